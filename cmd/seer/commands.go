@@ -1,0 +1,15 @@
+package main
+
+import "github.com/urfave/cli/v2"
+
+// commands lists the commands in the order that the help shows them.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		{
+			Name:        "eval",
+			Usage:       "measure a stage against held-out data",
+			Action:      chooseCommand,
+			Subcommands: []*cli.Command{},
+		},
+	}
+}

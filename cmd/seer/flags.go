@@ -1,0 +1,42 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// Flags that several commands share. Each call makes a new flag, since a flag
+// remembers that it was set.
+
+func jsonFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true}
+}
+
+func modelFlag() cli.Flag {
+	return &cli.StringFlag{Name: "model", Usage: "the model folder `DIR` that seer train wrote"}
+}
+
+func seedFlag() cli.Flag {
+	return &cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the seed `N` of everything random"}
+}
+
+func runtimeFlag() cli.Flag {
+	return &cli.StringFlag{Name: "onnxruntime", Usage: "the onnxruntime library `FILE`, or its folder (default: see seer setup)"}
+}
+
+// choiceFlag is a flag that takes one of a few words. The first is its default.
+func choiceFlag(name, usage string, choices ...string) cli.Flag {
+	return &cli.StringFlag{
+		Name:  name,
+		Value: choices[0],
+		Usage: usage + ": `" + strings.Join(choices, "|") + "`",
+		Action: func(_ *cli.Context, value string) error {
+			if !slices.Contains(choices, value) {
+				return usagef("--%s %q is not one of %s", name, value, strings.Join(choices, ", "))
+			}
+			return nil
+		},
+	}
+}

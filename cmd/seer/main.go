@@ -1,0 +1,62 @@
+// Command seer trains on product reviews and explains recommendations in
+// reviewers' own sentences.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/plain"
+)
+
+// Exit statuses.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	os.Exit(run(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run carries out one command line and returns its exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	app := &cli.App{
+		Name:                      "seer",
+		Usage:                     "explain a recommendation in real reviewers' sentences",
+		Commands:                  commands(),
+		Reader:                    stdin,
+		Writer:                    stdout,
+		ErrWriter:                 stderr,
+		DisableSliceFlagSeparator: true,
+		Action:                    chooseCommand,
+		OnUsageError:              wrongFlag,
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+	checkUsage(app.Commands)
+	err := app.RunContext(ctx, append(args[:1:1], flagsFirst(app.Commands, args[1:])...))
+	if err == nil {
+		return exitDone
+	}
+	if errors.Is(err, context.Canceled) && err.Error() == context.Canceled.Error() {
+		err = errors.New("interrupted")
+	}
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		_, _ = fmt.Fprintln(stderr, "seer:", plain.Line(line))
+	}
+	if errors.As(err, new(usageError)) || errors.As(err, new(cli.ExitCoder)) {
+		return exitUsage
+	}
+	return exitFailed
+}

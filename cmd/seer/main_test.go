@@ -1,0 +1,62 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"testing"
+)
+
+// outcome is what a user sees of one command line.
+type outcome struct {
+	status         int
+	stdout, stderr string
+}
+
+// execute runs `seer args...` in this process.
+func execute(t *testing.T, stdin string, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	status := run(t.Context(), append([]string{"seer"}, args...), strings.NewReader(stdin), &stdout, &stderr)
+	return outcome{status, stdout.String(), stderr.String()}
+}
+
+// succeed runs a command line that must exit with status 0.
+func succeed(t *testing.T, args ...string) outcome {
+	t.Helper()
+	got := execute(t, "", args...)
+	if got.status != exitDone {
+		t.Fatalf("seer %q: status %d: %s", args, got.status, got.stderr)
+	}
+	return got
+}
+
+// refuse runs a command line that must exit with status, and say each of wants.
+func refuse(t *testing.T, status int, args []string, wants ...string) {
+	t.Helper()
+	got := execute(t, "", args...)
+	if got.status != status {
+		t.Errorf("seer %q: status %d, want %d: %s", args, got.status, status, got.stderr)
+	}
+	for _, want := range wants {
+		if !strings.Contains(got.stderr, want) {
+			t.Errorf("seer %q said %q, want %q in it", args, got.stderr, want)
+		}
+	}
+}
+
+// decode reads a command's JSON output.
+func decode[T any](t *testing.T, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v in %q", err, text)
+	}
+	return value
+}
+
+func TestWrongUsage(t *testing.T) {
+	refuse(t, exitUsage, nil, "a command is needed")
+	refuse(t, exitUsage, []string{"expalin"}, `unknown command "expalin"`)
+	refuse(t, exitUsage, []string{"eval", "nothing"}, `unknown command "nothing"`)
+	refuse(t, exitUsage, []string{"--nothing"}, "-nothing")
+}

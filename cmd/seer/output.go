@@ -1,0 +1,59 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/plain"
+	"github.com/seer-toolkit/seer/internal/progress"
+)
+
+// notices returns the log of a command's progress and notices, on stderr.
+func notices(c *cli.Context) *progress.Log { return progress.New(c.App.ErrWriter) }
+
+// writeJSON writes value as one line of JSON.
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// show prints a command's result: value as JSON under --json, and otherwise
+// what describe puts on a page.
+func show(c *cli.Context, value any, describe func(*page)) error {
+	if c.Bool("json") {
+		return writeJSON(c.App.Writer, value)
+	}
+	var text bytes.Buffer
+	p := &page{tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)}
+	describe(p)
+	if err := p.table.Flush(); err != nil {
+		return err
+	}
+	_, err := text.WriteTo(c.App.Writer)
+	return err
+}
+
+// page collects text for people to read. Nothing put on it can control the terminal.
+type page struct{ table *tabwriter.Writer }
+
+// line adds a line of text, and ends any table above it.
+func (p *page) line(format string, args ...any) { p.row(fmt.Sprintf(format, args...)) }
+
+// row adds a row to a table. A float64 is shown with three decimals.
+func (p *page) row(cells ...any) {
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		if f, ok := cell.(float64); ok {
+			cell = fmt.Sprintf("%.3f", f)
+		}
+		texts[i] = plain.Line(fmt.Sprint(cell))
+	}
+	_, _ = io.WriteString(p.table, strings.Join(texts, "\t")+"\n") // it writes to memory
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// usageError is a mistake in the command line, which exits with status 2.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func wrongFlag(c *cli.Context, err error, _ bool) error {
+	return usagef("%w; see `%s --help`", err, c.Command.HelpName)
+}
+
+// chooseCommand is the action of a command that only groups others.
+func chooseCommand(c *cli.Context) error {
+	var names []string
+	for _, sub := range c.Command.VisibleCommands() {
+		names = append(names, sub.Name)
+	}
+	choices := fmt.Sprintf("`%s` has %s", c.Command.HelpName, strings.Join(names, ", "))
+	if c.Args().Present() {
+		return usagef("unknown command %q; %s", c.Args().First(), choices)
+	}
+	return usagef("a command is needed; %s", choices)
+}
+
+// checkUsage makes every command report a wrong flag as a usageError, and
+// refuse arguments unless its ArgsUsage says that it takes some.
+func checkUsage(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError = wrongFlag
+		checkUsage(command.Subcommands)
+		if len(command.Subcommands) > 0 {
+			continue
+		}
+		command.HideHelpCommand = true
+		if command.ArgsUsage == "" {
+			command.Before = func(c *cli.Context) error {
+				if c.Args().Present() {
+					return usagef("unexpected argument %q; see `%s --help`", c.Args().First(), c.Command.HelpName)
+				}
+				return nil
+			}
+		}
+	}
+}
+
+// need returns a usageError unless every named flag was given. It stands in for
+// a flag's Required field, whose error cannot be told from a failure.
+func need(c *cli.Context, flags ...string) error {
+	for _, name := range flags {
+		if !c.IsSet(name) {
+			return usagef("--%s is needed; see `%s --help`", name, c.Command.HelpName)
+		}
+	}
+	return nil
+}
+
+// flagsFirst moves a command's flags before its arguments, since urfave/cli
+// stops reading flags at the first argument.
+func flagsFirst(commands []*cli.Command, args []string) []string {
+	if len(args) == 0 {
+		return args
+	}
+	at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(args[0]) })
+	if at < 0 {
+		return args
+	}
+	command, rest := commands[at], args[1:]
+	if len(command.Subcommands) > 0 {
+		return append(args[:1:1], flagsFirst(command.Subcommands, rest)...)
+	}
+	flags, operands := args[:1:1], []string(nil)
+	for ; len(rest) > 0 && rest[0] != "--"; rest = rest[1:] {
+		arg := rest[0]
+		if len(arg) < 2 || arg[0] != '-' {
+			operands = append(operands, arg)
+			continue
+		}
+		flags = append(flags, arg)
+		if takesValue(command, strings.TrimLeft(arg, "-")) {
+			if len(rest) == 1 {
+				return flags // the parser names the flag that lacks its value
+			}
+			rest = rest[1:]
+			flags = append(flags, rest[0])
+		}
+	}
+	if len(rest) > 0 {
+		operands = append(operands, rest[1:]...)
+	}
+	if len(operands) == 0 {
+		return flags
+	}
+	return slices.Concat(flags, []string{"--"}, operands)
+}
+
+func takesValue(command *cli.Command, name string) bool {
+	return slices.ContainsFunc(command.Flags, func(f cli.Flag) bool {
+		doc, ok := f.(cli.DocGenerationFlag)
+		return ok && doc.TakesValue() && slices.Contains(f.Names(), name)
+	})
+}

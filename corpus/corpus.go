@@ -1,0 +1,75 @@
+// Package corpus holds reviews and the mentions found in them, with their
+// readers, their writer and the split into train, validation and test.
+package corpus
+
+// Split says which part of the data a review belongs to.
+type Split uint8
+
+// The parts of the data.
+const (
+	Train Split = iota
+	Validation
+	Test
+)
+
+// String returns the name that a profile's split column has for s.
+func (s Split) String() string {
+	return [...]string{"train", "validation", "test"}[s]
+}
+
+// Review is one user's review of one item, without its text.
+type Review struct {
+	User, Item string
+	// Rating is on the input's own scale, and means nothing unless Rated.
+	Rating float64
+	Rated  bool
+	// Time orders a user's reviews: Unix seconds, or the row's place in the
+	// input where that has no times.
+	Time  int64
+	Split Split
+}
+
+// Span is the half-open byte range [Start, End) of a text. The zero Span says
+// that the place is unknown.
+type Span struct{ Start, End int }
+
+// Empty reports whether s covers nothing.
+func (s Span) Empty() bool { return s.End <= s.Start }
+
+// Of returns the part of text that s covers.
+func (s Span) Of(text string) string { return text[s.Start:s.End] }
+
+// Mention is one aspect with one opinion in one sentence.
+type Mention struct {
+	// Review indexes Corpus.Reviews.
+	Review int
+	// Text is the sentence, byte for byte as it stands in the review. For a
+	// profile that lacks the original it is the profile's tokens.
+	Text string
+	// Offset is where Text starts in the review, or 0 if that is unknown.
+	Offset int
+	// Aspect and Opinion are names as a profile has them: lower case, with the
+	// words of a phrase joined by "_".
+	Aspect, Opinion string
+	// AspectSpan and OpinionSpan point into Text.
+	AspectSpan, OpinionSpan Span
+	// Polarity is what the sentence says of the aspect, negation included:
+	// +1, -1, or 0 for a description ("acoustic").
+	Polarity int8
+	// Negated is set where the sentence turns the opinion round ("not bad").
+	Negated bool
+}
+
+// Corpus is the reviews of one category and what was found in them. A user has
+// at most one review of an item.
+type Corpus struct {
+	Reviews []Review
+	// Mentions of one review keep the order that they have in it.
+	Mentions []Mention
+	// Unattached holds opinions that name no aspect ("it's too heavy"): their
+	// Aspect is empty. Only raw reviews give any.
+	Unattached []Mention
+	// ByTime is set where users wrote too few reviews to split each one's, so
+	// that all reviews were split by time and scoring keeps unseen users.
+	ByTime bool
+}

@@ -1,0 +1,89 @@
+// Package progress tells a user how a long step is going.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/seer-toolkit/seer/internal/plain"
+)
+
+// How often a step is redrawn on a terminal, and gets a new line elsewhere.
+const (
+	terminalInterval = 100 * time.Millisecond
+	logInterval      = 2 * time.Second
+)
+
+// Log writes notices and progress. On a terminal a step redraws one line;
+// elsewhere it prints plain lines. A nil Log is silent. It is safe for
+// concurrent use.
+type Log struct {
+	mu       sync.Mutex
+	w        io.Writer
+	terminal bool
+	interval time.Duration
+	drawn    bool // the cursor is on a line of progress
+}
+
+// New returns a Log that writes to w.
+func New(w io.Writer) *Log {
+	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		return &Log{w: w, terminal: true, interval: terminalInterval}
+	}
+	return &Log{w: w, interval: logInterval}
+}
+
+// Printf writes a notice on a line of its own.
+func (l *Log) Printf(format string, args ...any) {
+	if l == nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.write(plain.Line(fmt.Sprintf(format, args...)), false)
+}
+
+// Step starts a step and returns the function that reports on it. A total of 0
+// is unknown. A step that ends quickly prints nothing.
+func (l *Log) Step(name, unit string) func(done, total int) {
+	if l == nil {
+		return func(int, int) {}
+	}
+	start := time.Now()
+	last := start
+	return func(done, total int) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		now := time.Now()
+		if done <= 0 || now.Sub(last) < l.interval {
+			return
+		}
+		last = now
+		l.write(describe(name, unit, done, total, now.Sub(start)), l.terminal)
+	}
+}
+
+func describe(name, unit string, done, total int, spent time.Duration) string {
+	rate := float64(done) / spent.Seconds()
+	if total <= 0 {
+		return fmt.Sprintf("%s: %d %s, %.0f/s", name, done, unit, rate)
+	}
+	left := time.Duration(float64(total-done) / rate * float64(time.Second))
+	return fmt.Sprintf("%s: %d/%d %s, %.0f/s, %s left", name, done, total, unit, rate, left.Round(time.Second))
+}
+
+func (l *Log) write(line string, passing bool) {
+	if l.drawn {
+		line = "\r\x1b[K" + line
+	}
+	if !passing {
+		line += "\n"
+	}
+	l.drawn = passing
+	_, _ = io.WriteString(l.w, line) // progress is not worth failing for
+}
