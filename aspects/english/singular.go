@@ -1,0 +1,42 @@
+package english
+
+import (
+	"strings"
+	"sync"
+
+	pluralize "github.com/gertd/go-pluralize"
+)
+
+var inflector = sync.OnceValue(pluralize.NewClient)
+
+// Singular returns the singular of a lower-case noun, and any other word as it
+// is. Of a name such as "volume_knobs" it changes the last word.
+func Singular(word string) string {
+	at := strings.LastIndexAny(word, "_ -") + 1
+	return word[:at] + singular(word[at:])
+}
+
+// singular settles the plain cases itself, since the library tries some thirty
+// regular expressions on a word.
+func singular(word string) string {
+	switch word {
+	case "lens", "news", "series", "graphics", "electronics", "acoustics", "optics", "ergonomics", "aesthetics",
+		"dynamics", "mechanics", "physics", "politics", "canvas", "bias", "chaos", "thermos", "fries", "jeans", "pants":
+		return word
+	case "lenses":
+		return "lens"
+	case "feet", "teeth", "mice", "men", "women", "children":
+		return inflector().Singular(word)
+	}
+	stem, ok := strings.CutSuffix(word, "s")
+	if !ok || len(stem) < 3 {
+		return word
+	}
+	switch last := stem[len(stem)-1]; {
+	case last == 's', last == 'i', last == 'u' && stem != "menu":
+		return word // "bass", "chassis", "chorus"
+	case last == 'e' && strings.IndexByte("ishxzov", stem[len(stem)-2]) >= 0:
+		return inflector().Singular(word)
+	}
+	return stem
+}
