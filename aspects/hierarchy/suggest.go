@@ -1,0 +1,60 @@
+package hierarchy
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/xrash/smetrics"
+)
+
+// How alike two names must be for one to be suggested for the other, from 0 to
+// 1, and how alike they count as being when they have a word in common.
+const (
+	minLikeness  = 0.8
+	wordLikeness = 0.85
+)
+
+// Suggest returns at most n names of the tree that a user may have meant by an
+// unknown one, the nearest first: those spelt like it, and those that share a
+// word with it. No two are names of one node.
+func (t *Tree) Suggest(name string, n int) []string {
+	type match struct {
+		name     string
+		likeness float64
+	}
+	key, parts := Key(name), words(name)
+	for i, word := range parts {
+		parts[i] = stem(word)
+	}
+	var matches []match
+	for _, node := range t.nodes {
+		var best match
+		for _, known := range node.Aspects {
+			if l := likeness(key, parts, known); l > best.likeness {
+				best = match{known, l}
+			}
+		}
+		if best.likeness >= minLikeness {
+			matches = append(matches, best)
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.likeness, a.likeness) })
+	var names []string
+	for _, m := range matches[:max(0, min(n, len(matches)))] {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// likeness compares a known name with the key and the stems of a typed one.
+func likeness(key string, stems []string, known string) float64 {
+	const boostAbove, prefix = 0.7, 4 // Winkler's constants
+	knownKey, alike := Key(known), 0.0
+	if longer, shorter := max(len(key), len(knownKey)), min(len(key), len(knownKey)); 2*shorter >= longer {
+		alike = smetrics.JaroWinkler(key, knownKey, boostAbove, prefix)
+	}
+	if slices.ContainsFunc(words(known), func(word string) bool { return slices.Contains(stems, stem(word)) }) {
+		return max(alike, wordLikeness)
+	}
+	return alike
+}
