@@ -1,0 +1,47 @@
+package selection
+
+// arena hands out scratch slices and takes them back in stack order, so that a
+// search allocates nothing once the arena has grown.
+type arena struct {
+	floats stack[float64]
+	ints   stack[int]
+	lists  stack[[]int]
+}
+
+// mark is a state of an arena to go back to.
+type mark struct{ floats, ints, lists int }
+
+func (a *arena) mark() mark { return mark{a.floats.used, a.ints.used, a.lists.used} }
+
+// release takes back everything handed out since the mark.
+func (a *arena) release(to mark) {
+	a.floats.used, a.ints.used, a.lists.used = to.floats, to.ints, to.lists
+}
+
+type stack[T any] struct {
+	block []T
+	used  int
+}
+
+// take returns n zero values. Slices taken before the stack grew stay in the
+// old block, which lives as long as they do.
+func (s *stack[T]) take(n int) []T {
+	end := s.used + n
+	if end > len(s.block) {
+		s.block = make([]T, 2*end)
+	}
+	values := s.block[s.used:end:end]
+	s.used = end
+	clear(values)
+	return values
+}
+
+func (s *stack[T]) clone(values []T) []T { return append(s.take(len(values))[:0], values...) }
+
+func (s *stack[T]) repeat(value T, n int) []T {
+	values := s.take(n)
+	for i := range values {
+		values[i] = value
+	}
+	return values
+}

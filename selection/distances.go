@@ -1,0 +1,129 @@
+package selection
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	// maxTabulated is the most vectors whose δ is kept as a table, of 18 MB.
+	// The rows of more are computed as they are needed.
+	maxTabulated = 1500
+	// matrixNoise is how far below 0, or off 0 on the diagonal, an entry of a
+	// given matrix may be from having been computed in single precision.
+	matrixNoise = 1e-6
+	floatBytes  = 8
+)
+
+// Distances is δ between the sentences of one aspect: δ(s, t) ≥ 0 is the cost of
+// having s represent t, and δ(s, s) = 0. It never changes, so any number of
+// problems may share it at once.
+type Distances struct {
+	table   []float64 // δ row by row, or nil
+	vectors vectors   // the source of rows where there is no table
+	sums    []float64 // Σ δ(s, t) over t, for each s
+	ceiling float64   // no δ is greater
+}
+
+// vectors is a set of vectors, each of length 1 or 0.
+type vectors interface {
+	// cosines writes the cosine of vector s with each vector to row.
+	cosines(s int, row []float64)
+	// cosineSums returns, for each vector, the sum of its cosines with the others.
+	cosineSums() []float64
+	bytes() int
+}
+
+// FromMatrix copies δ from a square matrix, in which matrix[s][t] is the cost of
+// having s represent t. It need not be symmetric or obey the triangle inequality.
+func FromMatrix(matrix [][]float64) (*Distances, error) {
+	n := len(matrix)
+	if s := slices.IndexFunc(matrix, func(row []float64) bool { return len(row) != n }); s >= 0 {
+		return nil, fmt.Errorf("delta has %d rows, but row %d has %d values", n, s, len(matrix[s]))
+	}
+	table := make([]float64, n*n)
+	for s, row := range matrix {
+		for t, x := range row {
+			switch {
+			case s == t && !(math.Abs(x) <= matrixNoise):
+				return nil, fmt.Errorf("delta[%d][%d] is %v, but a sentence represents itself at cost 0", s, t, x)
+			case s == t, x < 0 && x >= -matrixNoise:
+			case !isCost(x):
+				return nil, notCost(x, "delta[%d][%d]", s, t)
+			default:
+				table[s*n+t] = x
+			}
+		}
+	}
+	return fromTable(table, n), nil
+}
+
+func fromTable(table []float64, n int) *Distances {
+	d := &Distances{table: table, sums: make([]float64, n)}
+	for s := range n {
+		row := table[s*n : (s+1)*n]
+		d.sums[s] = floats.Sum(row)
+		d.ceiling = max(d.ceiling, floats.Max(row))
+	}
+	return d
+}
+
+// fromVectors makes δ = (1 − cos)/2 of n vectors, where that is at most ceiling.
+func fromVectors(ctx context.Context, v vectors, n int, ceiling float64) *Distances {
+	d := &Distances{vectors: v, ceiling: ceiling}
+	if n <= maxTabulated {
+		table, s := make([]float64, n*n), 0
+		for ; s < n && ctx.Err() == nil; s++ {
+			d.compute(s, table[s*n:(s+1)*n])
+		}
+		if s == n {
+			return fromTable(table, n)
+		}
+	}
+	d.sums = v.cosineSums()
+	for s, sum := range d.sums {
+		d.sums[s] = max(0, (float64(n-1)-sum)/2)
+	}
+	return d
+}
+
+// compute writes δ(s, ·) to row, from the vectors.
+func (d *Distances) compute(s int, row []float64) {
+	d.vectors.cosines(s, row)
+	for t, cosine := range row {
+		row[t] = max(0, (1-cosine)/2)
+	}
+	row[s] = 0
+}
+
+// Len returns the number of sentences, which is 0 for nil.
+func (d *Distances) Len() int {
+	if d == nil {
+		return 0
+	}
+	return len(d.sums)
+}
+
+// Row returns δ(s, t) for every t. The caller must not change it.
+func (d *Distances) Row(s int) []float64 {
+	n := len(d.sums)
+	if d.table != nil {
+		return d.table[s*n : (s+1)*n : (s+1)*n]
+	}
+	row := make([]float64, n)
+	d.compute(s, row)
+	return row
+}
+
+// Bytes returns the memory that d holds.
+func (d *Distances) Bytes() int {
+	size := floatBytes * (len(d.table) + len(d.sums))
+	if d.vectors != nil {
+		size += d.vectors.bytes()
+	}
+	return size
+}

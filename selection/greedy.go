@@ -1,0 +1,227 @@
+package selection
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// Greedy runs Algorithm 1 of the paper, and then swaps one sentence for another
+// for as long as that lowers the cost. Its Bound is a cheap and loose one.
+//
+// At the deadline of ctx it returns the best selection so far. It fails only if
+// p is not valid or ctx is cancelled.
+func Greedy(ctx context.Context, p Problem) (Solution, error) {
+	return solve(ctx, p, 0, func(m *model) ([][]int, float64) {
+		chosen := m.cover()
+		m.swap(chosen)
+		return chosen, m.looseBound()
+	})
+}
+
+// covering is the state of Algorithm 1.
+type covering struct {
+	*model
+	chosen    [][]int
+	uncovered [][]int // for each aspect
+}
+
+// place names a candidate.
+type place struct{ aspect, sentence int }
+
+// offer is what a review would add to a selection.
+type offer struct {
+	sentences []place
+	// price is θ, the sentences' costs and Σδ, over the number of sentences
+	// covered. Those covered are the ones no farther away than the price, and all
+	// that remain of an aspect whose demand the offer completes.
+	price float64
+}
+
+// cover is Algorithm 1, SEER-Greedy: in each round every unused review makes an
+// offer, and the one with the lowest price is taken.
+func (m *model) cover() [][]int {
+	c := covering{m, m.emptySelection(), m.lists.take(len(m.aspects))}
+	for k, a := range m.aspects {
+		c.uncovered[k] = m.ints.take(len(a.Candidates))
+		for t := range c.uncovered[k] {
+			c.uncovered[k][t] = t
+		}
+	}
+	reviews := m.byReview()
+	var best, next offer
+	for !m.expired() {
+		winner := -1
+		for r := 0; r < len(reviews) && !m.expired(); r++ {
+			c.bid(reviews[r], &next)
+			if len(next.sentences) > 0 && (winner < 0 || next.price < best.price) {
+				winner, best, next = r, next, best
+			}
+		}
+		if winner < 0 {
+			break
+		}
+		c.accept(best)
+		reviews = slices.Delete(reviews, winner, winner+1)
+	}
+	m.complete(c.chosen)
+	return c.chosen
+}
+
+// byReview lists the shortlisted sentences of each review, by aspect.
+func (m *model) byReview() (reviews [][]place) {
+	var places []place
+	for k, a := range m.aspects {
+		for _, s := range a.shortlist {
+			places = append(places, place{k, s})
+		}
+	}
+	slices.SortStableFunc(places, func(p, q place) int { return cmp.Compare(m.candidate(p).Review, m.candidate(q).Review) })
+	start := 0
+	for i, p := range places {
+		if i+1 == len(places) || m.candidate(places[i+1]).Review != m.candidate(p).Review {
+			reviews, start = append(reviews, places[start:i+1]), i+1
+		}
+	}
+	return reviews
+}
+
+func (m *model) candidate(p place) Candidate { return m.aspects[p.aspect].Candidates[p.sentence] }
+
+// bid writes the offer of a review to o: as many of its sentences as the unmet
+// demand takes, covering those that make the price lowest.
+func (c *covering) bid(review []place, o *offer) {
+	defer c.release(c.mark())
+	o.sentences = o.sentences[:0]
+	cost, covered := c.theta[c.candidate(review[0]).Review], 0
+	size := 0
+	for _, uncovered := range c.uncovered {
+		size += len(uncovered)
+	}
+	optional := c.floats.take(size)[:0]
+	for len(review) > 0 {
+		k, count := review[0].aspect, 1
+		for count < len(review) && review[count].aspect == k {
+			count++
+		}
+		own, unmet := review[:count], c.aspects[k].quota-len(c.chosen[k])
+		review = review[count:]
+		if unmet == 0 {
+			continue
+		}
+		nearest := c.pick(own, min(unmet, count))
+		for _, p := range own[:min(unmet, count)] {
+			o.sentences = append(o.sentences, p)
+			cost += c.candidate(p).Cost
+		}
+		for _, t := range c.uncovered[k] {
+			if unmet <= count {
+				cost, covered = cost+nearest[t], covered+1
+			} else {
+				optional = append(optional, nearest[t])
+			}
+		}
+	}
+	o.price = lowestMean(cost, covered, optional)
+}
+
+// pick moves to the front of own, a review's sentences on one aspect, the count
+// that best represent the uncovered sentences, and returns δ from the nearest.
+func (c *covering) pick(own []place, count int) []float64 {
+	a := &c.aspects[own[0].aspect]
+	nearest := c.floats.repeat(math.Inf(1), len(a.Candidates))
+	for i := range count {
+		best, lowest := i, math.Inf(1)
+		for j := i; count < len(own) && j < len(own) && !c.expired(); j++ {
+			cost, row := c.candidate(own[j]).Cost, c.row(a, own[j].sentence)
+			for _, t := range c.uncovered[own[j].aspect] {
+				cost += min(nearest[t], row[t])
+			}
+			if cost < lowest {
+				best, lowest = j, cost
+			}
+		}
+		own[i], own[best] = own[best], own[i]
+		lowerTo(nearest, c.row(a, own[i].sentence))
+	}
+	return nearest
+}
+
+// lowestMean returns the least (cost + Σ S)/(count + |S|) over the subsets S of
+// optional, which it overwrites. The best S holds just the values up to that
+// mean, so dropping those above the mean until none is finds it without sorting.
+func lowestMean(cost float64, count int, optional []float64) float64 {
+	mean := math.Inf(1)
+	for before := -1; before != len(optional); {
+		kept, sum := optional[:0], cost
+		for _, x := range optional {
+			if x <= mean {
+				kept, sum = append(kept, x), sum+x
+			}
+		}
+		if !math.IsInf(mean, 1) {
+			before = len(optional)
+		}
+		optional, mean = kept, sum/float64(max(1, count+len(kept)))
+	}
+	return mean
+}
+
+func (c *covering) accept(o offer) {
+	for _, p := range o.sentences {
+		k := p.aspect
+		c.chosen[k] = append(c.chosen[k], p.sentence)
+		row, met := c.row(&c.aspects[k], p.sentence), len(c.chosen[k]) == c.aspects[k].quota
+		c.uncovered[k] = slices.DeleteFunc(c.uncovered[k], func(t int) bool { return met || row[t] <= o.price })
+	}
+}
+
+// emptySelection returns a selection with room for each aspect's quota.
+func (m *model) emptySelection() [][]int {
+	chosen := m.lists.take(len(m.aspects))
+	for k, a := range m.aspects {
+		chosen[k] = m.ints.take(a.quota)[:0]
+	}
+	return chosen
+}
+
+// complete fills a selection up with the sentences that cost least alone. It
+// reads no distances, so it serves when time is up.
+func (m *model) complete(chosen [][]int) {
+	defer m.release(m.mark())
+	for k := range m.aspects {
+		a := &m.aspects[k]
+		if len(chosen[k]) == a.quota {
+			continue
+		}
+		for _, s := range m.bestAlone(a, a.quota) {
+			if len(chosen[k]) < a.quota && !slices.Contains(chosen[k], s) {
+				chosen[k] = append(chosen[k], s)
+			}
+		}
+	}
+}
+
+// looseBound returns a lower bound that reads no distances. Measured down from
+// the greatest δ, sentences save together no more than the sum of what they save
+// alone. And each aspect needs a review.
+func (m *model) looseBound() float64 {
+	defer m.release(m.mark())
+	var bound, coherence float64
+	for _, a := range m.aspects {
+		worst := a.Distances.ceiling * float64(len(a.Candidates))
+		values, cheapest := m.floats.take(len(a.choosable)), math.Inf(1)
+		for i, s := range a.choosable {
+			values[i] = a.Distances.sums[s] + a.Candidates[s].Cost
+			cheapest = min(cheapest, m.theta[a.Candidates[s].Review])
+		}
+		slices.Sort(values)
+		sum := values[0]
+		for _, value := range values[1:a.quota] {
+			sum += value - worst
+		}
+		bound, coherence = bound+max(0, sum), max(coherence, cheapest)
+	}
+	return bound + coherence
+}

@@ -1,0 +1,97 @@
+package selection
+
+import (
+	"math"
+	"slices"
+)
+
+// swap improves a full selection in place, until no exchange of one sentence for
+// a shortlisted one lowers its cost, or time is up.
+func (m *model) swap(chosen [][]int) {
+	defer m.release(m.mark())
+	uses := m.ints.take(len(m.theta))
+	for k, sentences := range chosen {
+		for _, s := range sentences {
+			uses[m.aspects[k].Candidates[s].Review]++
+		}
+	}
+	for k, settled := 0, 0; settled < len(chosen); k = (k + 1) % len(chosen) {
+		if m.swapWithin(&m.aspects[k], chosen[k], m.aspects[k].shortlist, m.theta, uses) {
+			settled = 0
+		}
+		settled++
+	}
+}
+
+// swapWithin is swap for one aspect, trying the sentences of pool, and reports
+// whether it changed anything. uses counts the chosen sentences of each review.
+//
+// It is Whitaker's fast interchange: knowing each sentence's two nearest chosen
+// ones, a single pass over a newcomer's row finds the best one to drop for it.
+func (m *model) swapWithin(a *aspect, chosen, pool []int, theta []float64, uses []int) (changed bool) {
+	defer m.release(m.mark())
+	near := m.newNeighbours(a)
+	near.find(m, a, chosen)
+	losses := m.floats.take(len(chosen))
+	for i, tried := 0, 0; tried < len(pool) && !m.expired(); i, tried = (i+1)%len(pool), tried+1 {
+		s := pool[i]
+		if slices.Contains(chosen, s) {
+			continue
+		}
+		clear(losses)
+		in, saving := a.Candidates[s], 0.0
+		for t, d := range m.row(a, s) {
+			kept := min(d, near.first[t])
+			saving += near.first[t] - kept
+			losses[near.owner[t]] += min(d, near.second[t]) - kept
+		}
+		entry := in.Cost
+		if uses[in.Review] == 0 {
+			entry += theta[in.Review]
+		}
+		out, best := -1, 0.0
+		for j, loss := range losses {
+			old := a.Candidates[chosen[j]]
+			refund := old.Cost
+			if uses[old.Review] == 1 && old.Review != in.Review {
+				refund += theta[old.Review]
+			}
+			if gain := saving + refund - loss - entry; gain > best+tolerance(saving+refund) {
+				out, best = j, gain
+			}
+		}
+		if out >= 0 {
+			uses[a.Candidates[chosen[out]].Review]--
+			uses[in.Review]++
+			chosen[out], changed, tried = s, true, 0
+			near.find(m, a, chosen)
+		}
+	}
+	return changed
+}
+
+// neighbours has, for each sentence, δ from the nearest chosen sentence and from
+// the next nearest, and the position of the nearest among the chosen.
+type neighbours struct {
+	first, second []float64
+	owner         []int
+}
+
+func (m *model) newNeighbours(a *aspect) neighbours {
+	n := len(a.Candidates)
+	return neighbours{m.floats.take(n), m.floats.take(n), m.ints.take(n)}
+}
+
+func (n neighbours) find(m *model, a *aspect, chosen []int) {
+	for t := range n.first {
+		n.first[t], n.second[t] = math.Inf(1), math.Inf(1)
+	}
+	for j, s := range chosen {
+		for t, d := range m.row(a, s) {
+			n.second[t] = min(n.second[t], max(d, n.first[t]))
+			if d < n.first[t] {
+				n.first[t], n.owner[t] = d, j
+			}
+		}
+	}
+}
