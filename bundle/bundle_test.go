@@ -1,0 +1,248 @@
+package bundle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/models"
+)
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+var testItems = []string{"0439893577", "a b/ü&1", "kettle", "x'; DROP TABLE items"}
+
+// contents makes a model of 30 users who each reviewed every item.
+func contents(t *testing.T, seed uint64) *Contents {
+	t.Helper()
+	c := &corpus.Corpus{}
+	for user := range 30 {
+		for i, item := range testItems {
+			text := fmt.Sprintf("The lid is good, says %d of model %d.", user, seed)
+			c.Mentions = append(c.Mentions, corpus.Mention{
+				Review: len(c.Reviews), Text: text, Offset: i, Aspect: "lid", Opinion: "good", Polarity: int8(user%3 - 1), Negated: user%3 == 0,
+				AspectSpan: corpus.Span{Start: 4, End: 7}, OpinionSpan: corpus.Span{Start: 11, End: 15},
+			})
+			c.Reviews = append(c.Reviews, corpus.Review{
+				User: fmt.Sprint("u", user), Item: item, Rating: 4.5, Rated: true, Time: int64(i), Split: corpus.Split((user + i) % 3),
+			})
+		}
+	}
+	first := must(models.Fit(t.Context(), c, models.Options{}))(t)
+	return &Contents{
+		Seed: seed, Corpus: c, Settings: map[string]any{"stage": map[string]string{"file": "<a&b>"}},
+		Implied: []corpus.Mention{{Review: 2, Text: "It's heavy.", Aspect: "weight", Opinion: "heavy", Polarity: -1}},
+		Tree:    must(hierarchy.Build(t.Context(), c, hierarchy.Options{}))(t), TrainSentiment: first,
+		Sentiment: must(models.Refit(t.Context(), c, first))(t),
+		Network:   fmt.Append(nil, "network ", seed), Vocabulary: []byte("words"), Wording: []byte("{}"), Extractor: []byte("{}"),
+		Texts: func(_ context.Context, yield func(int, string) error) (err error) {
+			for review := range c.Reviews {
+				err = errors.Join(err, yield(review, fmt.Sprint("review ", review)))
+			}
+			return err
+		},
+	}
+}
+
+func write(t *testing.T, dir string, c *Contents) {
+	t.Helper()
+	draft := must(Create(dir))(t)
+	must(draft.Commit(t.Context(), c))(t)
+	if err := draft.Close(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T, dir string) *Bundle {
+	t.Helper()
+	b := must(Open(dir))(t)
+	t.Cleanup(func() { b.Close() })
+	return b
+}
+
+func names(t *testing.T, dir string) (names []string) {
+	t.Helper()
+	for _, entry := range must(os.ReadDir(dir))(t) {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func put(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestWhatIsWrittenIsRead(t *testing.T) {
+	parent := t.TempDir()
+	dir, want := filepath.Join(parent, "a model?#%"), contents(t, 1)
+	write(t, dir, want)
+	if left := names(t, parent); len(left) != 1 {
+		t.Errorf("beside the model: %q", left)
+	}
+	b := open(t, dir)
+	if got := must(b.Corpus())(t); !reflect.DeepEqual(got, want.Corpus) {
+		t.Error("the corpus differs")
+	}
+	all, train := must(b.Record(Items, "kettle", All))(t), must(b.Record(Items, "kettle", TrainOnly))(t)
+	if len(all.Reviews) != 30 || len(all.Mentions) != 30 || len(all.Implied) != 1 || len(train.Reviews) != 10 || len(train.Mentions) != 10 || len(train.Implied) != 0 {
+		t.Errorf("all: %d reviews, train: %d", len(all.Reviews), len(train.Reviews))
+	}
+	if !reflect.DeepEqual(all.Params, want.Sentiment.Items["kettle"]) || !reflect.DeepEqual(train.Params, want.TrainSentiment.Items["kettle"]) {
+		t.Error("a view has the wrong Params")
+	}
+	if text := must(b.Text(all.ReviewIDs[1]))(t); text != "review 6" {
+		t.Errorf("text %q", text)
+	}
+	if ids, _, err := b.List(Items, All); err != nil || !reflect.DeepEqual(ids, testItems) {
+		t.Errorf("items %q, %v", ids, err)
+	}
+	for _, id := range []string{"", "0", "439893577", "kettl", "kettles", "zzz"} {
+		if record := must(b.Record(Items, id, All))(t); record != nil {
+			t.Errorf("found item %q", id)
+		}
+	}
+}
+
+func TestReplacingKeepsReadersAndOtherFiles(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, contents(t, 1))
+	old, before := open(t, dir), len(names(t, dir))
+	put(t, filepath.Join(dir, "notes.txt"), "mine")
+	write(t, dir, contents(t, 2))
+	if after := names(t, dir); len(after) != before+1 {
+		t.Errorf("the folder holds %q", after)
+	}
+	for seed, b := range map[int]*Bundle{1: old, 2: open(t, dir)} {
+		if text := must(b.Record(Users, "u7", All))(t).Mentions[0].Text; !strings.HasSuffix(text, fmt.Sprintf("model %d.", seed)) {
+			t.Errorf("model %d says %q", seed, text)
+		}
+	}
+}
+
+func TestAFailedWriteLeavesTheOldModel(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, contents(t, 1))
+	before, next := names(t, dir), contents(t, 2)
+	next.Texts = func(context.Context, func(int, string) error) error { return errors.New("no space left") }
+	draft := must(Create(dir))(t)
+	if _, err := draft.Commit(t.Context(), next); err == nil || !strings.Contains(err.Error(), "no space left") {
+		t.Errorf("error %v", err)
+	}
+	draft.Close()
+	if after := names(t, dir); !reflect.DeepEqual(after, before) || open(t, dir).Manifest.Seed != 1 {
+		t.Errorf("the folder holds %q", after)
+	}
+}
+
+func TestCreateRefuses(t *testing.T) {
+	for name, text := range map[string]string{
+		"thesis.txt":   "years of work",
+		manifestName:   `{"name": "a web app"}`,
+		"network.onnx": "someone else's",
+	} {
+		dir := t.TempDir()
+		put(t, filepath.Join(dir, name), text)
+		if _, err := Create(dir); err == nil || !strings.Contains(err.Error(), "is not a model") {
+			t.Errorf("a folder with %s: %v", name, err)
+		}
+		if _, err := Create(filepath.Join(dir, name)); err == nil {
+			t.Errorf("the file %s was taken for a folder", name)
+		}
+	}
+	dir := filepath.Join(t.TempDir(), "m")
+	first := must(Create(dir))(t)
+	if _, err := Create(dir + "/"); err == nil || !strings.Contains(err.Error(), "another `seer train`") {
+		t.Errorf("a second writer: %v", err)
+	}
+	must(first.Commit(t.Context(), contents(t, 1)))(t)
+	first.Close()
+	write(t, dir, contents(t, 2))
+}
+
+func TestOpenRefusesAForeignManifest(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, contents(t, 1))
+	path := filepath.Join(dir, manifestName)
+	good := string(must(os.ReadFile(path))(t))
+	for _, c := range [][3]string{
+		{`"format_version": 1`, `"format_version": 2`, "newer seer"},
+		{`"name": "network-`, `"name": "../network-`, "inside the model's folder"},
+		{`"seed": 1`, `"seed": 3`, "checksum"},
+	} {
+		put(t, path, strings.Replace(good, c[0], c[1], 1))
+		if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), c[2]) || !strings.Contains(err.Error(), path) {
+			t.Errorf("with %s: %v", c[1], err)
+		}
+	}
+}
+
+// readAll reads a model as explanations do, without verifying the whole database.
+func readAll(dir string) (answers []any, err error) {
+	b, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	for owner, ids := range [][]string{append([]string{"nothing"}, testItems...), {"u0", "u17", "u9", "nobody"}} {
+		for _, id := range ids {
+			record, err := b.Record([]Owner{Items, Users}[owner], id, All)
+			if err != nil {
+				return nil, err
+			}
+			answers = append(answers, record)
+		}
+	}
+	ids, params, listErr := b.List(Users, All)
+	text, textErr := b.Text(7)
+	return append(answers, ids, params, text, b.small, b.Manifest.Checksum), errors.Join(listErr, textErr)
+}
+
+func TestDamageIsNamedOrHarmless(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, contents(t, 1))
+	want, random := must(readAll(dir))(t), rand.New(rand.NewPCG(1, 2))
+	for _, name := range names(t, dir) {
+		path := filepath.Join(dir, name)
+		good, trials, caught := must(os.ReadFile(path))(t), 5, 0
+		if strings.HasSuffix(name, ".sqlite") {
+			trials = 400
+		}
+		for trial := range trials {
+			bad := append([]byte(nil), good...)
+			if bad[random.IntN(len(bad))] ^= 1 << random.IntN(8); trial == 0 {
+				bad = good[:len(good)/2]
+			}
+			put(t, path, string(bad))
+			switch got, err := readAll(dir); {
+			case err == nil && !reflect.DeepEqual(got, want):
+				t.Fatalf("%s, trial %d: a wrong answer", name, trial)
+			case err != nil && !strings.Contains(err.Error(), name):
+				t.Fatalf("%s, trial %d: %v", name, trial, err)
+			case err != nil:
+				caught++
+			}
+		}
+		if put(t, path, string(good)); caught == 0 {
+			t.Errorf("no damage to %s was noticed", name)
+		}
+	}
+}

@@ -1,0 +1,229 @@
+package bundle
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// workSuffix names the folder beside a model that holds the lock and the
+	// checkpoints of a training run.
+	workSuffix     = ".seer-partial"
+	lockName       = "seer.lock"
+	checkpointName = "checkpoint"
+	stagingName    = ".staging"
+)
+
+// Draft is the sole right to write one model folder. Until Commit returns, the
+// folder holds what it held before, however the process ends.
+type Draft struct {
+	dir, work string
+	// staging is where files are written. It is on dir's file system: inside
+	// dir if that exists, and otherwise the folder that becomes dir.
+	staging string
+	fresh   bool
+	lock    *flock.Flock
+	files   map[Part]File
+}
+
+// Create reserves dir for a new model. It fails at once if dir holds something
+// that is not a model, cannot be written, or is reserved by another process.
+func Create(dir string) (*Draft, error) {
+	d, err := reserve(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write a model to %s: %w", dir, err)
+	}
+	return d, nil
+}
+
+func reserve(dir string) (*Draft, error) {
+	if dir == "" {
+		return nil, errors.New("the folder has no name")
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	if _, err := checkReplaceable(dir); err != nil {
+		return nil, err
+	}
+	d := &Draft{dir: dir, work: dir + workSuffix, files: map[Part]File{}}
+	if err := os.MkdirAll(d.work, 0o777); err != nil {
+		return nil, err
+	}
+	d.lock = flock.New(filepath.Join(d.work, lockName))
+	if locked, err := d.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked || !stillThere(d.lock) {
+		return nil, errors.Join(errors.New("another `seer train` is writing it; wait for that, or choose another folder"), d.lock.Unlock())
+	}
+	if err := d.stage(); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+// stillThere is false if the lock's last holder removed its file on the way out,
+// after this process had opened it.
+func stillThere(lock *flock.Flock) bool {
+	held, heldErr := lock.Stat()
+	named, namedErr := os.Stat(lock.Path())
+	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
+}
+
+func (d *Draft) stage() error {
+	exists, err := checkReplaceable(d.dir) // again: a run may have ended before the lock was ours
+	if err != nil {
+		return err
+	}
+	d.fresh, d.staging = !exists, filepath.Join(d.work, stagingName)
+	if err := os.RemoveAll(d.staging); err != nil {
+		return err
+	}
+	if exists {
+		d.staging = filepath.Join(d.dir, stagingName)
+	}
+	return errors.Join(os.RemoveAll(d.staging), os.Mkdir(d.staging, 0o777))
+}
+
+// checkReplaceable accepts a missing or empty folder, a model, and what is left
+// of a damaged or unfinished one.
+func checkReplaceable(dir string) (exists bool, err error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return true, err
+	}
+	if _, err := ReadManifest(dir); err == nil || errors.Is(err, errNewer) {
+		return true, err
+	}
+	ours := false
+	for _, entry := range entries {
+		ours = ours || isPartFile(entry.Name())
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); !isPartFile(name) && name != stagingName && (name != manifestName || !ours) {
+			return true, fmt.Errorf("it holds %q and is not a model; choose a new or empty folder", name)
+		}
+	}
+	return true, nil
+}
+
+// Checkpoints returns the folder, beside the model's, for the checkpoints of
+// its training. It outlasts a failed run, and a successful Commit removes it.
+func (d *Draft) Checkpoints() string { return filepath.Join(d.work, checkpointName) }
+
+// Close gives up the reservation and removes what was written but not committed.
+func (d *Draft) Close() error {
+	err := os.RemoveAll(d.staging)
+	// These go only if no checkpoint is left in them.
+	_ = os.Remove(d.Checkpoints())
+	_ = os.Remove(d.lock.Path())
+	_ = os.Remove(d.work)
+	return errors.Join(err, d.lock.Unlock())
+}
+
+func (d *Draft) path(name Part) string { return filepath.Join(d.staging, string(name)) }
+
+// add stages a part.
+func (d *Draft) add(part Part, data []byte) error {
+	if err := os.WriteFile(d.path(part), data, 0o666); err != nil {
+		return err
+	}
+	return d.seal(part)
+}
+
+// seal flushes a staged part to disk and gives it its versioned name.
+func (d *Draft) seal(part Part) error {
+	f, err := os.Open(d.path(part))
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	file, err := describe(f)
+	if err != nil {
+		return err
+	}
+	file.Name = part.versioned(file.SHA256)
+	d.files[part] = file
+	return errors.Join(f.Sync(), os.Rename(f.Name(), filepath.Join(d.staging, file.Name)))
+}
+
+// publish writes the manifest and makes the staged model the folder's, by one
+// rename: of the whole folder if it is new, and otherwise of the manifest.
+func (d *Draft) publish(m *Manifest) (err error) {
+	m.Format, m.FormatVersion, m.Files = formatName, FormatVersion, d.files
+	if m.Checksum, err = m.sum(); err != nil {
+		return err
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(m); err != nil {
+		return err
+	}
+	staged := d.path(manifestName)
+	if err := os.WriteFile(staged, text.Bytes(), 0o666); err != nil {
+		return err
+	}
+	if err := flush(staged); err != nil {
+		return err
+	}
+	if d.fresh {
+		return switchTo(d.staging, d.staging, d.dir)
+	}
+	for _, file := range d.files {
+		if err := os.Rename(filepath.Join(d.staging, file.Name), filepath.Join(d.dir, file.Name)); err != nil {
+			return err
+		}
+	}
+	if err := switchTo(d.dir, staged, filepath.Join(d.dir, manifestName)); err != nil {
+		return err
+	}
+	return d.removeOlderVersions()
+}
+
+// switchTo renames from to to, durably, once the entries of folder are on disk.
+func switchTo(folder, from, to string) error {
+	if err := flush(folder); err != nil {
+		return err
+	}
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	return flush(filepath.Dir(to))
+}
+
+func flush(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
+}
+
+// removeOlderVersions leaves alone any file that is not a model's.
+func (d *Draft) removeOlderVersions() error {
+	current := map[string]bool{}
+	for _, file := range d.files {
+		current[file.Name] = true
+	}
+	entries, err := os.ReadDir(d.dir)
+	for _, entry := range entries {
+		if isPartFile(entry.Name()) && !current[entry.Name()] {
+			err = errors.Join(err, os.Remove(filepath.Join(d.dir, entry.Name())))
+		}
+	}
+	return err
+}

@@ -1,0 +1,170 @@
+package bundle
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// FormatVersion is the newest version of the folder's layout that this package
+// reads, and the one that it writes.
+const FormatVersion = 1
+
+const (
+	manifestName = "manifest.json"
+	formatName   = "seer-model"
+	// maxManifestBytes is far above the few kilobytes of a real manifest.
+	maxManifestBytes = 4 << 20
+	// versionDigits is how much of a file's checksum stands in its name.
+	versionDigits = 16
+)
+
+// Part names one file of a model, as it would be named without its version.
+type Part string
+
+// The files of a model.
+const (
+	Network        Part = "network.onnx"        // the ASC2V network
+	Vocabulary     Part = "vocabulary.bin"      // its vocabularies and priors
+	Wording        Part = "wording.json"        // how the category's reviewers write
+	Extractor      Part = "extractor.json"      // what extraction learnt
+	hierarchyPart  Part = "hierarchy.json"      // the aspect tree
+	aspectsPart    Part = "aspects.json"        // each aspect's counts
+	sentimentPart  Part = "sentiment.bin"       // the sentiment model of all reviews
+	trainSentiment Part = "sentiment-train.bin" // that of the train reviews alone
+	sentencesPart  Part = "sentences.sqlite"    // everything about a user or an item
+)
+
+var parts = []Part{
+	Network, Vocabulary, Wording, Extractor, hierarchyPart, aspectsPart, sentimentPart, trainSentiment, sentencesPart,
+}
+
+// versioned returns the name of a part's file whose checksum is sum.
+func (p Part) versioned(sum string) string {
+	ext := filepath.Ext(string(p))
+	return strings.TrimSuffix(string(p), ext) + "-" + sum[:versionDigits] + ext
+}
+
+var versionMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(fmt.Sprintf(`-[0-9a-f]{%d}\.`, versionDigits))
+})
+
+// isPartFile reports whether name is some version of one of a model's files.
+func isPartFile(name string) bool {
+	bare := versionMark().ReplaceAllLiteralString(name, ".")
+	return bare != name && slices.Contains(parts, Part(bare))
+}
+
+// Manifest describes a model. It is the only file with a fixed name, so
+// replacing it switches from one model to the next.
+type Manifest struct {
+	Format        string `json:"format"`
+	FormatVersion int    `json:"format_version"`
+	Seed          uint64 `json:"seed"`
+	// ByTime is the corpus's ByTime.
+	ByTime bool `json:"split_by_time"`
+	// HasTexts is false for a model trained on a profile, which has only sentences.
+	HasTexts bool   `json:"has_review_texts"`
+	Counts   Counts `json:"counts"`
+	// Settings and Metrics hold each stage's own record, by the stage's name.
+	Settings map[string]json.RawMessage `json:"settings"`
+	Metrics  map[string]json.RawMessage `json:"metrics"`
+	Files    map[Part]File              `json:"files"`
+	// Checksum covers the rest of the manifest, and so identifies the model.
+	Checksum string `json:"checksum"`
+}
+
+// Counts gives the size of a model's data.
+type Counts struct {
+	Users    int `json:"users"`
+	Items    int `json:"items"`
+	Reviews  int `json:"reviews"`
+	Mentions int `json:"mentions"`
+	Aspects  int `json:"aspects"`
+}
+
+// File is a manifest's entry for one file in the model's folder.
+type File struct {
+	Name   string `json:"name"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+func (m Manifest) sum() (string, error) {
+	m.Checksum = ""
+	text, err := json.Marshal(m)
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:]), err
+}
+
+// ErrDamaged is in every error about a file that is not as it was written.
+var ErrDamaged = errors.New("the file is damaged")
+
+var errNewer = errors.New("it needs a newer seer")
+
+func damaged(path string, cause error) error {
+	return fmt.Errorf("%s: %w (%w); restore the model or train it again", path, ErrDamaged, cause)
+}
+
+var errChecksum = errors.New("its checksum differs")
+
+// ReadManifest reads and checks the manifest of the model in dir.
+func ReadManifest(dir string) (*Manifest, error) {
+	path := filepath.Join(dir, manifestName)
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is not a model: it has no %s; `seer train REVIEWS --out %[1]s` writes one", dir, manifestName)
+	} else if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	text, err := io.ReadAll(io.LimitReader(f, maxManifestBytes))
+	if err != nil {
+		return nil, err
+	}
+	var m Manifest
+	err = json.Unmarshal(text, &m)
+	switch {
+	case m.Format == formatName && m.FormatVersion > FormatVersion: // its other fields may have other types
+		return nil, fmt.Errorf("%s has format version %d, and this seer reads up to %d: %w", path, m.FormatVersion, FormatVersion, errNewer)
+	case err != nil:
+		return nil, damaged(path, err)
+	case m.Format != formatName:
+		return nil, fmt.Errorf("%s is not the manifest of a seer model", path)
+	}
+	for _, part := range parts {
+		if name := m.Files[part].Name; !isPartFile(name) {
+			return nil, damaged(path, fmt.Errorf("%q is not the name of a %s inside the model's folder", name, part))
+		}
+	}
+	if sum, err := m.sum(); err != nil || sum != m.Checksum {
+		return nil, damaged(path, errChecksum)
+	}
+	return &m, nil
+}
+
+// describe returns the size and checksum of what r holds.
+func describe(r io.Reader) (File, error) {
+	hash := sha256.New()
+	n, err := io.Copy(hash, r)
+	return File{Bytes: n, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+}
+
+// verify checks that r holds the file that f describes.
+func (f File) verify(r io.Reader) error {
+	got, err := describe(r)
+	if err == nil && got.SHA256 != f.SHA256 {
+		return errChecksum
+	}
+	return err
+}

@@ -1,0 +1,121 @@
+package bundle
+
+import (
+	"database/sql"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"net/url"
+	"path/filepath"
+
+	"github.com/cespare/xxhash/v2"
+	_ "modernc.org/sqlite" // the database/sql driver
+
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// The database is too large to verify when a model opens, so whatever is read
+// from it is verified then. A row of users or items has its own checksum, and
+// holds the sum of the hashes of its reviews and sentences. It also names the
+// next id, so that the row before a missing id proves that the id is missing
+// and not lost; the first row, whose id is empty, is there for that alone.
+const (
+	ownerColumns = `(id TEXT PRIMARY KEY, next TEXT, params BLOB, train_params BLOB, rows_hash INTEGER, checksum INTEGER)`
+	schema       = `
+CREATE TABLE users ` + ownerColumns + `;
+CREATE TABLE items ` + ownerColumns + `;
+CREATE TABLE reviews (id INTEGER PRIMARY KEY, user TEXT, item TEXT, rating REAL, rated INTEGER, time INTEGER, split INTEGER);
+CREATE TABLE sentences (
+  item TEXT, review INTEGER, id INTEGER, implied INTEGER, text TEXT, start INTEGER,
+  aspect TEXT, aspect_start INTEGER, aspect_end INTEGER,
+  opinion TEXT, opinion_start INTEGER, opinion_end INTEGER, polarity INTEGER, negated INTEGER,
+  PRIMARY KEY (item, review, id)
+) WITHOUT ROWID;
+CREATE TABLE texts (review INTEGER PRIMARY KEY, text TEXT, checksum INTEGER);`
+	indexes = `
+CREATE INDEX reviews_by_item ON reviews (item);
+CREATE INDEX reviews_by_user ON reviews (user);`
+)
+
+// A row gives pointers to its fields in the order of its table's columns. The
+// same list serves to insert it, to scan it and to hash it.
+type row interface{ fields() []any }
+
+type ownerRow struct {
+	id, next            string
+	params, trainParams []byte
+	rowsHash, checksum  int64
+}
+
+func (r *ownerRow) fields() []any {
+	return []any{&r.id, &r.next, &r.params, &r.trainParams, &r.rowsHash, &r.checksum}
+}
+
+type reviewRow struct {
+	id int
+	corpus.Review
+}
+
+func (r *reviewRow) fields() []any {
+	return []any{&r.id, &r.User, &r.Item, &r.Rating, &r.Rated, &r.Time, (*uint8)(&r.Split)}
+}
+
+type sentenceRow struct {
+	item    string
+	id      int
+	implied bool
+	corpus.Mention
+}
+
+func (r *sentenceRow) fields() []any {
+	return []any{
+		&r.item, &r.Review, &r.id, &r.implied, &r.Text, &r.Offset,
+		&r.Aspect, &r.AspectSpan.Start, &r.AspectSpan.End,
+		&r.Opinion, &r.OpinionSpan.Start, &r.OpinionSpan.End, &r.Polarity, &r.Negated,
+	}
+}
+
+type textRow struct {
+	review   int
+	text     string
+	checksum int64
+}
+
+func (r *textRow) fields() []any { return []any{&r.review, &r.text, &r.checksum} }
+
+// checksumOf returns what belongs in the last column of a row that ends in its checksum.
+func checksumOf(r row) int64 {
+	fields := r.fields()
+	return hash(fields[:len(fields)-1])
+}
+
+func hash(fields []any) int64 {
+	b := make([]byte, 0, 512)
+	for _, field := range fields {
+		switch v := field.(type) {
+		case *string:
+			b = append(binary.AppendVarint(b, int64(len(*v))), *v...)
+		case *[]byte:
+			b = append(binary.AppendVarint(b, int64(len(*v))), *v...)
+		case *int:
+			b = binary.AppendVarint(b, int64(*v))
+		case *float64:
+			b = binary.AppendUvarint(b, math.Float64bits(*v+0)) // SQLite drops the sign of -0
+		default:
+			var err error
+			if b, err = binary.Append(b, binary.LittleEndian, v); err != nil {
+				panic(fmt.Sprintf("bundle: a column of type %T has no hash", v))
+			}
+		}
+	}
+	return int64(xxhash.Sum64(b))
+}
+
+// openDatabase opens the SQLite file at path with the options of a URI's query.
+func openDatabase(path, options string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: options}).String())
+}

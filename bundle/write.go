@@ -1,0 +1,87 @@
+package bundle
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/models"
+)
+
+// Contents is everything that goes into a model folder.
+type Contents struct {
+	Seed uint64
+	// Settings and Metrics are each stage's record, by the stage's name. They
+	// go into the manifest as JSON.
+	Settings, Metrics map[string]any
+
+	Corpus *corpus.Corpus
+	// Implied holds sentences that imply an aspect without naming it. Their
+	// Review indexes Corpus.Reviews.
+	Implied []corpus.Mention
+	// Texts streams the reviews' whole texts. It is nil for a profile, which has none.
+	Texts   func(ctx context.Context, yield func(review int, text string) error) error
+	Tallies []corpus.Tally
+	Tree    *hierarchy.Tree
+	// Sentiment is fitted to all reviews, and TrainSentiment to the train reviews.
+	Sentiment, TrainSentiment *models.Fitted
+
+	// These parts are kept as their own packages encode them.
+	Network, Vocabulary, Wording, Extractor []byte
+
+	// Progress, if not nil, is told how many rows have been written.
+	Progress func(done, total int)
+}
+
+// Commit writes a model and makes it the folder's, in one atomic step. It
+// returns the model's manifest.
+func (d *Draft) Commit(ctx context.Context, c *Contents) (*Manifest, error) {
+	m, err := d.commit(ctx, c)
+	if err != nil {
+		return nil, fmt.Errorf("writing the model to %s: %w", d.dir, err)
+	}
+	return m, os.RemoveAll(d.Checkpoints())
+}
+
+func (d *Draft) commit(ctx context.Context, c *Contents) (*Manifest, error) {
+	var errs [6]error
+	files := map[Part][]byte{Network: c.Network, Vocabulary: c.Vocabulary, Wording: c.Wording, Extractor: c.Extractor}
+	m := &Manifest{Seed: c.Seed, ByTime: c.Corpus.ByTime, HasTexts: c.Texts != nil}
+	files[hierarchyPart], errs[0] = json.Marshal(c.Tree)
+	files[aspectsPart], errs[1] = json.Marshal(c.Tallies)
+	files[sentimentPart], errs[2] = models.Marshal(c.Sentiment.Model)
+	files[trainSentiment], errs[3] = models.Marshal(c.TrainSentiment.Model)
+	m.Settings, errs[4] = records(c.Settings)
+	m.Metrics, errs[5] = records(c.Metrics)
+	err := errors.Join(errs[:]...)
+	if err != nil {
+		return nil, err
+	}
+	for part, data := range files {
+		if err := d.add(part, data); err != nil {
+			return nil, err
+		}
+	}
+	if m.Counts, err = writeDatabase(ctx, d.path(sentencesPart), c); err != nil {
+		return nil, fmt.Errorf("%s: %w", sentencesPart, err)
+	}
+	if err := errors.Join(d.seal(sentencesPart), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return m, d.publish(m)
+}
+
+func records(stages map[string]any) (map[string]json.RawMessage, error) {
+	encoded := map[string]json.RawMessage{}
+	for stage, record := range stages {
+		var err error
+		if encoded[stage], err = json.Marshal(record); err != nil {
+			return nil, fmt.Errorf("the record of %s: %w", stage, err)
+		}
+	}
+	return encoded, nil
+}
