@@ -1,0 +1,58 @@
+package wording
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// fillers carry nothing of what a sentence claims. Negations are not among them.
+const fillers = " a an the this that these those it its they them their i my me we our is are was were be been am " +
+	"'s 're 'm 've has have had do does and so very really just also too quite of to for in on with "
+
+// Two sentences are near-duplicates if they share at least
+// sharedParts/totalParts of their words, fillers aside (Jaccard's index).
+const sharedParts, totalParts = 3, 4
+
+// Gist is the set of words that make a sentence's claim.
+type Gist struct {
+	words []uint64 // hashes, sorted
+	mask  uint64   // one bit for each, to rule most pairs out in one step
+}
+
+// GistOf returns the gist of a sentence's corpus.Tokens.
+func GistOf(tokens []string) Gist {
+	var g Gist
+	for _, token := range tokens {
+		if IsWord(token) && !Among(token, fillers) {
+			h := xxhash.Sum64String(token)
+			g.words, g.mask = append(g.words, h), g.mask|1<<(h%64)
+		}
+	}
+	slices.Sort(g.words)
+	g.words = slices.Compact(g.words)
+	return g
+}
+
+// Repeats reports whether the two sentences are the same or near-duplicates.
+func (g *Gist) Repeats(other *Gist) bool {
+	// With d words in only one of them and n in the two together, Jaccard's index is (n-d)/(n+d).
+	n := len(g.words) + len(other.words)
+	most := n * (totalParts - sharedParts) / (totalParts + sharedParts)
+	if bits.OnesCount64(g.mask^other.mask) > most {
+		return false
+	}
+	shared := 0
+	for a, b := g.words, other.words; len(a) > 0 && len(b) > 0; {
+		switch {
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
+		default:
+			a, b, shared = a[1:], b[1:], shared+1
+		}
+	}
+	return n-2*shared <= most
+}

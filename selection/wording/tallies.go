@@ -1,0 +1,48 @@
+package wording
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// Tallies counts mentions by aspect, the most mentioned first. Each example is
+// the first sentence that reads well alone and says what most of them say, or
+// the nearest thing to one.
+func Tallies(mentions []corpus.Mention) []corpus.Tally {
+	var tallies []corpus.Tally
+	index := map[string]int{}
+	for _, m := range mentions {
+		if _, ok := index[m.Aspect]; !ok {
+			index[m.Aspect] = len(tallies)
+			tallies = append(tallies, corpus.Tally{Aspect: m.Aspect})
+		}
+		tallies[index[m.Aspect]].Add(m.Polarity)
+	}
+	const tidy, sound, agreeing, present = 1, 2, 4, 8
+	merits := make([]int, len(tallies))
+	for _, m := range mentions {
+		i := index[m.Aspect]
+		if merits[i] == present+agreeing+sound+tidy {
+			continue
+		}
+		t, text, merit := &tallies[i], m.Readable().Text, present
+		if m.Polarity != 0 && (m.Polarity < 0) == (t.Negative > t.Positive) {
+			merit += agreeing
+		}
+		if Judge(text, corpus.Tokens(text)) == 0 {
+			merit += sound
+		}
+		if !Untidy(text) {
+			merit += tidy
+		}
+		if merit > merits[i] {
+			merits[i], t.Example = merit, text
+		}
+	}
+	slices.SortFunc(tallies, func(a, b corpus.Tally) int {
+		return cmp.Or(b.Total()-a.Total(), cmp.Compare(a.Aspect, b.Aspect))
+	})
+	return tallies
+}
