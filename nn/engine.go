@@ -1,0 +1,164 @@
+package nn
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/seer-toolkit/seer/internal/ort"
+)
+
+// kernel names a small ONNX graph that an Engine runs.
+type kernel int
+
+const (
+	affineKernel  kernel = iota // a·bᵀ + c
+	forwardKernel               // a·bᵀ
+	inputKernel                 // a·b
+	weightKernel                // aᵀ·b
+	softmaxKernel               // of each row of a
+	kernelCount
+)
+
+// A product is shared among threads only in pieces that repay waking one.
+const (
+	pieceRows       = 32
+	pieceMultiplies = 2 << 20
+)
+
+// Engine does the heavy arithmetic on a bounded number of threads. Its matrix
+// products are onnxruntime's, which are vectorised for every processor.
+type Engine struct {
+	kernels [kernelCount]*ort.Session
+	// busy holds a token for each thread at work besides the caller's.
+	busy    chan struct{}
+	failure atomic.Pointer[error]
+}
+
+// NewEngine returns an Engine of at least one thread. ort.Load must have succeeded.
+func NewEngine(threads int) (*Engine, error) {
+	e := &Engine{busy: make(chan struct{}, max(threads, 1)-1)}
+	for k := range kernelCount {
+		var err error
+		if e.kernels[k], err = k.open(); err != nil {
+			return nil, errors.Join(err, e.Close())
+		}
+	}
+	return e, nil
+}
+
+func (k kernel) open() (*ort.Session, error) {
+	w := NewWriter("kernel")
+	var inputs []string
+	input := func(name string) string {
+		inputs = append(inputs, name)
+		return w.FloatInput(name, name+"_rows", name+"_cols")
+	}
+	var result string
+	switch k {
+	case affineKernel:
+		result = w.Op("Gemm", Attributes{"transB": 1}, input("a"), input("b"), input("c"))
+	case forwardKernel:
+		result = w.Op("Gemm", Attributes{"transB": 1}, input("a"), input("b"))
+	case inputKernel:
+		result = w.Op("Gemm", nil, input("a"), input("b"))
+	case weightKernel:
+		result = w.Op("Gemm", Attributes{"transA": 1}, input("a"), input("b"))
+	default:
+		result = w.Op("Softmax", nil, input("a"))
+	}
+	w.Output("y", result, "rows", "cols")
+	model, err := w.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	return ort.NewSession(model, inputs, []string{"y"})
+}
+
+// Close frees the Engine's sessions.
+func (e *Engine) Close() (err error) {
+	for _, session := range e.kernels {
+		if session != nil {
+			err = errors.Join(err, session.Close())
+		}
+	}
+	return err
+}
+
+// Err returns the first failure of a kernel. No result since then is of use.
+func (e *Engine) Err() error {
+	if err := e.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// run fills y with a kernel's result.
+func (e *Engine) run(k kernel, y Matrix, operands ...Matrix) {
+	view := func(m Matrix) ort.Tensor { return ort.Floats(m.Data, int64(m.Rows), int64(m.Cols)) }
+	inputs := make([]ort.Tensor, len(operands))
+	for i, m := range operands {
+		if len(m.Data) == 0 { // an empty sum
+			clear(y.Data)
+			return
+		}
+		inputs[i] = view(m)
+	}
+	if err := e.kernels[k].Run(inputs, view(y)); err != nil {
+		e.failure.CompareAndSwap(nil, &err)
+	}
+}
+
+// product is run for a product whose row i depends on row i of a alone, which
+// lets the idle threads take some rows each.
+func (e *Engine) product(k kernel, y, a Matrix, others ...Matrix) {
+	idle := cap(e.busy) - len(e.busy)
+	pieces := max(1, min(1+idle, y.Rows/pieceRows, len(y.Data)*a.Cols/pieceMultiplies))
+	e.each(pieces, func(i int) {
+		first := i * y.Rows / pieces
+		count := (i+1)*y.Rows/pieces - first
+		e.run(k, y.slice(first, count), append([]Matrix{a.slice(first, count)}, others...)...)
+	})
+}
+
+// Affine sets y to x·wᵀ with the one row of bias added to each row.
+func (e *Engine) Affine(y *Matrix, x, w, bias Matrix) {
+	y.resize(x.Rows, w.Rows)
+	e.product(affineKernel, *y, x, w, bias)
+}
+
+// affineBackward turns dy, the gradient of Affine's result, into those of its operands.
+func (e *Engine) affineBackward(dx *Matrix, dw, dBias, dy, x, w Matrix) {
+	dx.resize(x.Rows, x.Cols)
+	e.each(2, func(task int) {
+		if task == 0 {
+			e.run(weightKernel, dw, dy, x)
+			return
+		}
+		e.product(inputKernel, *dx, dy, w)
+		dy.sumRows(dBias.Data)
+	})
+}
+
+// each calls task(0) … task(n−1), on this thread and those that are idle.
+func (e *Engine) each(n int, task func(i int)) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			task(i)
+		}
+	}
+	var helpers sync.WaitGroup
+	for range n - 1 {
+		select {
+		case e.busy <- struct{}{}:
+			helpers.Go(func() {
+				work()
+				<-e.busy
+			})
+		default:
+		}
+	}
+	work()
+	helpers.Wait()
+}

@@ -1,0 +1,84 @@
+package nn
+
+import "math"
+
+// A loss layer's output is one number, summed over the batch. It is the root of
+// its graph, so its own gradient is 1.
+
+// SoftmaxLoss is the layer −Σ log softmax(x·Cᵀ + b)[target]. Its inputs are x and
+// C, which has a row for each class.
+type SoftmaxLoss struct {
+	Bias *Param
+	// Targets has the class of each row of x.
+	Targets []int32
+
+	logits, shares, dx, dClasses Matrix
+}
+
+func (l *SoftmaxLoss) signature([]int) ([]*Param, int) { return []*Param{l.Bias}, 1 }
+
+func (l *SoftmaxLoss) forward(p *pass, inputs []Matrix) Matrix {
+	p.Affine(&l.logits, inputs[0], inputs[1], l.Bias.Matrix)
+	l.shares.resize(l.logits.Rows, l.logits.Cols)
+	p.run(softmaxKernel, l.shares, l.logits)
+	var loss float64
+	for i, target := range l.Targets {
+		loss -= math.Log(float64(l.shares.Row(i)[target]) + math.SmallestNonzeroFloat32)
+	}
+	return Matrix{1, 1, []float32{float32(loss)}}
+}
+
+func (l *SoftmaxLoss) backward(p *pass, inputs []Matrix, _ Matrix) []Matrix {
+	for i, target := range l.Targets {
+		l.shares.Row(i)[target]--
+	}
+	l.dClasses.resize(inputs[1].Rows, inputs[1].Cols)
+	p.affineBackward(&l.dx, l.dClasses, l.Bias.grad, l.shares, inputs[0], inputs[1])
+	return []Matrix{l.dx, l.dClasses}
+}
+
+// SampledLoss is the layer of negative sampling (Mikolov et al. 2013): for each
+// row x of its input, −log σ(x·t) − Σ log σ(−x·n), where t and the n are rows
+// of a table.
+type SampledLoss struct {
+	Table *Param
+	// Samples has, for each row of x, its target and then its negatives, of which
+	// all rows have as many.
+	Samples []int32
+
+	slopes, dx Matrix
+}
+
+func (l *SampledLoss) signature([]int) ([]*Param, int) { return []*Param{l.Table}, 1 }
+
+func (l *SampledLoss) forward(_ *pass, inputs []Matrix) Matrix {
+	x := inputs[0]
+	l.slopes.resize(x.Rows, len(l.Samples)/x.Rows)
+	var loss float64
+	for k, sample := range l.Samples {
+		sign := 1.0
+		if k%l.slopes.Cols == 0 {
+			sign = -1
+		}
+		wrong := sign * float64(Dot(x.Row(k/l.slopes.Cols), l.Table.Row(int(sample))))
+		term := max(wrong, 0) + math.Log1p(math.Exp(-math.Abs(wrong)))
+		l.slopes.Data[k] = float32(sign * math.Exp(wrong-term))
+		loss += term
+	}
+	return Matrix{1, 1, []float32{float32(loss)}}
+}
+
+func (l *SampledLoss) backward(p *pass, inputs []Matrix, _ Matrix) []Matrix {
+	x := inputs[0]
+	l.dx.zero(x.Rows, x.Cols)
+	p.each(2, func(task int) {
+		for k, sample := range l.Samples {
+			if row := k / l.slopes.Cols; task == 0 {
+				l.Table.accumulate(sample, x.Row(row), l.slopes.Data[k])
+			} else {
+				addScaled(l.dx.Row(row), l.Table.Row(int(sample)), l.slopes.Data[k])
+			}
+		}
+	})
+	return []Matrix{l.dx}
+}

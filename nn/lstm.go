@@ -1,0 +1,232 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// gateCount is the number of an LSTM's gates. They are in ONNX's order: input,
+// output, forget, candidate.
+const gateCount = 4
+
+// LSTM is one long short-term memory (Hochreiter & Schmidhuber 1997, with forget
+// gates and no peepholes), over a ragged batch. It is half of an LSTMPair.
+//
+//	i, o, f = σ(W·x + R·h′ + b)   g = tanh(W·x + R·h′ + b)   c = f·c′ + i·g   h = o·tanh(c)
+//
+// Sequences name their inputs by row, so W·x is computed once for a word however
+// often the batch has it. States are packed by step, longest sequence first, so
+// that each step is one matrix product and nothing is spent on padding.
+type LSTM struct {
+	Input, Recurrent, Bias *Param // W, R and b
+
+	words   []int32 // of all sequences, end to end
+	bounds  []int   // sequence s has words[bounds[s]:bounds[s+1]]
+	outputs []state
+
+	order   []int // the sequences, longest first
+	place   []int // the inverse of order
+	steps   []int // step t has the packed rows steps[t] to steps[t+1]
+	sources []int // the row of x that each packed row reads
+
+	x, projected        Matrix // the start rows, then the words; W·x + b
+	gates, c, tanhC, h  Matrix // packed
+	previous            Matrix // h′ of the packed rows after the first step
+	dx, dProjected      Matrix
+	dh, dc, dhRecurrent Matrix
+	zeros               []float32
+}
+
+// state names the state of a sequence after its start and some words.
+type state struct{ sequence, words int }
+
+// NewLSTM returns an LSTM from in columns to a state of size.
+func NewLSTM(name string, in, size int, random *rand.Rand) *LSTM {
+	limit := 1 / math.Sqrt(float64(size))
+	return &LSTM{
+		Input:     NewParam(name+"_input", gateCount*size, in, limit, random),
+		Recurrent: NewParam(name+"_recurrent", gateCount*size, size, limit, random),
+		Bias:      NewParam(name+"_bias", 1, gateCount*size, 0, random),
+		bounds:    []int{0},
+		zeros:     make([]float32, size),
+	}
+}
+
+// Reset starts a batch.
+func (l *LSTM) Reset() { l.words, l.bounds, l.outputs = l.words[:0], l.bounds[:1], l.outputs[:0] }
+
+// Add adds the batch's next sequence, s. It reads row s of the starts, and then
+// the given rows of the words.
+func (l *LSTM) Add(words []int32) {
+	l.words = append(l.words, words...)
+	l.bounds = append(l.bounds, len(l.words))
+}
+
+// Output makes the next output row the state of the latest sequence after its
+// start and the given number of its words.
+func (l *LSTM) Output(words int) { l.outputs = append(l.outputs, state{len(l.bounds) - 2, words}) }
+
+func (l *LSTM) size() int { return l.Recurrent.Cols }
+
+func (l *LSTM) length(sequence int) int { return l.bounds[sequence+1] - l.bounds[sequence] }
+
+// row returns the packed row of a state.
+func (l *LSTM) row(s state) int { return l.steps[s.words] + l.place[s.sequence] }
+
+// pack lays the batch out by step.
+func (l *LSTM) pack() {
+	n := len(l.bounds) - 1
+	l.order, l.place, l.sources = l.order[:0], slices.Grow(l.place[:0], n)[:n], l.sources[:0]
+	for s := range n {
+		l.order = append(l.order, s)
+	}
+	slices.SortStableFunc(l.order, func(a, b int) int { return l.length(b) - l.length(a) })
+	for place, s := range l.order {
+		l.place[s] = place
+	}
+	l.sources = append(l.sources, l.order...)
+	l.steps = append(l.steps[:0], 0, n)
+	for t := range l.length(l.order[0]) {
+		for _, s := range l.order {
+			if l.length(s) <= t {
+				break
+			}
+			l.sources = append(l.sources, n+int(l.words[l.bounds[s]+t]))
+		}
+		l.steps = append(l.steps, len(l.sources))
+	}
+}
+
+// cellBefore returns c′ for the sequence at a place in step t.
+func (l *LSTM) cellBefore(t, place int) []float32 {
+	if t == 0 {
+		return l.zeros
+	}
+	return l.c.Row(l.steps[t-1] + place)
+}
+
+// forward runs the batch, and writes the outputs into y from a column on.
+func (l *LSTM) forward(e *Engine, starts, words, y Matrix, column int) {
+	l.pack()
+	size, rows := l.size(), len(l.sources)
+	l.x.resize(starts.Rows+words.Rows, starts.Cols)
+	copy(l.x.Data[copy(l.x.Data, starts.Data):], words.Data)
+	e.Affine(&l.projected, l.x, l.Input.Matrix, l.Bias.Matrix)
+
+	l.gates.resize(rows, gateCount*size)
+	l.c.resize(rows, size)
+	l.tanhC.resize(rows, size)
+	l.h.resize(rows, size)
+	l.previous.resize(rows-starts.Rows, size)
+	for t := range len(l.steps) - 1 {
+		first, count := l.steps[t], l.steps[t+1]-l.steps[t]
+		if t == 0 {
+			clear(l.gates.slice(0, count).Data)
+		} else {
+			previous := l.previous.slice(first-starts.Rows, count)
+			copy(previous.Data, l.h.slice(l.steps[t-1], count).Data)
+			e.run(forwardKernel, l.gates.slice(first, count), previous, l.Recurrent.Matrix)
+		}
+		for place := range count {
+			l.cell(first+place, l.cellBefore(t, place))
+		}
+	}
+	for i, s := range l.outputs {
+		copy(y.Row(i)[column:], l.h.Row(l.row(s)))
+	}
+}
+
+// gatesOf returns the four gates of a packed row.
+func (l *LSTM) gatesOf(row int) (i, o, f, g []float32) {
+	n, gates := l.size(), l.gates.Row(row)
+	return gates[:n], gates[n:][:n], gates[2*n:][:n], gates[3*n:][:n]
+}
+
+// cell completes a packed row, whose gates hold R·h′.
+func (l *LSTM) cell(row int, before []float32) {
+	n, gates, x := l.size(), l.gates.Row(row), l.projected.Row(l.sources[row])
+	squash(gates[:3*n], gates, x, sigmoidCurve)
+	squash(gates[3*n:], gates[3*n:], x[3*n:], tanhCurve)
+	i, o, f, g := l.gatesOf(row)
+	before, c, tanhC, h := before[:n], l.c.Row(row)[:n], l.tanhC.Row(row)[:n], l.h.Row(row)[:n]
+	for j := range c {
+		c[j] = f[j]*before[j] + i[j]*g[j]
+	}
+	squash(tanhC, c, l.zeros, tanhCurve)
+	for j := range h {
+		h[j] = o[j] * tanhC[j]
+	}
+}
+
+// backward takes the outputs' gradient from a column of d on, back through time.
+// It leaves the gradients of the starts and the words in dx.
+func (l *LSTM) backward(e *Engine, d Matrix, column int) {
+	size, sequences := l.size(), len(l.order)
+	l.dh.zero(l.h.Rows, size)
+	for i, s := range l.outputs {
+		addScaled(l.dh.Row(l.row(s)), d.Row(i)[column:], 1)
+	}
+	l.dc.zero(sequences, size)
+	l.dProjected.zero(l.projected.Rows, l.projected.Cols)
+	for t := len(l.steps) - 2; t >= 0; t-- {
+		first, count := l.steps[t], l.steps[t+1]-l.steps[t]
+		for place := range count {
+			l.cellBackward(first+place, l.cellBefore(t, place), l.dc.Row(place))
+			addScaled(l.dProjected.Row(l.sources[first+place]), l.gates.Row(first+place), 1)
+		}
+		if t > 0 {
+			l.dhRecurrent.resize(count, size)
+			e.run(inputKernel, l.dhRecurrent, l.gates.slice(first, count), l.Recurrent.Matrix)
+			addScaled(l.dh.slice(l.steps[t-1], count).Data, l.dhRecurrent.Data, 1)
+		}
+	}
+	e.run(weightKernel, l.Recurrent.grad, l.gates.slice(sequences, l.previous.Rows), l.previous)
+	e.affineBackward(&l.dx, l.Input.grad, l.Bias.grad, l.dProjected, l.x, l.Input.Matrix)
+}
+
+// cellBackward replaces a packed row's gates by the gradient before their
+// squashing, and dc, the gradient of c, by that of c′.
+func (l *LSTM) cellBackward(row int, before, dc []float32) {
+	n := l.size()
+	i, o, f, g := l.gatesOf(row)
+	before, dc, tanhC, dh := before[:n], dc[:n], l.tanhC.Row(row)[:n], l.dh.Row(row)[:n]
+	for j, t := range tanhC {
+		through := dh[j] * o[j]
+		d := dc[j] + through*(1-t*t)
+		di, df := d*i[j], d*f[j]
+		i[j], g[j] = di*g[j]*(1-i[j]), di*(1-g[j]*g[j])
+		o[j] = through * t * (1 - o[j])
+		f[j], dc[j] = df*before[j]*(1-f[j]), df
+	}
+}
+
+// LSTMPair is the layer of two LSTMs that run at once, with as many sequences and
+// outputs each. Its inputs are the starts that they share, the first's words and
+// the second's. Its output has theirs side by side.
+type LSTMPair struct {
+	LSTMs [2]*LSTM
+	y     Matrix
+}
+
+func (l *LSTMPair) signature([]int) (params []*Param, width int) {
+	for _, half := range l.LSTMs {
+		params, width = append(params, half.Input, half.Recurrent, half.Bias), width+half.size()
+	}
+	return params, width
+}
+
+func (l *LSTMPair) forward(p *pass, inputs []Matrix) Matrix {
+	first := l.LSTMs[0]
+	l.y.resize(len(first.outputs), first.size()+l.LSTMs[1].size())
+	p.each(2, func(k int) { l.LSTMs[k].forward(p.Engine, inputs[0], inputs[1+k], l.y, k*first.size()) })
+	return l.y
+}
+
+func (l *LSTMPair) backward(p *pass, inputs []Matrix, d Matrix) []Matrix {
+	first, second, n := l.LSTMs[0], l.LSTMs[1], inputs[0].Rows
+	p.each(2, func(k int) { l.LSTMs[k].backward(p.Engine, d, k*first.size()) })
+	dStarts := first.dx.slice(0, n)
+	addScaled(dStarts.Data, second.dx.Data, 1)
+	return []Matrix{dStarts, first.dx.slice(n, inputs[1].Rows), second.dx.slice(n, inputs[2].Rows)}
+}

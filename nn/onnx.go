@@ -1,0 +1,163 @@
+package nn
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/advancedclimatesystems/gonnx/onnx"
+	"google.golang.org/protobuf/proto"
+)
+
+// The versions of ONNX that a Writer writes, which runtimes have read since 2022.
+const (
+	irVersion    = 8
+	opsetVersion = 17
+)
+
+// Attributes are the integer attributes of an ONNX operator.
+type Attributes map[string]int64
+
+// Writer builds an ONNX model. Values are known by their names, which its methods
+// take and return. A dimension is an int, or a string that names a dynamic one.
+type Writer struct {
+	graph *onnx.GraphProto
+	err   error
+}
+
+// NewWriter starts a model.
+func NewWriter(name string) *Writer { return &Writer{graph: &onnx.GraphProto{Name: name}} }
+
+// FloatInput declares a float32 input.
+func (w *Writer) FloatInput(name string, dimensions ...any) string {
+	w.graph.Input = append(w.graph.Input, describe(name, onnx.TensorProto_FLOAT, dimensions))
+	return name
+}
+
+// IntInput declares an int32 input.
+func (w *Writer) IntInput(name string, dimensions ...any) string {
+	w.graph.Input = append(w.graph.Input, describe(name, onnx.TensorProto_INT32, dimensions))
+	return name
+}
+
+// Output gives a float32 value, which is an operator's result, a public name.
+func (w *Writer) Output(name, value string, dimensions ...any) {
+	for _, node := range w.graph.Node {
+		for _, names := range [][]string{node.Input, node.Output} {
+			for i := range names {
+				if names[i] == value {
+					names[i] = name
+				}
+			}
+		}
+	}
+	w.graph.Output = append(w.graph.Output, describe(name, onnx.TensorProto_FLOAT, dimensions))
+}
+
+func describe(name string, kind onnx.TensorProto_DataType, dimensions []any) *onnx.ValueInfoProto {
+	shape := &onnx.TensorShapeProto{}
+	for _, dimension := range dimensions {
+		d := &onnx.TensorShapeProto_Dimension{Value: &onnx.TensorShapeProto_Dimension_DimParam{DimParam: fmt.Sprint(dimension)}}
+		if size, ok := dimension.(int); ok {
+			d.Value = &onnx.TensorShapeProto_Dimension_DimValue{DimValue: int64(size)}
+		}
+		shape.Dim = append(shape.Dim, d)
+	}
+	tensor := &onnx.TypeProto_Tensor{ElemType: int32(kind), Shape: shape}
+	return &onnx.ValueInfoProto{Name: name, Type: &onnx.TypeProto{Value: &onnx.TypeProto_TensorType{TensorType: tensor}}}
+}
+
+// Floats adds a float32 constant of the given shape.
+func (w *Writer) Floats(name string, data []float32, shape ...int) string {
+	return w.constant(name, onnx.TensorProto_FLOAT, data, shape)
+}
+
+// Ints adds an int32 constant of the given shape.
+func (w *Writer) Ints(name string, data []int32, shape ...int) string {
+	return w.constant(name, onnx.TensorProto_INT32, data, shape)
+}
+
+// Axis adds the list of one axis, as Squeeze and its kin take it.
+func (w *Writer) Axis(axis int64) string {
+	return w.constant(fmt.Sprint("axis_", axis), onnx.TensorProto_INT64, []int64{axis}, []int{1})
+}
+
+// Param adds a parameter as a constant matrix of its own name.
+func (w *Writer) Param(p *Param) string { return w.Floats(p.Name, p.Data, p.Rows, p.Cols) }
+
+// constant adds an initializer, unless there is one of that name.
+func (w *Writer) constant(name string, kind onnx.TensorProto_DataType, data any, shape []int) string {
+	if slices.ContainsFunc(w.graph.Initializer, func(t *onnx.TensorProto) bool { return t.Name == name }) {
+		return name
+	}
+	raw, err := binary.Append(nil, binary.LittleEndian, data)
+	w.err = errors.Join(w.err, err)
+	tensor := &onnx.TensorProto{Name: name, DataType: int32(kind), RawData: raw}
+	for _, size := range shape {
+		tensor.Dims = append(tensor.Dims, int64(size))
+	}
+	w.graph.Initializer = append(w.graph.Initializer, tensor)
+	return name
+}
+
+// Op adds an operator and returns its first result.
+func (w *Writer) Op(operator string, attributes Attributes, inputs ...string) string {
+	name := fmt.Sprint(operator, "_", len(w.graph.Node))
+	node := &onnx.NodeProto{OpType: operator, Name: name, Input: inputs, Output: []string{name}}
+	for _, key := range slices.Sorted(maps.Keys(attributes)) {
+		node.Attribute = append(node.Attribute, &onnx.AttributeProto{Name: key, Type: onnx.AttributeProto_INT, I: attributes[key]})
+	}
+	w.graph.Node = append(w.graph.Node, node)
+	return name
+}
+
+// Dense adds a Dense layer over x.
+func (w *Writer) Dense(l *Dense, x string) string {
+	return w.Op("Gemm", Attributes{"transB": 1}, x, w.Param(l.Weights), w.Param(l.Bias))
+}
+
+// LSTM adds an LSTM over x, which is [steps, batch, columns]. It returns the
+// [1, batch, size] state of each sequence after the steps that lengths gives it.
+func (w *Writer) LSTM(l *LSTM, x, lengths string) string {
+	gates := l.Input.Rows
+	last := w.Op("LSTM", Attributes{"hidden_size": int64(l.size())}, x,
+		w.Floats(l.Input.Name, l.Input.Data, 1, gates, l.Input.Cols),
+		w.Floats(l.Recurrent.Name, l.Recurrent.Data, 1, gates, l.size()),
+		w.Floats(l.Bias.Name, slices.Concat(l.Bias.Data, make([]float32, gates)), 1, 2*gates), // ONNX has a second bias
+		lengths)
+	w.graph.Node[len(w.graph.Node)-1].Output = []string{"", last} // the first has every step's state
+	return last
+}
+
+// Bytes returns the model's file.
+func (w *Writer) Bytes() ([]byte, error) {
+	file, err := proto.MarshalOptions{Deterministic: true}.Marshal(&onnx.ModelProto{
+		IrVersion:    irVersion,
+		OpsetImport:  []*onnx.OperatorSetIdProto{{Version: opsetVersion}},
+		ProducerName: "seer",
+		Graph:        w.graph,
+	})
+	return file, errors.Join(w.err, err)
+}
+
+// ReadWeights returns the float32 constants of a model that a Writer wrote, by name.
+func ReadWeights(file []byte) (map[string][]float32, error) {
+	var model onnx.ModelProto
+	if err := proto.Unmarshal(file, &model); err != nil {
+		return nil, fmt.Errorf("not an ONNX model: %w", err)
+	}
+	weights := map[string][]float32{}
+	for _, tensor := range model.GetGraph().GetInitializer() {
+		if tensor.DataType != int32(onnx.TensorProto_FLOAT) {
+			continue
+		}
+		data := make([]float32, len(tensor.RawData)/binary.Size(float32(0)))
+		if _, err := binary.Decode(tensor.RawData, binary.LittleEndian, data); err != nil {
+			return nil, fmt.Errorf("weights %q: %w", tensor.Name, err)
+		}
+		weights[tensor.Name] = data
+	}
+	return weights, nil
+}
