@@ -5,11 +5,13 @@ import "github.com/urfave/cli/v2"
 // commands lists the commands in the order that the help shows them.
 func commands() []*cli.Command {
 	return []*cli.Command{
+		setupCommand(),
 		{
 			Name:        "eval",
 			Usage:       "measure a stage against held-out data",
 			Action:      chooseCommand,
 			Subcommands: []*cli.Command{},
 		},
+		completionCommand(),
 	}
 }

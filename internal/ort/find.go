@@ -37,6 +37,15 @@ func Find(explicit string) (path string, err error) {
 	return findUsual(usualPlaces())
 }
 
+// FindPinned is Find for the library that Install installs, and no other.
+func FindPinned() (path string, err error) {
+	cache, err := cacheFolder()
+	if err != nil {
+		return "", err
+	}
+	return findUsual([]place{{cache, "."}})
+}
+
 // findNamed looks in the one file or folder that the user named through source.
 func findNamed(source, name string) (string, error) {
 	name, err := filepath.Abs(name)
@@ -137,8 +146,7 @@ func usualPlaces() []place {
 	if binary, err := os.Executable(); err == nil {
 		if binary, err = filepath.EvalSymlinks(binary); err == nil {
 			folder := filepath.Dir(binary)
-			prefix := filepath.Dir(folder)
-			places = append(places, place{folder, "."}, place{prefix, "lib/seer"}, place{prefix, "lib"})
+			places = append(places, place{folder, "."}, place{filepath.Dir(folder), "lib"})
 		}
 	}
 	if cache, err := cacheFolder(); err == nil {

@@ -53,7 +53,7 @@ func Install(ctx context.Context) (string, error) {
 			"and, if `seer setup` does not find it, set $%s to its %s",
 			err, oldestMinor, Variable, libraryPattern(runtime.GOOS))
 	}
-	return path, nil
+	return filepath.EvalSymlinks(path) // as Find spells it
 }
 
 // packagedLibrary gives a platform's file in the package, and the name to
@@ -93,8 +93,7 @@ func install(ctx context.Context, folder, platform, digest string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	sum := sha512.Sum512(archive)
-	if got := "sha512-" + base64.StdEncoding.EncodeToString(sum[:]); got != digest {
+	if got := integrity(archive); got != digest {
 		return "", fmt.Errorf("npm gave a %s with checksum %s, not %s", npmPackage, got, digest)
 	}
 	unpacked, path := filepath.Join(scratch, name), filepath.Join(folder, name)
@@ -102,6 +101,12 @@ func install(ctx context.Context, folder, platform, digest string) (string, erro
 		return "", fmt.Errorf("unpacking %s: %w", member, err)
 	}
 	return path, os.Rename(unpacked, path)
+}
+
+// integrity is an archive's checksum, written as npm writes it.
+func integrity(archive []byte) string {
+	sum := sha512.Sum512(archive)
+	return "sha512-" + base64.StdEncoding.EncodeToString(sum[:])
 }
 
 // npmPack downloads the package into an empty folder and returns its bytes.

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// Each script asks `seer completion --next` what may follow the words so far,
+// and completes file names where it has no answer. So none goes out of date.
+const (
+	bashCompletion = `_seer() {
+	COMPREPLY=($("${1/#\~/$HOME}" completion --next -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null))
+}
+complete -o default -F _seer seer
+`
+	zshCompletion = `#compdef seer
+_seer() {
+	local -a next=($(${~words[1]} completion --next -- "${(@)words[2,CURRENT]}" 2>/dev/null))
+	if (( $#next )); then compadd -a next; else _files; fi
+}
+if [[ $funcstack[1] == _seer ]]; then _seer; else compdef _seer seer; fi
+`
+	fishCompletion = `function __seer_next
+	set -l words (commandline -opc)
+	set -l current (commandline -ct)
+	$words[1] completion --next -- $words[2..-1] "$current" 2>/dev/null
+end
+complete -c seer -n 'count (__seer_next) >/dev/null' -f -a '(__seer_next)'
+`
+)
+
+func completionCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "completion",
+		Usage:     "print a shell's completion script",
+		ArgsUsage: "bash|zsh|fish",
+		Flags:     []cli.Flag{&cli.BoolFlag{Name: "next", Hidden: true}},
+		Action: func(c *cli.Context) error {
+			if c.Bool("next") {
+				root := &cli.Command{Subcommands: commands(), Flags: []cli.Flag{cli.VersionFlag}}
+				return show(c, nil, func(p *page) {
+					for _, word := range completions(root, c.Args().Slice()) {
+						p.row(word)
+					}
+				})
+			}
+			script := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[c.Args().First()]
+			if script == "" || c.NArg() > 1 {
+				return usagef("name one shell: bash, zsh or fish")
+			}
+			_, err := io.WriteString(c.App.Writer, script)
+			return err
+		},
+	}
+}
+
+// completions lists what the last of a command's words may grow into.
+func completions(command *cli.Command, words []string) []string {
+	if len(words) == 0 {
+		return nil
+	}
+	if sub := command.Command(words[0]); sub != nil && len(words) > 1 {
+		return completions(sub, words[1:])
+	}
+	typed, previous := words[len(words)-1], ""
+	if len(words) > 1 {
+		previous = words[len(words)-2]
+	}
+	return slices.DeleteFunc(wordsAfter(command, previous, strings.HasPrefix(typed, "-")), func(word string) bool {
+		return !strings.HasPrefix(word, typed)
+	})
+}
+
+// wordsAfter lists the values, flags or commands that may follow the word previous.
+func wordsAfter(command *cli.Command, previous string, wantFlags bool) []string {
+	words := []string{"--help"}
+	for _, flag := range command.VisibleFlags() {
+		name := "--" + flag.Names()[0]
+		if doc, ok := flag.(cli.DocGenerationFlag); ok && doc.TakesValue() && name == previous {
+			_, placeholder, _ := strings.Cut(doc.GetUsage(), "`")
+			placeholder, _, _ = strings.Cut(placeholder, "`")
+			return alternatives(placeholder)
+		}
+		words = append(words, name)
+	}
+	if wantFlags {
+		return words
+	}
+	words = alternatives(command.ArgsUsage)
+	for _, sub := range command.VisibleCommands() {
+		words = append(words, sub.Name)
+	}
+	return words
+}
+
+// alternatives reads the choices from a placeholder such as ilp|greedy. One such as FILE has none.
+func alternatives(placeholder string) []string {
+	if !strings.Contains(placeholder, "|") || placeholder != strings.ToLower(placeholder) {
+		return nil
+	}
+	return strings.Split(placeholder, "|")
+}
