@@ -3,6 +3,7 @@
 
 PREFIX ?= $(HOME)/.local
 SEER := bin/seer$(shell go env GOEXE)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
 # Without this, Go turns cgo off where it finds no C compiler, and the error names neither.
 export CGO_ENABLED := 1
@@ -10,7 +11,7 @@ export CGO_ENABLED := 1
 .PHONY: build setup demo test lint install dist clean
 
 build:
-	go build -o $(SEER) ./cmd/seer
+	go build -ldflags "-X main.version=$(VERSION)" -o $(SEER) ./cmd/seer
 
 setup: build
 	$(SEER) setup

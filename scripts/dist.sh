@@ -5,7 +5,7 @@ set -euo pipefail
 shopt -s nullglob nocaseglob
 
 binary=$1
-version=$("$binary" --version | sed 's/.* //; s/[()]//g')
+version=$("$binary" --version | sed 's/.* //')
 name=seer-$version-$(go env GOOS)-$(go env GOARCH)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -25,6 +24,9 @@ const (
 	exitUsage  = 2
 )
 
+// version is the tag or commit that was built. The Makefile sets it.
+var version = "devel"
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
@@ -36,7 +38,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	app := &cli.App{
 		Name:                      "seer",
 		Usage:                     "explain a recommendation in real reviewers' sentences",
-		Version:                   version(),
+		Version:                   version,
 		Commands:                  commands(),
 		Reader:                    stdin,
 		Writer:                    stdout,
@@ -61,12 +63,4 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitUsage
 	}
 	return exitFailed
-}
-
-// version is the tag or commit that the Go tool stamped on this binary.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
