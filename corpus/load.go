@@ -1,117 +1,212 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io"
-	"strings"
+	"fmt"
+	"slices"
 
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
-// Options says how to read the input. The zero Options are the defaults.
-type Options struct {
-	// Stdin is what the path "-" reads; nil stands for os.Stdin.
-	Stdin io.Reader
+const (
+	badExamples  = 5
+	progressRows = 1 << 10
+)
+
+var errMixed = errors.New("profiles and raw reviews cannot be read together; run seer extract on the reviews first")
+
+// loader gathers the rows of all files, one for each row that is kept so far, and
+// then makes reviews of them.
+type loader struct {
+	*Input
+	opts         Options
+	users, items interner
+	rows         []reviewRow
+	clock        clock
+	profile      profileReader
+	// fatal is an error of the last row that SkipBad does not pass over.
+	fatal error
 }
 
-// Summary says what was read, and what was dropped and why.
-type Summary struct {
-	Rows    int  `json:"rows"`
-	Reviews int  `json:"reviews"`
-	ByTime  bool `json:"split_by_time"`
+// Load reads raw reviews, or a profile, from files of which "-" is standard input,
+// and splits the reviews. Each file may be CSV, TSV, JSON Lines, a JSON array or
+// Parquet, and compressed with gzip or zstd. Reviews keep the order in which their
+// user and item first appear. Raw texts wait in a temporary file.
+func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
+	columns, err := opts.Columns.resolve()
+	if err != nil {
+		return nil, fmt.Errorf("columns: %w", err)
+	}
+	if opts.Shares = cmp.Or(opts.Shares, Shares{60, 20, 20}); !opts.Shares.valid() {
+		return nil, fmt.Errorf("the shares %v cannot be negative, and train needs one", opts.Shares)
+	}
+	spool, err := newSpool()
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{Input: &Input{spool: spool}, opts: opts}
+	for i := 0; i < len(paths) && err == nil; i++ {
+		err = l.readFile(ctx, paths[i], columns)
+	}
+	if err == nil {
+		err = cmp.Or(spool.flush(), l.finish())
+	}
+	if err != nil {
+		_ = l.Close() // nothing of it is wanted
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return l.Input, nil
 }
 
-// Input is what Load read. It must be closed.
-type Input struct {
-	// Corpus has the reviews, split. It has mentions only for a profile.
-	Corpus
-	// Profile is set where the input was a profile, which has no raw texts.
-	Profile bool
-	Summary Summary
-
-	spool *spool
-	texts []extent
+func (l *loader) readFile(ctx context.Context, path string, columns []table.Column) error {
+	rowsBefore, keptBefore := l.Summary.Rows, len(l.rows)
+	l.clock = clock{order: l.opts.Dates}
+	taking := func(profile bool, take func(*table.Row) error) func(*table.Row) error {
+		return func(row *table.Row) error {
+			if l.fatal = ctx.Err(); len(l.rows) > 0 && l.Profile != profile {
+				l.fatal = errMixed
+			}
+			if l.Profile = profile; l.fatal != nil {
+				return l.fatal
+			}
+			if err := take(row); err != nil {
+				return err
+			}
+			l.countRow()
+			return nil
+		}
+	}
+	opts := table.Options{Stdin: l.opts.Stdin, Encoding: l.opts.Encoding, Bad: func(err error) error {
+		return cmp.Or(ctx.Err(), l.bad(err))
+	}}
+	layouts := []table.Layout{
+		{Columns: profileColumns(columns), Yield: taking(true, l.takeMention)},
+		{Columns: columns, Yield: taking(false, l.takeReview)},
+	}
+	if columns[textColumn].Chosen != "" {
+		layouts = layouts[1:]
+	}
+	info, err := table.ReadAny(path, opts, layouts...)
+	if err != nil {
+		return withHint(err)
+	}
+	if err := l.clock.check(table.Name(path)); err != nil {
+		return err
+	}
+	if l.clock.order == MonthFirst {
+		for i := keptBefore; i < len(l.rows); i++ {
+			l.rows[i].time.dayFirst = l.rows[i].time.monthFirst
+		}
+	}
+	l.Summary.Files = append(l.Summary.Files, FileSummary{table.Name(path), info.Format, info.Columns, info.TitleLines, l.Summary.Rows - rowsBefore})
+	return nil
 }
 
-// Texts calls yield with the raw text of each review, in order. It may be called
-// any number of times, also at once.
-func (in *Input) Texts(ctx context.Context, yield func(review int, text string) error) error {
-	var buffer []byte
-	for i, at := range in.texts {
-		err := ctx.Err()
-		if err != nil {
-			return err
-		}
-		if buffer, err = in.spool.read(at, buffer); err != nil {
-			return err
-		}
-		if err := yield(i, string(buffer)); err != nil {
-			return err
-		}
+func (l *loader) countRow() {
+	if l.Summary.Rows++; l.opts.Progress != nil && l.Summary.Rows%progressRows == 0 {
+		l.opts.Progress(l.Summary.Rows, 0)
+	}
+}
+
+// bad decides whether to go on after a malformed row.
+func (l *loader) bad(err error) error {
+	switch {
+	case l.fatal != nil, !l.opts.SkipBad && errors.Is(err, table.ErrEncoding):
+		return err
+	case !l.opts.SkipBad:
+		return fmt.Errorf("%w; --skip-bad passes over such rows", err)
+	}
+	l.countRow()
+	if l.Summary.Dropped.Bad++; l.Summary.Dropped.Bad <= badExamples {
+		l.Summary.BadExamples = append(l.Summary.BadExamples, withHint(err).Error())
 	}
 	return nil
 }
 
-// Close frees the raw texts. The Corpus stays usable.
-func (in *Input) Close() error { return in.spool.file.Close() }
+// withHint adds the way out to an error that an option would cure.
+func withHint(err error) error {
+	if errors.Is(err, table.ErrEncoding) {
+		return fmt.Errorf("%w; name the file's encoding with --encoding, such as windows-1252 or utf-16le", err)
+	}
+	if columns, ok := errors.AsType[*table.ColumnsError](err); ok {
+		return fmt.Errorf("%w%s", err, columnsHint(columns.Wanted))
+	}
+	return err
+}
 
-// Load reads raw reviews or a profile from files, of which "-" is standard input.
-func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
-	s, err := newSpool()
-	if err != nil {
-		return nil, err
+// finish turns the rows into reviews, filters and splits them, and sums them up.
+func (l *loader) finish() error {
+	s := &l.Summary
+	if err := l.mergeRows(); err != nil {
+		return err
 	}
-	in := &Input{spool: s}
-	var columns []table.Column
-	for _, name := range strings.Fields("reviewerID asin overall unixReviewTime reviewText aspect aspect_pos opinion opinion_pos sentiment sentence") {
-		columns = append(columns, table.Column{Name: name, Optional: true})
+	l.Reviews = make([]Review, len(l.rows))
+	for i, row := range l.rows {
+		l.Reviews[i] = Review{l.users.names[row.user], l.items.names[row.item], row.rating, row.rated, row.time.dayFirst, row.split}
 	}
-	index := map[[2]string]int{}
-	for _, path := range paths {
-		err := table.Read(path, table.Options{Stdin: opts.Stdin}, columns, func(row *table.Row) error {
-			in.Summary.Rows++
-			in.Profile = row.Text(5) != ""
-			if !in.Profile && row.Text(4) == "" {
-				return nil
-			}
-			key := [2]string{strings.Clone(row.Text(0)), strings.Clone(row.Text(1))}
-			at, seen := index[key]
-			if !seen {
-				rating, err := row.Number(2)
-				time, _ := row.Number(3)
-				at, index[key] = len(in.Reviews), len(in.Reviews)
-				in.Reviews = append(in.Reviews, Review{User: key[0], Item: key[1], Rating: rating, Rated: err == nil, Time: int64(time)})
-				if !in.Profile {
-					in.texts = append(in.texts, s.add(row.Raw(4)))
-				}
-			}
-			if in.Profile {
-				span := func(column int) Span {
-					position, err := row.Number(column)
-					start := 0
-					for i, token := range strings.Split(row.Text(10), " ") {
-						if err == nil && i == int(position) {
-							return Span{start, start + len(token)}
-						}
-						start += len(token) + 1
-					}
-					return Span{}
-				}
-				polarity, err := row.Number(9)
-				if err != nil {
-					return err
-				}
-				in.Mentions = append(in.Mentions, Mention{Review: at, Text: row.Text(10), Aspect: row.Text(5), Opinion: row.Text(7),
-					AspectSpan: span(6), OpinionSpan: span(8), Polarity: int8(polarity)})
-			}
-			return ctx.Err()
-		})
-		if err = errors.Join(err, s.flush()); err != nil {
-			return nil, errors.Join(err, in.Close())
+	if l.opts.MinReviews > 1 {
+		reviews, mentions := len(l.Reviews), len(l.Mentions)
+		kept := core(l.Reviews, l.opts.MinReviews)
+		l.keepReviews(kept)
+		l.rows = compact(l.rows, kept)
+		if s.Dropped.Sparse = reviews - len(l.Reviews); l.Profile {
+			s.Dropped.Sparse = mentions - len(l.Mentions)
 		}
 	}
-	splitByUser(in.Reviews)
-	in.Summary.Reviews = len(in.Reviews)
-	return in, nil
+	if len(l.Reviews) == 0 {
+		return l.nothingLeft()
+	}
+	l.sumUp()
+	var fingerprints []uint64
+	if !l.Profile {
+		l.texts, fingerprints = make([]extent, len(l.rows)), make([]uint64, len(l.rows))
+		for i, row := range l.rows {
+			l.texts[i], fingerprints[i] = row.text, row.fingerprint
+		}
+	}
+	l.rows, l.users, l.items = nil, interner{}, interner{}
+	if s.SplitGiven = l.profile.splitGiven; s.SplitGiven {
+		l.ByTime = l.profile.byTime
+	} else {
+		s.CopiesMoved = l.split(l.opts.Shares, fingerprints)
+	}
+	var sizes [3]int
+	for _, r := range l.Reviews {
+		sizes[r.Split]++
+	}
+	s.Train, s.Validation, s.Test, s.ByTime = sizes[Train], sizes[Validation], sizes[Test], l.ByTime
+	return nil
+}
+
+func (l *loader) sumUp() {
+	s := &l.Summary
+	users, items := make([]bool, len(l.users.names)), make([]bool, len(l.items.names))
+	for _, row := range l.rows {
+		users[row.user], items[row.item] = true, true
+		if !row.rated {
+			s.Unrated++
+		}
+		if !row.timed {
+			s.Untimed++
+		}
+	}
+	unused := func(used bool) bool { return !used }
+	s.Users, s.Items = len(slices.DeleteFunc(users, unused)), len(slices.DeleteFunc(items, unused))
+	s.Reviews, s.Mentions = len(l.Reviews), len(l.Mentions)
+}
+
+func (l *loader) nothingLeft() error {
+	s, where := &l.Summary, "the input"
+	if len(s.Files) == 1 {
+		where = s.Files[0].Name
+	}
+	switch {
+	case s.Rows == 0:
+		return fmt.Errorf("%s has no reviews: it is empty, or only a header", where)
+	case s.Dropped.Bad > 0:
+		return fmt.Errorf("%s has no reviews left: dropped %s, the first at %s", where, s.Dropped.reasons(), s.BadExamples[0])
+	}
+	return fmt.Errorf("%s has no reviews left: dropped %s", where, s.Dropped.reasons())
 }

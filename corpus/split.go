@@ -2,28 +2,148 @@ package corpus
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// splitByUser holds out the last fifth of each user's reviews for test, and the
-// fifth before it for validation.
-func splitByUser(reviews []Review) {
-	users := map[string][]int{}
-	for i, r := range reviews {
-		users[r.User] = append(users[r.User], i)
+// Shares are the sizes of train, validation and test, in proportion to their sum.
+// The zero Shares stand for 60, 20 and 20.
+type Shares [3]float64
+
+// ParseShares reads Shares such as "80,10,10", "0.8,0.1,0.1" or "8:1:1".
+func ParseShares(text string) (shares Shares, err error) {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",:/% ", r) })
+	valid := len(parts) == len(shares)
+	for i := 0; valid && i < len(shares); i++ {
+		shares[i], err = strconv.ParseFloat(parts[i], 64)
+		valid = err == nil
 	}
-	for _, own := range users {
-		slices.SortFunc(own, func(a, b int) int {
-			return cmp.Or(cmp.Compare(reviews[a].Time, reviews[b].Time), strings.Compare(reviews[a].Item, reviews[b].Item))
-		})
-		n := len(own)
-		for k, i := range own {
-			if k >= n-n/5 {
-				reviews[i].Split = Test
-			} else if k >= n-2*n/5 {
-				reviews[i].Split = Validation
-			}
+	if !valid || !shares.valid() {
+		return Shares{}, fmt.Errorf("%q is not three shares for train, validation and test, such as 60,20,20", text)
+	}
+	return shares, nil
+}
+
+func (s Shares) valid() bool {
+	return s[Train] > 0 && s[Validation] >= 0 && s[Test] >= 0 && !math.IsInf(s.sum(), 0)
+}
+
+func (s Shares) sum() float64 { return s[Train] + s[Validation] + s[Test] }
+
+// of returns the whole number of reviews that a share comes to among n.
+func (s Shares) of(share float64, n int) int {
+	const rounding = 1e-6 // so that a fifth of 15 is not 2.999…
+	return int(share/s.sum()*float64(n) + rounding)
+}
+
+// cut splits reviews, given in order, with the last for test. One is always left
+// for train.
+func (s Shares) cut(reviews []Review, order []int) {
+	n := len(order)
+	test, held := s.of(s[Test], n), min(s.of(s[Validation]+s[Test], n), n-1)
+	for k, i := range order {
+		switch after := n - 1 - k; {
+		case after >= held:
+			reviews[i].Split = Train
+		case after >= test:
+			reviews[i].Split = Validation
+		default:
+			reviews[i].Split = Test
 		}
 	}
+}
+
+// A split by user is enough to validate on if the validation reviews that can be
+// scored number enoughReviews, or enoughFraction of what their share asks for.
+const (
+	enoughReviews  = 500
+	enoughFraction = 0.25
+)
+
+// split holds out the last of each user's reviews by (time, item), as Le and Lauw
+// (2020) do, or the last of all reviews where that leaves too little.
+// It looks at no rating and no mention. fingerprints, nil for a profile, tell
+// which texts are the same. It returns how many copies it moved.
+func (c *Corpus) split(shares Shares, fingerprints []uint64) (moved int) {
+	reviews := c.Reviews
+	byTime := func(a, b int) int {
+		if order := cmp.Compare(reviews[a].Time, reviews[b].Time); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(reviews[a].Item, reviews[b].Item), strings.Compare(reviews[a].User, reviews[b].User))
+	}
+	users, _ := groupBy(reviews, func(r *Review) string { return r.User })
+	for _, own := range users {
+		slices.SortFunc(own, byTime)
+		shares.cut(reviews, own)
+		moved += uniteCopies(reviews, own, fingerprints)
+	}
+	if c.ByTime = !enoughHeldOut(reviews, shares); !c.ByTime {
+		return moved
+	}
+	all := slices.Concat(users...)
+	slices.SortFunc(all, byTime)
+	shares.cut(reviews, all)
+	moved = 0
+	for _, own := range users {
+		moved += uniteCopies(reviews, own, fingerprints)
+	}
+	return moved
+}
+
+// groupBy returns the indexes of the reviews that have each key, and the place of
+// each review's group among them.
+func groupBy(reviews []Review, key func(*Review) string) (groups [][]int, groupOf []int) {
+	places, groupOf := map[string]int{}, make([]int, len(reviews))
+	for i := range reviews {
+		k := key(&reviews[i])
+		at, ok := places[k]
+		if !ok {
+			at, places[k], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at], groupOf[i] = append(groups[at], i), at
+	}
+	return groups, groupOf
+}
+
+// uniteCopies gives a text that one user posted under several items the split of
+// its first posting, so that no model is tested on what it was trained on. own is
+// the user's reviews in order.
+func uniteCopies(reviews []Review, own []int, fingerprints []uint64) (moved int) {
+	if fingerprints == nil || len(own) < 2 {
+		return 0
+	}
+	first := map[uint64]Split{}
+	for _, i := range own {
+		if split, ok := first[fingerprints[i]]; !ok {
+			first[fingerprints[i]] = reviews[i].Split
+		} else if reviews[i].Split != split {
+			reviews[i].Split = split
+			moved++
+		}
+	}
+	return moved
+}
+
+// enoughHeldOut reports whether a split by user leaves enough to validate on, and
+// anything to test on. Only reviews of items that train has can be scored.
+func enoughHeldOut(reviews []Review, shares Shares) bool {
+	trained := map[string]bool{}
+	for _, r := range reviews {
+		if r.Split == Train {
+			trained[r.Item] = true
+		}
+	}
+	var scored [3]int
+	for _, r := range reviews {
+		if r.Split != Train && trained[r.Item] {
+			scored[r.Split]++
+		}
+	}
+	asked := float64(shares.of(shares[Validation], len(reviews)))
+	return float64(scored[Validation]) >= min(enoughReviews, enoughFraction*asked) &&
+		(scored[Test] > 0 || shares.of(shares[Test], len(reviews)) == 0)
 }

@@ -2,13 +2,16 @@ package corpus
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"os"
+	"slices"
+
+	"github.com/seer-toolkit/seer/internal/scratch"
 )
 
-// spool keeps texts in a temporary file that has no name, so that it is gone
-// however the process ends.
+const spoolBuffer = 256 << 10
+
+// spool keeps texts on disk, since they are most of a corpus.
 type spool struct {
 	file   *os.File
 	writer *bufio.Writer
@@ -22,14 +25,11 @@ type extent struct {
 }
 
 func newSpool() (*spool, error) {
-	file, err := os.CreateTemp("", "seer-texts-")
+	file, err := scratch.File()
 	if err != nil {
 		return nil, spoolError(err)
 	}
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, spoolError(errors.Join(err, file.Close()))
-	}
-	return &spool{file: file, writer: bufio.NewWriterSize(file, 256<<10)}, nil
+	return &spool{file: file, writer: bufio.NewWriterSize(file, spoolBuffer)}, nil
 }
 
 func spoolError(err error) error {
@@ -51,7 +51,7 @@ func (s *spool) flush() error { return spoolError(s.writer.Flush()) }
 
 // read returns a text that has been flushed, in buffer if it fits there.
 func (s *spool) read(at extent, buffer []byte) ([]byte, error) {
-	buffer = append(buffer[:0], make([]byte, at.length)...)
+	buffer = slices.Grow(buffer[:0], at.length)[:at.length]
 	_, err := s.file.ReadAt(buffer, at.start)
 	return buffer, spoolError(err)
 }

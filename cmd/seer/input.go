@@ -1,25 +1,78 @@
 package main
 
 import (
+	"os"
+	"strings"
+
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/table"
 )
 
 // inputFlags are the flags of a command that calls loadInput.
-func inputFlags() []cli.Flag { return nil }
+func inputFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "columns", Usage: "the input's names for user, item, text, rating, time and title, as `PAIRS` such as user=critic,text=quote"},
+		&cli.StringFlag{Name: "encoding", DefaultText: "utf-8", Usage: "the input's encoding `NAME`, such as windows-1252"},
+		choiceFlag("dates", "how to read 03/04/2021", "auto", "day-first", "month-first"),
+		&cli.BoolFlag{Name: "skip-bad", Usage: "pass over malformed rows, and count them", DisableDefaultText: true},
+		&cli.StringFlag{Name: "split", Value: "60,20,20", Usage: "the `SHARES` of train, validation and test"},
+		&cli.IntFlag{Name: "min-reviews", Value: 1, Usage: "keep only users and items with `N` reviews; the paper has 5"},
+	}
+}
+
+func inputOptions(c *cli.Context) (opts corpus.Options, err error) {
+	opts = corpus.Options{
+		Stdin:      c.App.Reader,
+		Encoding:   c.String("encoding"),
+		Dates:      map[string]corpus.DateOrder{"day-first": corpus.DayFirst, "month-first": corpus.MonthFirst}[c.String("dates")],
+		SkipBad:    c.Bool("skip-bad"),
+		MinReviews: c.Int("min-reviews"),
+	}
+	if c.IsSet("columns") {
+		if opts.Columns, err = corpus.ParseColumns(strings.Join(c.StringSlice("columns"), ",")); err != nil {
+			return opts, usagef("--columns: %w", err)
+		}
+	}
+	if err := table.CheckEncoding(opts.Encoding); err != nil {
+		return opts, usagef("--encoding %w", err)
+	}
+	if opts.Shares, err = corpus.ParseShares(c.String("split")); err != nil {
+		return opts, usagef("--split %w", err)
+	}
+	if opts.MinReviews < 1 {
+		return opts, usagef("--min-reviews %d is less than 1", opts.MinReviews)
+	}
+	return opts, nil
+}
 
 // loadInput reads the files that a command's arguments name, or else standard
 // input, and says on stderr what it read. The caller closes the result.
 func loadInput(c *cli.Context) (*corpus.Input, error) {
-	paths := c.Args().Slice()
-	if len(paths) == 0 {
-		paths = []string{"-"}
-	}
-	in, err := corpus.Load(c.Context, paths, corpus.Options{Stdin: c.App.Reader})
+	opts, err := inputOptions(c)
 	if err != nil {
 		return nil, err
 	}
-	notices(c).Printf("read %d reviews", in.Summary.Reviews)
+	paths := c.Args().Slice()
+	if len(paths) == 0 {
+		if file, ok := c.App.Reader.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			return nil, usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
+		}
+		paths = []string{"-"}
+	}
+	log := notices(c)
+	opts.Progress = log.Step("reading", "rows")
+	in, err := corpus.Load(c.Context, paths, opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range in.Summary.Lines() {
+		log.Printf("%s", line)
+	}
+	if in.Summary.SplitGiven && c.IsSet("split") {
+		log.Printf("--split is not used, since the profile has its own split; give it to seer extract")
+	}
 	return in, nil
 }

@@ -4,37 +4,129 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 )
 
 // MaxLine is the most bytes that a line or a row may have.
 const MaxLine = 16 << 20
 
+var errTooLong = errors.New("the row is longer than the limit of 16 MiB")
+
 // Lines calls yield with each line of the file at path that is not blank,
 // without its line ending. An error from yield stops the reading, and comes back
 // with the file and the line before it.
 func Lines(path string, opts Options, yield func(line int, text string) error) error {
-	r, err := Open(path, opts)
+	s, err := open(path, opts)
 	if err != nil {
 		return err
 	}
-	defer r.Close()
-	return scan(r, Name(path), yield)
-}
-
-func scan(r io.Reader, name string, yield func(line int, text string) error) error {
-	scanner := bufio.NewScanner(r)
-	scanner.Buffer(nil, MaxLine)
-	line := 1
-	for ; scanner.Scan(); line++ {
-		if text := scanner.Text(); strings.TrimSpace(text) != "" {
-			if err := yield(line, text); err != nil {
-				return &Error{name, line, err}
-			}
+	defer s.Close()
+	if err := s.decode(); err != nil {
+		return err
+	}
+	lines := newLineReader(s)
+	for l, ok := lines.nextFilled(); ok; l, ok = lines.nextFilled() {
+		if l.fault == nil {
+			l.fault = yield(l.number, l.bare())
+		}
+		if err := s.judge(l.number, l.fault); err != nil {
+			return err
 		}
 	}
-	if err := scanner.Err(); err != nil {
-		return &Error{name, line, errors.Join(err)}
+	return lines.err
+}
+
+// line is one line of a file.
+type line struct {
+	number int
+	text   string // with its line ending
+	fault  error  // why the text cannot be used
+}
+
+func (l line) bare() string { return strings.TrimRight(l.text, "\r\n") }
+
+// lineReader cuts a stream into lines, and takes back lines that were read ahead.
+type lineReader struct {
+	s      *stream
+	end    byte
+	count  int
+	ahead  []line // the next line is the last
+	inLong bool   // the rest of a line that was too long is still to come
+	err    error  // why the lines stopped, unless the file was at its end
+}
+
+func newLineReader(s *stream) *lineReader {
+	r, head := &lineReader{s: s, end: '\n'}, s.head(bufferSize)
+	if at := strings.IndexAny(head, "\r\n"); at >= 0 && !strings.HasPrefix(strings.TrimLeft(head[at:], "\r"), "\n") {
+		r.end = '\r'
 	}
-	return nil
+	return r
+}
+
+func (r *lineReader) unread(lines []line) {
+	for _, l := range slices.Backward(lines) {
+		r.ahead = append(r.ahead, l)
+	}
+}
+
+func (r *lineReader) next() (line, bool) {
+	if n := len(r.ahead) - 1; n >= 0 {
+		l := r.ahead[n]
+		r.ahead = r.ahead[:n]
+		return l, true
+	}
+	var text strings.Builder
+	for r.err == nil {
+		part, err := r.s.ReadSlice(r.end)
+		unfinished := errors.Is(err, bufio.ErrBufferFull)
+		switch {
+		case err != nil && !unfinished && !errors.Is(err, io.EOF):
+			r.err = r.s.failAt(r.count+1, err)
+		case r.inLong:
+			r.inLong = unfinished
+		case text.Len()+len(part) > MaxLine:
+			r.count, r.inLong = r.count+1, unfinished
+			return line{number: r.count, fault: errTooLong}, true
+		case unfinished:
+			text.Write(part)
+		case text.Len()+len(part) == 0:
+			return line{}, false
+		default:
+			text.Write(part)
+			r.count++
+			return line{r.count, text.String(), r.s.checkText(text.String())}, true
+		}
+	}
+	return line{}, false
+}
+
+// nextFilled returns the next line that is not blank.
+func (r *lineReader) nextFilled() (line, bool) {
+	for {
+		if l, ok := r.next(); !ok || l.fault != nil || strings.TrimSpace(l.text) != "" {
+			return l, ok
+		}
+	}
+}
+
+// peek returns up to n of the coming lines that are not blank, and leaves them
+// to be read. It stops early where they are long.
+func (r *lineReader) peek(n int) (filled []line) {
+	var all []line
+	for size := 0; len(filled) < n && size < MaxLine; {
+		l, ok := r.next()
+		if !ok {
+			break
+		}
+		all, size = append(all, l), size+len(l.text)
+		if l.fault != nil || strings.TrimSpace(l.text) != "" {
+			filled = append(filled, l)
+		}
+		if errors.Is(l.fault, errTooLong) {
+			break
+		}
+	}
+	r.unread(all)
+	return filled
 }

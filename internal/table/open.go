@@ -1,18 +1,22 @@
-// Package table reads files as people save them: compressed or not, in any
-// encoding, and as CSV, TSV, JSON or Parquet with columns found by name. Its
-// errors give the file and the line.
+// Package table reads files as people save them: compressed or not, and as CSV,
+// TSV, JSON or Parquet with columns found by name. Its errors give the file and
+// the line.
 package table
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -21,6 +25,12 @@ import (
 type Options struct {
 	// Stdin is what the path "-" reads; nil stands for os.Stdin.
 	Stdin io.Reader
+	// Encoding is the text's encoding by its WHATWG name, UTF-8 if empty. A
+	// byte-order mark overrides it.
+	Encoding string
+	// Bad is given each *Error that concerns one row alone. Reading goes on if
+	// it returns nil. Without it the first such error stops the reading.
+	Bad func(error) error
 }
 
 // Name returns what messages call the file at path.
@@ -43,66 +53,25 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line,
 
 func (e *Error) Unwrap() error { return e.Err }
 
-const bufferSize = 64 << 10
+// ErrEncoding is the cause of an error about bytes that are not in the encoding.
+var ErrEncoding = errors.New("bytes that are not")
+
+const (
+	bufferSize = 64 << 10
+	gzipMagic  = "\x1f\x8b"
+	zstdMagic  = "\x28\xb5\x2f\xfd"
+)
 
 // stream is an open file with its compression undone.
 type stream struct {
 	*bufio.Reader
 	name    string
+	opts    Options
+	file    *os.File // nil unless the stream is a file's own bytes
 	closers []io.Closer
-}
-
-func (s *stream) Close() (err error) {
-	for _, c := range s.closers {
-		err = errors.Join(err, c.Close())
-	}
-	return err
-}
-
-func (s *stream) startsWith(magic string) bool {
-	head, _ := s.Peek(len(magic)) // a failed read fails again later
-	return bytes.Equal(head, []byte(magic))
-}
-
-func open(path string, opts Options) (*stream, error) {
-	s, source := &stream{name: Name(path)}, opts.Stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		source, s.closers = file, []io.Closer{file}
-	} else if source == nil {
-		source = os.Stdin
-	}
-	s.Reader = bufio.NewReaderSize(source, bufferSize)
-	if err := s.unpack(); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", s.name, err), s.Close())
-	}
-	return s, nil
-}
-
-func (s *stream) unpack() error {
-	switch {
-	case s.startsWith("\x1f\x8b"):
-		r, err := gzip.NewReader(s.Reader)
-		if err != nil {
-			return err
-		}
-		s.Reader = bufio.NewReaderSize(r, bufferSize)
-	case s.startsWith("\x28\xb5\x2f\xfd"):
-		r, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return err
-		}
-		s.Reader, s.closers = bufio.NewReaderSize(r, bufferSize), append(s.closers, r.IOReadCloser())
-	}
-	return nil
-}
-
-// decode makes s yield UTF-8 with no byte-order mark.
-func (s *stream) decode() {
-	s.Reader = bufio.NewReaderSize(transform.NewReader(s.Reader, unicode.BOMOverride(transform.Nop)), bufferSize)
+	// lossy is set where the decoder turns bytes that it does not know into
+	// U+FFFD, and nothing else into it.
+	lossy bool
 }
 
 // Open returns the text of the file at path, or of standard input for "-", with
@@ -112,6 +81,133 @@ func Open(path string, opts Options) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.decode()
+	if err := s.decode(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
 	return s, nil
+}
+
+func open(path string, opts Options) (*stream, error) {
+	s, source := &stream{name: Name(path), opts: opts}, opts.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		source, s.file, s.closers = file, file, []io.Closer{file}
+	} else if source == nil {
+		source = os.Stdin
+	}
+	s.Reader = bufio.NewReaderSize(source, bufferSize)
+	if err := s.unpack(); err != nil {
+		return nil, errors.Join(s.fail(err), s.Close())
+	}
+	return s, nil
+}
+
+func (s *stream) unpack() error {
+	var unpacked io.ReadCloser
+	switch {
+	case s.startsWith(gzipMagic):
+		r, err := gzip.NewReader(s.Reader)
+		if err != nil {
+			return err
+		}
+		unpacked = r
+	case s.startsWith(zstdMagic):
+		r, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return err
+		}
+		unpacked = r.IOReadCloser()
+	case s.startsWith("PK\x03\x04"):
+		return errors.New("this is a zip archive or a workbook; unpack it, or save it as CSV")
+	default:
+		return nil
+	}
+	s.Reader, s.file, s.closers = bufio.NewReaderSize(unpacked, bufferSize), nil, append(s.closers, unpacked)
+	return nil
+}
+
+// CheckEncoding reports whether name will do for Options.Encoding.
+func CheckEncoding(name string) error {
+	_, err := findEncoding(name)
+	return err
+}
+
+func findEncoding(name string) (encoding.Encoding, error) {
+	// Python's spellings "latin-1" and "shift-jis" differ from WHATWG's in hyphens.
+	for _, label := range []string{cmp.Or(name, "utf-8"), strings.ReplaceAll(name, "-", "")} {
+		if e, err := htmlindex.Get(label); err == nil && e != encoding.Replacement {
+			return e, nil
+		}
+	}
+	return nil, fmt.Errorf("%q is not an encoding such as utf-8, windows-1252, utf-16le or shift_jis", name)
+}
+
+// decode makes s yield UTF-8 with no byte-order mark. It leaves invalid UTF-8 as
+// it is, for checkText to find.
+func (s *stream) decode() error {
+	e, err := findEncoding(s.opts.Encoding)
+	if err != nil {
+		return err
+	}
+	if e == unicode.UTF8 {
+		e = encoding.Nop
+	}
+	_, err = e.NewEncoder().String(string(utf8.RuneError))
+	s.lossy = err != nil
+	s.Reader = bufio.NewReaderSize(transform.NewReader(s.Reader, unicode.BOMOverride(e.NewDecoder())), bufferSize)
+	return nil
+}
+
+// checkText reports whether text was made of bytes that are in the encoding.
+func (s *stream) checkText(text string) error {
+	if !utf8.ValidString(text) || s.lossy && strings.ContainsRune(text, utf8.RuneError) {
+		return s.encodingError()
+	}
+	return nil
+}
+
+func (s *stream) encodingError() error {
+	return fmt.Errorf("%w %s text", ErrEncoding, cmp.Or(s.opts.Encoding, "UTF-8"))
+}
+
+// head returns up to n of the coming bytes without using them up.
+func (s *stream) head(n int) string {
+	head, _ := s.Peek(n) // a read that failed fails again when the bytes are used
+	return string(head)
+}
+
+func (s *stream) startsWith(magic string) bool { return s.head(len(magic)) == magic }
+
+// fail returns an error about the whole file.
+func (s *stream) fail(err error) error { return fmt.Errorf("%s: %w", s.name, cutShort(err)) }
+
+// failAt returns an error at a line, after which the file cannot be read on.
+func (s *stream) failAt(line int, err error) error { return &Error{s.name, line, cutShort(err)} }
+
+func cutShort(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the file is cut short: %w", err)
+	}
+	return err
+}
+
+// judge takes the outcome of one row, and returns nil if the reading goes on.
+func (s *stream) judge(line int, err error) error {
+	if err == nil {
+		return nil
+	}
+	if err = (&Error{s.name, line, err}); s.opts.Bad != nil {
+		return s.opts.Bad(err)
+	}
+	return err
+}
+
+func (s *stream) Close() (err error) {
+	for _, c := range s.closers {
+		err = errors.Join(err, c.Close())
+	}
+	return err
 }

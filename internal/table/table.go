@@ -1,37 +1,86 @@
 package table
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
-// Column is a column to look for. Names match in any letter case, and whatever
-// their punctuation: "user_id" is also "UserId" and "User ID".
-type Column struct {
-	// Name is the column's usual name, and what messages call it.
-	Name string
-	// Aliases are other names for it.
-	Aliases []string
-	// Optional columns may be missing.
-	Optional bool
+// Layout is one set of columns that a table may have, and what to do with each
+// of its rows.
+type Layout struct {
+	Columns []Column
+	Yield   func(*Row) error
+}
+
+// Info says how a file was understood.
+type Info struct {
+	// Format is "csv", "tsv", "json" or "parquet".
+	Format string `json:"format"`
+	// Columns maps the Name of each Column that was found to its name in the file.
+	Columns map[string]string `json:"columns"`
+	// TitleLines counts the lines with text that were passed over above the header.
+	TitleLines int `json:"title_lines"`
+}
+
+var errEmpty = errors.New("the file is empty")
+
+// Read calls yield with each row of the table at path. An error from yield stops
+// the reading, and comes back with the file and the line before it. The format is
+// told from the content. Empty rows are passed over, as is a title above the header.
+func Read(path string, opts Options, columns []Column, yield func(*Row) error) error {
+	_, err := ReadAny(path, opts, Layout{columns, yield})
+	return err
+}
+
+// ReadAny is Read with the first of several layouts whose columns the table has.
+// If it has none of them, the error is about the one that comes closest.
+func ReadAny(path string, opts Options, layouts ...Layout) (Info, error) {
+	s, err := open(path, opts)
+	if err != nil {
+		return Info{}, err
+	}
+	defer s.Close()
+	if s.startsWith(parquetMagic) {
+		return readParquet(s, layouts)
+	}
+	if err := s.decode(); err != nil {
+		return Info{}, err
+	}
+	if startsJSONStream(s.head(bufferSize)) {
+		return readJSON(s, newJSONStream(s), layouts)
+	}
+	lines := newLineReader(s)
+	first := lines.peek(headerSearch)
+	switch {
+	case len(first) == 0 && lines.err != nil:
+		return Info{}, lines.err
+	case len(first) == 0:
+		return Info{}, s.fail(errEmpty)
+	case strings.Contains(first[0].text, "\x00"): // UTF-16 with no mark, or no text at all
+		return Info{}, s.failAt(first[0].number, s.encodingError())
+	case startsJSONLines(first):
+		return readJSON(s, lines, layouts)
+	}
+	return readDelimited(lines, first, layouts)
 }
 
 // Row is one row of a table. Its methods take a place in the list of columns
-// that was asked for. A Row is reused, but its strings may be kept.
+// that was asked for. A Row is reused, but its strings may be kept; they may
+// share the memory of the whole row.
 type Row struct {
 	// Line is where the row starts.
-	Line    int
-	columns []Column
-	cells   []string
+	Line int
+
+	layout Layout
+	names  []string // the file's name for each column, or ""
+	cells  []string
 }
+
+// Name returns what the file calls a column, or "" if it has none such.
+func (r *Row) Name(column int) string { return r.names[column] }
 
 // Text returns a cell without the white space around it, or "" if it is missing.
 func (r *Row) Text(column int) string { return strings.TrimSpace(r.cells[column]) }
@@ -39,68 +88,54 @@ func (r *Row) Text(column int) string { return strings.TrimSpace(r.cells[column]
 // Raw returns a cell as it stands.
 func (r *Row) Raw(column int) string { return r.cells[column] }
 
-// Number returns a cell as a finite number.
+// Missing reports whether a cell that should hold a number or a date is empty,
+// or has what R, pandas or a database writes for no value.
+func (r *Row) Missing(column int) bool {
+	switch strings.ToLower(r.Text(column)) {
+	case "", "na", "n/a", "nan", "nat", "<na>", "null", "none", `\n`:
+		return true
+	}
+	return false
+}
+
+// Number returns a cell as a finite number. It takes a decimal comma, except
+// where that could as well mark thousands.
 func (r *Row) Number(column int) (float64, error) {
-	x, err := strconv.ParseFloat(r.Text(column), 64)
+	text := r.Text(column)
+	if whole, part, ok := strings.Cut(text, ","); ok {
+		digits := strings.TrimLeft(whole, "+-")
+		if len(part) != 3 || len(digits) > 3 || digits == "0" {
+			text = whole + "." + part
+		}
+	}
+	x, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
-		return 0, fmt.Errorf("%s %q is not a number", r.columns[column].Name, r.Text(column))
+		return 0, r.Wrong(column, "is not a number")
 	}
 	return x, nil
 }
 
-// Read calls yield with each row of the table at path. An error from yield stops
-// the reading, and comes back with the file and the line before it.
-func Read(path string, opts Options, columns []Column, yield func(*Row) error) error {
-	s, err := open(path, opts)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	s.decode()
-	row := &Row{columns: columns, cells: make([]string, len(columns))}
-	places := map[string]int{}
-	put := func(name, value string) {
-		at, ok := places[name]
-		if !ok {
-			at = slices.IndexFunc(columns, func(c Column) bool {
-				same := func(alias string) bool { return strings.EqualFold(alias, name) }
-				return same(c.Name) || slices.ContainsFunc(c.Aliases, same)
-			})
-			places[name] = at
-		}
-		if at >= 0 {
-			row.cells[at] = value
+// Wrong returns an error that names a column and its value, and says what is
+// wrong with it: rating "five" is not a number.
+func (r *Row) Wrong(column int, why string) error {
+	return fmt.Errorf("%s %s %s", r.layout.Columns[column].Name, quote(r.Text(column)), why)
+}
+
+func (r *Row) info(format string) Info {
+	columns := map[string]string{}
+	for i, name := range r.names {
+		if name != "" {
+			columns[r.layout.Columns[i].Name] = name
 		}
 	}
-	if s.startsWith("{") {
-		return scan(s, s.name, func(line int, text string) error {
-			if !gjson.Valid(text) {
-				return errors.New("not valid JSON")
-			}
-			row.Line = line
-			clear(row.cells)
-			for key, value := range gjson.Parse(text).ForEach {
-				put(key.Str, value.String())
-			}
-			return yield(row)
-		})
+	return Info{Format: format, Columns: columns}
+}
+
+// quote returns a value from a file as a message shows it.
+func quote(value string) string {
+	const longest = 60
+	if short := fmt.Sprintf("%.*s", longest, value); short != value {
+		value = short + "…"
 	}
-	r := csv.NewReader(s)
-	header, err := r.Read()
-	for err == nil {
-		var cells []string
-		if cells, err = r.Read(); err == nil {
-			row.Line, _ = r.FieldPos(0)
-			for i, name := range header {
-				put(name, cells[i])
-			}
-			if err := yield(row); err != nil {
-				return &Error{s.name, row.Line, err}
-			}
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", s.name, err)
+	return strconv.Quote(value)
 }

@@ -1,0 +1,112 @@
+package corpus
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/seer-toolkit/seer/internal/table"
+)
+
+// The places of the columns that raw reviews and profiles share.
+const (
+	userColumn = iota
+	itemColumn
+	ratingColumn
+	timeColumn
+	sharedColumns
+)
+
+// The places of the further columns of raw reviews.
+const (
+	textColumn = sharedColumns + iota
+	titleColumn
+)
+
+// reviewColumns has the names of the Amazon (2014, 2018, 2023 and US), Fine Food
+// and Yelp data sets, and plain ones. Amazon's parent_asin joins the colours and
+// sizes of one product, so it goes before asin.
+func reviewColumns() []table.Column {
+	words := strings.Fields
+	return []table.Column{
+		userColumn: {
+			Name:      "user",
+			Aliases:   words("user_id reviewer_id reviewer customer_id customer"),
+			Fallbacks: words("author_id author user_name"),
+		},
+		itemColumn: {
+			Name:      "item",
+			Aliases:   words("item_id product_id product parent_asin business_id"),
+			Fallbacks: words("asin sku"),
+		},
+		ratingColumn: {
+			Name: "rating", Optional: true,
+			Aliases:   words("overall stars star_rating review_rating"),
+			Fallbacks: words("score review_score"),
+		},
+		timeColumn: {
+			Name: "time", Optional: true,
+			Aliases:   words("unix_review_time timestamp date review_date datetime"),
+			Fallbacks: words("review_time created_at"),
+		},
+		textColumn: {
+			Name:      "text",
+			Aliases:   words("review_text review_body review"),
+			Fallbacks: words("body content comment comments"),
+		},
+		titleColumn: {Name: "title", Optional: true, Ignored: true},
+	}
+}
+
+// Columns says what the input calls the user, item, text, rating, time or title,
+// where that is no usual name. An empty name leaves a rating or a time unread.
+type Columns map[string]string
+
+// ParseColumns reads Columns such as "user=critic,text=quote".
+func ParseColumns(text string) (Columns, error) {
+	chosen := Columns{}
+	for pair := range strings.SplitSeq(text, ",") {
+		role, name, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("%q is not a pair such as user=critic", pair)
+		}
+		role = strings.ToLower(strings.TrimSpace(role))
+		if _, twice := chosen[role]; twice {
+			return nil, fmt.Errorf("%q is given twice", role)
+		}
+		chosen[role] = strings.TrimSpace(name)
+	}
+	_, err := chosen.resolve()
+	return chosen, err
+}
+
+// resolve returns the columns of raw reviews under the chosen names.
+func (c Columns) resolve() ([]table.Column, error) {
+	columns := reviewColumns()
+	for _, role := range slices.Sorted(maps.Keys(c)) {
+		at := slices.IndexFunc(columns, func(column table.Column) bool { return column.Name == role })
+		if at < 0 {
+			return nil, fmt.Errorf("%q is not one of user, item, text, rating, time and title", role)
+		}
+		if c[role] == "" && !columns[at].Optional {
+			return nil, fmt.Errorf("%s needs the name of a column", role)
+		}
+		columns[at].Chosen, columns[at].Ignored = c[role], c[role] == ""
+	}
+	return columns, nil
+}
+
+// columnsHint says how to name the wanted columns, if they are those of raw reviews.
+func columnsHint(wanted []string) string {
+	var pairs []string
+	for _, column := range reviewColumns() {
+		if slices.Contains(wanted, column.Name) {
+			pairs = append(pairs, column.Name+"=NAME")
+		}
+	}
+	if pairs == nil {
+		return ""
+	}
+	return "; say which with --columns " + strings.Join(pairs, ",")
+}

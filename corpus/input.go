@@ -1,0 +1,62 @@
+package corpus
+
+import (
+	"context"
+	"io"
+)
+
+// Options says how to read the input. The zero Options are the defaults.
+type Options struct {
+	// Stdin is what the path "-" reads; nil stands for os.Stdin.
+	Stdin io.Reader
+	// Columns names the columns that have no usual name.
+	Columns Columns
+	// Encoding is that of text files, by its WHATWG name; empty stands for UTF-8.
+	Encoding string
+	// Dates is the order of day and month in dates that do not show it.
+	Dates DateOrder
+	// SkipBad passes over malformed rows and counts them. Without it the first is
+	// an error.
+	SkipBad bool
+	// Shares are the sizes of the splits. A profile's split column goes before them.
+	Shares Shares
+	// MinReviews drops users and items until all have that many reviews. It is 5
+	// in Le and Lauw (2020).
+	MinReviews int
+	// Progress, unless nil, is told the rows read so far. The total is unknown: 0.
+	Progress func(done, total int)
+}
+
+// Input is what Load read. It must be closed.
+type Input struct {
+	// Corpus has the reviews, split. It has mentions only for a profile.
+	Corpus
+	// Profile is set where the input was a profile, which has no raw texts.
+	Profile bool
+	Summary Summary
+
+	spool *spool
+	texts []extent
+}
+
+// Texts calls yield with the raw text of each review, in order. It may be called
+// any number of times, also at once.
+func (in *Input) Texts(ctx context.Context, yield func(review int, text string) error) error {
+	var buffer []byte
+	for i, at := range in.texts {
+		err := ctx.Err()
+		if err != nil {
+			return err
+		}
+		if buffer, err = in.spool.read(at, buffer); err != nil {
+			return err
+		}
+		if err := yield(i, string(buffer)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close frees the raw texts. The Corpus stays usable.
+func (in *Input) Close() error { return in.spool.file.Close() }

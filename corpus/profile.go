@@ -1,0 +1,234 @@
+package corpus
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/seer-toolkit/seer/internal/plain"
+	"github.com/seer-toolkit/seer/internal/table"
+)
+
+// The places of a profile's further columns. Those up to sentenceLengthColumn are
+// the SEER authors'.
+const (
+	aspectColumn = sharedColumns + iota
+	aspectPositionColumn
+	opinionColumn
+	opinionPositionColumn
+	sentimentColumn
+	sentenceColumn
+	sentenceLengthColumn
+	splitColumn
+	splitByColumn
+	originalColumn
+	offsetColumn
+	aspectStartColumn
+	aspectEndColumn
+	opinionStartColumn
+	opinionEndColumn
+	negatedColumn
+)
+
+// profileHeader names the columns, by place.
+const profileHeader = "reviewerID,asin,overall,unixReviewTime,aspect,aspect_pos,opinion,opinion_pos,sentiment,sentence,sentence_len," +
+	"split,split_by,original_sentence,sentence_offset,aspect_start,aspect_end,opinion_start,opinion_end,opinion_negated"
+
+// The values of the split_by column.
+const (
+	splitByUser = "user"
+	splitByTime = "time"
+)
+
+// profileColumns returns a profile's columns, given those of raw reviews.
+func profileColumns(reviews []table.Column) []table.Column {
+	columns := slices.Clone(reviews[:sharedColumns])
+	for _, name := range strings.Split(profileHeader, ",")[sharedColumns:] {
+		needed := slices.Contains([]int{aspectColumn, opinionColumn, sentimentColumn, sentenceColumn}, len(columns))
+		columns = append(columns, table.Column{Name: name, Optional: !needed})
+	}
+	return columns
+}
+
+// escape puts an apostrophe before a cell that a spreadsheet would run as a formula,
+// and also before one that would look as if that had been done to it.
+func escape(text string) string {
+	if bare := strings.TrimLeft(text, "'"); plain.Cell(bare) != bare {
+		return "'" + text
+	}
+	return text
+}
+
+// unescape undoes escape.
+func unescape(cell string) string {
+	if text, ok := strings.CutPrefix(cell, "'"); ok && escape(text) == cell {
+		return text
+	}
+	return cell
+}
+
+var errSplitMixed = errors.New("some of the profiles have a split column and some do not")
+
+// profileReader is what a loader keeps from one row of a profile to the next.
+type profileReader struct {
+	names              interner // of aspects and opinions
+	splitGiven, byTime bool
+}
+
+// takeMention reads one row of a profile. One that ProfileWriter wrote is known by
+// its original sentence. No other has escaped cells.
+func (l *loader) takeMention(row *table.Row) error {
+	p, clean, place := &l.profile, asItIs, placeByPositions
+	if row.Name(originalColumn) != "" && row.Name(aspectStartColumn) != "" {
+		clean, place = unescape, placeBySpans
+	}
+	r, err := l.readShared(row, clean)
+	if err != nil {
+		return err
+	}
+	given := row.Name(splitColumn) != ""
+	if len(l.rows) > 0 && given != p.splitGiven {
+		l.fatal = errSplitMixed
+		return l.fatal
+	}
+	if p.splitGiven = given; given {
+		if r.split, err = readSplit(row); err != nil {
+			return err
+		}
+	}
+	m, err := readMention(row, clean)
+	if err == nil {
+		err = place(&m, row)
+	}
+	if err != nil {
+		return err
+	}
+	p.byTime = p.byTime || strings.EqualFold(row.Text(splitByColumn), splitByTime)
+	m.Aspect, m.Opinion = p.names.copyOf(m.Aspect), p.names.copyOf(m.Opinion)
+	if n := len(l.Mentions); n > 0 && l.Mentions[n-1].Text == m.Text {
+		m.Text = l.Mentions[n-1].Text
+	} else {
+		m.Text = strings.Clone(m.Text)
+	}
+	if n := len(l.rows); n == 0 || l.rows[n-1] != r {
+		l.rows = append(l.rows, r)
+	}
+	m.Review = len(l.rows) - 1
+	l.Mentions = append(l.Mentions, m)
+	return nil
+}
+
+func readSplit(row *table.Row) (Split, error) {
+	switch strings.ToLower(row.Text(splitColumn)) {
+	case "train":
+		return Train, nil
+	case "validation", "valid", "val", "dev":
+		return Validation, nil
+	case "test":
+		return Test, nil
+	}
+	return 0, row.Wrong(splitColumn, "is not train, validation or test")
+}
+
+// readMention reads the aspect, the opinion and the polarity.
+func readMention(row *table.Row, clean func(string) string) (m Mention, err error) {
+	for _, column := range []int{aspectColumn, opinionColumn, sentenceColumn} {
+		if row.Text(column) == "" {
+			return m, row.Wrong(column, "is empty or missing")
+		}
+	}
+	if max(len(row.Raw(sentenceColumn)), len(row.Raw(originalColumn))) > maxSentence {
+		return m, row.Wrong(sentenceColumn, "is longer than the limit of 4 MiB")
+	}
+	m.Aspect, m.Opinion = Name(clean(row.Text(aspectColumn))), Name(clean(row.Text(opinionColumn)))
+	sentiment, err := row.Number(sentimentColumn)
+	if sentiment > 0 {
+		m.Polarity = 1
+	} else if sentiment < 0 {
+		m.Polarity = -1
+	}
+	return m, err
+}
+
+// maxSentence leaves room for the spaces that tokens add to the longest review.
+const maxSentence = 4 * maxText
+
+// placeByPositions takes the sentence of tokens for m's text. An empty position,
+// or one that is outside the sentence, leaves the place unknown.
+func placeByPositions(m *Mention, row *table.Row) (err error) {
+	m.Text = row.Text(sentenceColumn)
+	if m.AspectSpan, err = tokenSpan(m.Text, row, aspectPositionColumn); err != nil {
+		return err
+	}
+	m.OpinionSpan, err = tokenSpan(m.Text, row, opinionPositionColumn)
+	return err
+}
+
+func tokenSpan(sentence string, row *table.Row, column int) (Span, error) {
+	if row.Missing(column) {
+		return Span{}, nil
+	}
+	position, err := wholeNumber(row, column)
+	end := 0
+	for token := range strings.FieldsSeq(sentence) {
+		end += strings.Index(sentence[end:], token) + len(token)
+		if position--; position == -1 {
+			return Span{end - len(token), end}, err
+		}
+	}
+	return Span{}, err
+}
+
+// placeBySpans takes the original sentence for m's text.
+func placeBySpans(m *Mention, row *table.Row) (err error) {
+	if m.Text = unescape(row.Raw(originalColumn)); m.Text == "" {
+		return row.Wrong(originalColumn, "is empty or missing")
+	}
+	for _, number := range []struct {
+		column int
+		value  *int
+	}{
+		{offsetColumn, &m.Offset},
+		{aspectStartColumn, &m.AspectSpan.Start}, {aspectEndColumn, &m.AspectSpan.End},
+		{opinionStartColumn, &m.OpinionSpan.Start}, {opinionEndColumn, &m.OpinionSpan.End},
+	} {
+		if row.Missing(number.column) {
+			continue
+		}
+		at, err := wholeNumber(row, number.column)
+		if err != nil {
+			return err
+		}
+		if at < 0 || number.column != offsetColumn && !between(m.Text, at) {
+			return row.Wrong(number.column, "is no place in the original sentence")
+		}
+		*number.value = at
+	}
+	if m.AspectSpan.End < m.AspectSpan.Start || m.OpinionSpan.End < m.OpinionSpan.Start {
+		return errors.New("the aspect or the opinion ends before it starts")
+	}
+	if !row.Missing(negatedColumn) {
+		if m.Negated, err = strconv.ParseBool(strings.TrimSuffix(row.Text(negatedColumn), ".0")); err != nil {
+			return row.Wrong(negatedColumn, "is not 0 or 1")
+		}
+	}
+	return nil
+}
+
+// between reports whether a byte offset is between two characters of text, or at
+// one of its ends.
+func between(text string, at int) bool {
+	return at == len(text) || 0 <= at && at < len(text) && utf8.RuneStart(text[at])
+}
+
+// wholeNumber reads an integer, which pandas may have written as 3.0.
+func wholeNumber(row *table.Row, column int) (int, error) {
+	x, err := row.Number(column)
+	if err != nil || x != math.Trunc(x) || math.Abs(x) > math.MaxInt32 {
+		return 0, row.Wrong(column, "is not a whole number")
+	}
+	return int(x), nil
+}

@@ -1,0 +1,133 @@
+package corpus
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+)
+
+// Summary says what was read, and what was dropped and why. Rows is the sum of
+// what was dropped and of Reviews, or for a profile, of Mentions.
+type Summary struct {
+	Files []FileSummary `json:"files"`
+	// Rows counts the rows of data in all files.
+	Rows    int     `json:"rows"`
+	Dropped Dropped `json:"dropped"`
+	// BadExamples are the errors of the first few malformed rows.
+	BadExamples []string `json:"bad_examples,omitempty"`
+
+	// What was kept.
+	Reviews  int `json:"reviews"`
+	Users    int `json:"users"`
+	Items    int `json:"items"`
+	Mentions int `json:"mentions,omitempty"`
+	// Unrated and Untimed count the kept reviews that have no rating, and no time.
+	Unrated int `json:"unrated"`
+	Untimed int `json:"untimed"`
+
+	// Train, Validation and Test count reviews.
+	Train      int `json:"train"`
+	Validation int `json:"validation"`
+	Test       int `json:"test"`
+	// ByTime is Corpus.ByTime.
+	ByTime bool `json:"split_by_time"`
+	// SplitGiven is set where the split is that of a profile's split column.
+	SplitGiven bool `json:"split_given"`
+	// CopiesMoved counts reviews that got the split of their user's earlier
+	// posting of the same text.
+	CopiesMoved int `json:"copies_moved"`
+}
+
+// Dropped counts rows by why they were dropped.
+type Dropped struct {
+	// Bad rows were malformed, and passed over under Options.SkipBad.
+	Bad int `json:"bad"`
+	// NoText rows had a blank text.
+	NoText int `json:"no_text"`
+	// Repeated rows gave way to the user's latest review of the same item.
+	Repeated int `json:"repeated"`
+	// Sparse rows fell to Options.MinReviews.
+	Sparse int `json:"sparse"`
+}
+
+// FileSummary says how one file was understood.
+type FileSummary struct {
+	Name string `json:"name"`
+	// Format is "csv", "tsv", "json" or "parquet".
+	Format string `json:"format"`
+	// Columns maps what was looked for, such as "user", to its name in the file.
+	Columns map[string]string `json:"columns"`
+	// TitleLines counts the lines that were passed over above the header.
+	TitleLines int `json:"title_lines"`
+	Rows       int `json:"rows"`
+}
+
+// Lines returns the summary in words. They quote the input, control characters
+// and all.
+func (s *Summary) Lines() (lines []string) {
+	add := func(when bool, format string, args ...any) {
+		if when {
+			lines = append(lines, fmt.Sprintf(format, args...))
+		}
+	}
+	for _, f := range s.Files {
+		lines = append(lines, f.line())
+	}
+	add(s.Dropped != Dropped{}, "dropped %s", s.Dropped.reasons())
+	for _, example := range s.BadExamples {
+		lines = append(lines, "  "+example)
+	}
+	kept := fmt.Sprintf("%s of %s by %s", count(s.Reviews, "review"), count(s.Items, "item"), count(s.Users, "user"))
+	add(s.Mentions == 0, "kept %s", kept)
+	add(s.Mentions > 0, "kept %s in %s", count(s.Mentions, "mention"), kept)
+	add(s.Unrated > 0, "no rating in %s", count(s.Unrated, "review"))
+	add(s.Untimed == s.Reviews, "no times, so the order of the rows stands in")
+	add(0 < s.Untimed && s.Untimed < s.Reviews, "no time in %s, taken as the oldest", count(s.Untimed, "review"))
+	how := "each user's reviews by time"
+	if s.SplitGiven {
+		how = "as the profile says"
+	} else if s.ByTime {
+		how = "all reviews by time, since too few users wrote enough to split their own"
+	}
+	add(true, "split %s: %s train, %s validation, %s test", how, comma(s.Train), comma(s.Validation), comma(s.Test))
+	add(s.CopiesMoved > 0, "moved %s to the split where the same user first posted the same text", count(s.CopiesMoved, "review"))
+	return lines
+}
+
+func (f FileSummary) line() string {
+	var pairs []string
+	for _, column := range reviewColumns() {
+		if name, ok := f.Columns[column.Name]; ok {
+			pairs = append(pairs, column.Name+"="+name)
+		}
+	}
+	line := fmt.Sprintf("read %s from %s (%s)", count(f.Rows, "row"), f.Name, strings.Join(append([]string{f.Format}, pairs...), ", "))
+	if f.TitleLines > 0 {
+		line += ", passing over " + count(f.TitleLines, "line") + " above the header"
+	}
+	return line
+}
+
+func (d Dropped) reasons() string {
+	var reasons []string
+	for _, reason := range []struct {
+		rows int
+		why  string
+	}{
+		{d.Bad, "as malformed"},
+		{d.NoText, "with no text"},
+		{d.Repeated, "for the same user's latest review of the same item"},
+		{d.Sparse, "of users or items with too few reviews"},
+	} {
+		if reason.rows > 0 {
+			reasons = append(reasons, count(reason.rows, "row")+" "+reason.why)
+		}
+	}
+	return strings.Join(reasons, ", ")
+}
+
+func comma(n int) string { return humanize.Comma(int64(n)) }
+
+func count(n int, noun string) string { return comma(n) + " " + english.PluralWord(n, noun, "") }

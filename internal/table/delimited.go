@@ -1,0 +1,203 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	// headerSearch is how many lines with text are searched for the header.
+	headerSearch = 20
+	separators   = ",\t;|"
+)
+
+var (
+	errOpenQuote  = errors.New("a quote is opened and never closed")
+	errAfterQuote = errors.New(`text follows a closing quote; a quote inside a quoted cell is written ""`)
+)
+
+// delimited reads CSV and TSV. It stands in for encoding/csv, which changes the
+// line endings inside a cell, has no limit on a row, cannot read a TSV file that
+// has quotes but no quoting, and loses the good rows after an unclosed quote.
+type delimited struct {
+	lines     *lineReader
+	separator string
+	header    []string
+	padded    bool // a space follows each separator
+	cells     []string
+	taken     []line // the current row's lines after its first
+}
+
+func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, error) {
+	d, b, at := findHeader(first, layouts)
+	for _, l := range first[:at+1] {
+		if l.fault != nil && (b.err != nil || l.number == first[at].number) {
+			return Info{}, lines.s.failAt(l.number, l.fault)
+		}
+		lines.nextFilled()
+	}
+	if b.err != nil {
+		return Info{}, cmp.Or(lines.err, lines.s.failAt(first[at].number, b.err))
+	}
+	d.lines = lines
+	info := b.info("csv")
+	if info.TitleLines = at; d.separator == "\t" {
+		info.Format = "tsv"
+	}
+	// Some writers end each row, but not the header, with a separator.
+	width, firstRow := len(d.header), true
+	for l, ok := lines.nextFilled(); ok; l, ok = lines.nextFilled() {
+		err := d.read(l)
+		if lines.err != nil && errors.Is(err, errOpenQuote) {
+			break
+		}
+		if err == nil && d.noData() {
+			continue
+		}
+		spare := len(d.cells) == len(d.header)+1 && d.cells[len(d.header)] == ""
+		if firstRow && spare {
+			width++
+		}
+		firstRow = false
+		if err == nil && len(d.cells) != len(d.header) && (!spare || len(d.cells) != width) {
+			err = fmt.Errorf("the row has %d cells, and the header has %d", len(d.cells), len(d.header))
+		}
+		if err == nil {
+			for i, place := range b.places {
+				if place >= 0 {
+					b.cells[i] = d.cells[place]
+				}
+			}
+			err = b.yield(l.number)
+		}
+		if err := lines.s.judge(l.number, err); err != nil {
+			return info, err
+		}
+	}
+	return info, lines.err
+}
+
+// findHeader returns the first of the lines that, cut at some separator, names all
+// the columns of a layout. Failing that, it returns the one that names most.
+func findHeader(first []line, layouts []Layout) (best *delimited, bound *binding, at int) {
+	for i, l := range first {
+		for _, separator := range strings.Split(separators, "") {
+			d := &delimited{separator: separator}
+			if d.split(l.text, func() (string, bool) { return "", false }) != nil {
+				d.splitPlain(l)
+			}
+			d.padded = len(d.cells) > 1 && strings.Count(l.text, separator+" ") == len(d.cells)-1
+			for _, name := range d.cells {
+				d.header = append(d.header, strings.TrimSpace(name))
+			}
+			b := bind(layouts, d.header)
+			better := best == nil || cmp.Or(cmp.Compare(b.matched, bound.matched), cmp.Compare(len(d.header), len(best.header))) > 0
+			// Among lines that name a column or none, a data row could pass for the header.
+			if better && (i == at || b.matched > max(1, bound.matched)) || b.missing == 0 && bound.missing > 0 {
+				best, bound, at = d, b, i
+			}
+		}
+		if bound.missing == 0 {
+			break
+		}
+	}
+	return best, bound, at
+}
+
+// noData reports whether the cells are all blank, or are the header again, as
+// where files were joined end to end.
+func (d *delimited) noData() bool {
+	filled := func(cell string) bool { return strings.TrimSpace(cell) != "" }
+	same := func(cell, name string) bool { return strings.TrimSpace(strings.TrimPrefix(cell, "\ufeff")) == name }
+	return !slices.ContainsFunc(d.cells, filled) || slices.EqualFunc(d.cells, d.header, same)
+}
+
+// read cuts the row that starts at l into cells. If its quotes do not pair up, the
+// row is that line alone.
+//
+// A TSV file may have no quoting, and cells that merely start with a quote. So a
+// line that has the header's number of tabs is taken as it stands unless its
+// quotes make a whole row, and no quoted cell runs from one such line into another.
+func (d *delimited) read(l line) error {
+	whole := func(l line) bool { return d.separator == "\t" && strings.Count(l.text, "\t") == len(d.header)-1 }
+	size, fault := len(l.text), l.fault
+	d.taken = d.taken[:0]
+	err := d.split(l.text, func() (string, bool) {
+		next, ok := d.lines.next()
+		if !ok {
+			return "", false
+		}
+		d.taken, size, fault = append(d.taken, next), size+len(next.text), cmp.Or(fault, next.fault)
+		return next.text, size <= MaxLine && !errors.Is(fault, errTooLong) && (!whole(l) || !whole(next))
+	})
+	if err == nil && (len(d.cells) == len(d.header) || !whole(l)) {
+		return fault
+	}
+	d.lines.unread(d.taken)
+	if whole(l) {
+		d.splitPlain(l)
+		return l.fault
+	}
+	if size > MaxLine {
+		err = fmt.Errorf("%w, or %w", errOpenQuote, errTooLong)
+	}
+	return cmp.Or(l.fault, err)
+}
+
+func (d *delimited) splitPlain(l line) { d.cells = strings.Split(l.bare(), d.separator) }
+
+// split cuts text into cells as RFC 4180 says, calling more for each further line
+// of a quoted cell. It allows spaces around a quoted cell, and quotes inside a
+// cell that does not start with one.
+func (d *delimited) split(text string, more func() (string, bool)) error {
+	d.cells = d.cells[:0]
+	for another := true; another; {
+		var cell string
+		if inside, quoted := strings.CutPrefix(strings.TrimLeft(text, " "), `"`); quoted {
+			var closed bool
+			if cell, text, closed = unquote(inside, more); !closed {
+				return errOpenQuote
+			}
+			text, another = strings.CutPrefix(strings.TrimLeft(text, " "), d.separator)
+			if !another && strings.TrimSpace(text) != "" {
+				return errAfterQuote
+			}
+		} else {
+			if d.padded && len(d.cells) > 0 {
+				text = strings.TrimPrefix(text, " ")
+			}
+			if cell, text, another = strings.Cut(text, d.separator); !another {
+				cell = strings.TrimRight(cell, "\r\n")
+			}
+		}
+		d.cells = append(d.cells, cell)
+	}
+	return nil
+}
+
+// unquote returns the cell whose opening quote stood before text, and what follows
+// its closing quote.
+func unquote(text string, more func() (string, bool)) (cell, rest string, closed bool) {
+	var parts strings.Builder
+	for {
+		before, after, found := strings.Cut(text, `"`)
+		switch {
+		case !found:
+			parts.WriteString(before)
+			if text, found = more(); !found {
+				return "", "", false
+			}
+		case strings.HasPrefix(after, `"`):
+			parts.WriteString(text[:len(before)+1])
+			text = after[1:]
+		case parts.Len() == 0:
+			return before, after, true
+		default:
+			parts.WriteString(before)
+			return parts.String(), after, true
+		}
+	}
+}

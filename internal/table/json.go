@@ -1,0 +1,194 @@
+package table
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	// keySample is how many rows are searched for keys before columns are chosen.
+	keySample = 100
+	// keyDepth is how deep in nested objects a column may be.
+	keyDepth = 3
+	// mostKeys bounds the work on a file whose keys are data, and all differ.
+	mostKeys = 1000
+)
+
+// objectSource yields the text of a JSON file's rows.
+type objectSource interface {
+	nextFilled() (line, bool)
+	// failure says why the rows stopped, unless the file was at its end.
+	failure() error
+}
+
+func (r *lineReader) failure() error { return r.err }
+
+// startsJSONLines looks at a second line too, since the first may be the bad one.
+func startsJSONLines(first []line) bool {
+	opens := func(l line) bool { return strings.HasPrefix(strings.TrimSpace(l.text), "{") }
+	return opens(first[0]) || len(first) > 1 && opens(first[1]) && json.Valid([]byte(first[1].text))
+}
+
+// jsonTable takes the keys of JSON objects for columns. A row may lack any of them.
+type jsonTable struct {
+	*binding
+	keys    []string
+	columns map[string][]int // for each of keys, the columns that it fills
+	filled  []bool
+}
+
+func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
+	t := &jsonTable{columns: map[string][]int{}}
+	var sample []line
+	for size, valid := 0, 0; valid < keySample && size < MaxLine; {
+		l, ok := nextObject(source)
+		if !ok {
+			break
+		}
+		if l.fault != nil && valid == 0 {
+			if err := s.judge(l.number, l.fault); err != nil {
+				return Info{}, err
+			}
+			continue
+		}
+		if sample, size = append(sample, l), size+len(l.text); l.fault == nil {
+			valid++
+			t.learn(l.text)
+		} else if errors.Is(l.fault, errTooLong) {
+			break
+		}
+	}
+	if len(sample) == 0 {
+		if err := source.failure(); err != nil {
+			return Info{}, err
+		}
+		return Info{Format: "json"}, nil
+	}
+	if err := t.use(bind(layouts, t.keys)); err != nil {
+		return Info{}, s.failAt(sample[0].number, err)
+	}
+	for _, l := range sample {
+		if err := t.take(s, l); err != nil {
+			return Info{}, err
+		}
+	}
+	for l, ok := nextObject(source); ok; l, ok = nextObject(source) {
+		if err := t.take(s, l); err != nil {
+			return Info{}, err
+		}
+	}
+	return t.info("json"), source.failure()
+}
+
+func nextObject(source objectSource) (line, bool) {
+	l, ok := source.nextFilled()
+	if ok && l.fault == nil {
+		l.text = strings.TrimPrefix(l.text, "\ufeff") // files joined end to end
+		l.fault = checkObject(l.text)
+	}
+	return l, ok
+}
+
+func checkObject(text string) error {
+	// gjson checks faster, but gives no cause, and its recursion has no limit.
+	if len(text) > bufferSize || !gjson.Valid(text) {
+		if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
+			return fmt.Errorf("not valid JSON: %w", err)
+		}
+	}
+	if !gjson.Parse(text).IsObject() {
+		return errors.New("the row is not a JSON object")
+	}
+	return nil
+}
+
+// walk visits each key of an object, and then those inside it as "outer.inner".
+func walk(object gjson.Result, prefix string, depth int, visit func(key string, value gjson.Result)) {
+	for key, value := range object.ForEach {
+		visit(prefix+key.Str, value)
+		if depth < keyDepth && value.IsObject() {
+			walk(value, prefix+key.Str+".", depth+1, visit)
+		}
+	}
+}
+
+func (t *jsonTable) isNew(key string, value gjson.Result) bool {
+	_, known := t.columns[key]
+	return !known && !value.IsObject() && value.Type != gjson.Null && len(t.keys) < mostKeys
+}
+
+// learn notes the keys of a row that have not been seen before.
+func (t *jsonTable) learn(text string) {
+	walk(gjson.Parse(text), "", 1, func(key string, value gjson.Result) {
+		if t.isNew(key, value) {
+			key = strings.Clone(key)
+			t.keys, t.columns[key] = append(t.keys, key), nil
+		}
+	})
+}
+
+// use fills the columns of b from now on. A key that turns up late may add a
+// column, but not replace one.
+func (t *jsonTable) use(b *binding) error {
+	if b.err != nil {
+		return b.err
+	}
+	for i, name := range b.names {
+		if t.binding != nil && t.names[i] != "" && t.names[i] != name {
+			c := b.layout.Columns[i]
+			return &ColumnsError{[]string{c.Name}, []string{ambiguous(c, t.names[i], name)}, t.keys}
+		}
+		if name != "" && !slices.Contains(t.columns[name], i) {
+			t.columns[name] = append(t.columns[name], i)
+		}
+	}
+	t.binding, t.filled = b, make([]bool, len(b.cells))
+	return nil
+}
+
+// take yields one row, and returns nil if the reading goes on.
+func (t *jsonTable) take(s *stream, l line) error {
+	if l.fault != nil {
+		return s.judge(l.number, l.fault)
+	}
+	newKeys, err := t.fill(l.text)
+	if newKeys {
+		t.learn(l.text)
+		if err := t.use(bindLayout(t.layout, t.keys)); err != nil {
+			return s.failAt(l.number, err)
+		}
+		_, err = t.fill(l.text)
+	}
+	if err == nil {
+		err = t.yield(l.number)
+	}
+	return s.judge(l.number, err)
+}
+
+func (t *jsonTable) fill(text string) (newKeys bool, err error) {
+	clear(t.cells)
+	clear(t.filled)
+	walk(gjson.Parse(text), "", 1, func(key string, value gjson.Result) {
+		columns, known := t.columns[key]
+		newKeys = newKeys || !known && t.isNew(key, value)
+		for _, i := range columns {
+			switch {
+			case t.filled[i]:
+				err = fmt.Errorf("the row has the key %s twice", quote(key))
+			case value.Type == gjson.JSON:
+				err = fmt.Errorf("%s is a list or an object, and not one value", quote(key))
+			case value.Type == gjson.String:
+				t.cells[i] = value.Str
+			case value.Type != gjson.Null:
+				t.cells[i] = value.Raw // digit for digit, since it may be an id
+			}
+			t.filled[i] = true
+		}
+	})
+	return newKeys, err
+}

@@ -1,0 +1,194 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/seer-toolkit/seer/internal/scratch"
+)
+
+const (
+	parquetMagic  = "PAR1"
+	secondsPerDay = 24 * 60 * 60
+	// julianEpoch is the Julian day of 1 January 1970.
+	julianEpoch = 2_440_588
+	// longestDecimal is the most digits that Arrow's widest decimal has.
+	longestDecimal = 76
+)
+
+// parquetTable reads only the columns that are wanted, a page at a time.
+type parquetTable struct {
+	*binding
+	s      *stream
+	file   *parquet.File
+	leaves []parquet.LeafColumn // by place among the names
+	rows   int
+}
+
+func readParquet(s *stream, layouts []Layout) (Info, error) {
+	t := &parquetTable{s: s}
+	var names []string
+	var groups []parquet.RowGroup
+	if err := t.guard(func() error {
+		if err := t.open(); err != nil {
+			return err
+		}
+		for _, path := range t.file.Schema().Columns() {
+			if leaf, _ := t.file.Schema().Lookup(path...); leaf.MaxRepetitionLevel == 0 {
+				names, t.leaves = append(names, strings.Join(path, ".")), append(t.leaves, leaf)
+			}
+		}
+		groups = t.file.RowGroups()
+		return nil
+	}); err != nil {
+		return Info{}, err
+	}
+	if t.binding = bind(layouts, names); t.err != nil {
+		return Info{}, s.fail(t.err)
+	}
+	for _, group := range groups {
+		if err := t.readGroup(group); err != nil {
+			return Info{}, err
+		}
+	}
+	return t.info("parquet"), nil
+}
+
+// guard runs a call into the Parquet library, which panics on some damaged files.
+func (t *parquetTable) guard(call func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: cannot be read as Parquet: %w", t.s.name, err)
+		}
+	}()
+	return call()
+}
+
+// open opens the file, by way of a copy if it is a pipe or was compressed, since
+// Parquet is read from its end.
+func (t *parquetTable) open() (err error) {
+	var size int64
+	file := t.s.file
+	if file != nil {
+		size, err = file.Seek(0, io.SeekEnd)
+	}
+	if file == nil || err != nil {
+		if file, err = scratch.File(); err != nil {
+			return err
+		}
+		t.s.closers = append(t.s.closers, file)
+		if size, err = io.Copy(file, t.s.Reader); err != nil {
+			return err
+		}
+	}
+	t.file, err = parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	return err
+}
+
+func (t *parquetTable) readGroup(group parquet.RowGroup) error {
+	readers := make([]parquet.ColumnChunkValueReader, len(t.places))
+	defer func() {
+		for _, r := range readers {
+			if r != nil {
+				_ = t.guard(r.Close) // it was only read
+			}
+		}
+	}()
+	value := make([]parquet.Value, 1)
+	for range group.NumRows() {
+		t.rows++
+		var fault error
+		if err := t.guard(func() error {
+			for i, place := range t.places {
+				if place < 0 {
+					continue
+				}
+				leaf := t.leaves[place]
+				if readers[i] == nil {
+					readers[i] = parquet.NewColumnChunkValueReader(group.ColumnChunks()[leaf.ColumnIndex])
+				}
+				if _, err := readers[i].ReadValues(value); err != nil {
+					return fmt.Errorf("row %d of column %s: %w", t.rows, quote(t.names[i]), err)
+				}
+				if t.cells[i] = cellText(value[0], leaf.Node.Type()); !utf8.ValidString(t.cells[i]) {
+					fault = errors.New(quote(t.names[i]) + " holds bytes and not text")
+				}
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+		if fault == nil {
+			fault = t.yield(t.rows)
+		}
+		if err := t.s.judge(t.rows, fault); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cellText returns a value as a CSV file would have it, with times in RFC 3339.
+// The types are those of LogicalTypes.md in the Parquet specification.
+func cellText(v parquet.Value, t parquet.Type) string {
+	if v.IsNull() {
+		return ""
+	}
+	stamp := func(seconds int64) string { return time.Unix(seconds, 0).UTC().Format(time.RFC3339) }
+	if logical := t.LogicalType(); logical != nil {
+		switch l := logical.Value.(type) {
+		case *format.TimestampType:
+			return stamp(v.Int64() / int64(time.Second/l.Unit.Value.Duration()))
+		case *format.DateType:
+			return stamp(int64(v.Int32()) * secondsPerDay)
+		case *format.DecimalType:
+			return decimalText(v, min(int(l.Scale), longestDecimal))
+		case *format.UUIDType:
+			return uuid.UUID(v.ByteArray()).String()
+		case *format.IntType:
+			if !l.IsSigned && v.Kind() == parquet.Int32 {
+				return strconv.FormatUint(uint64(v.Uint32()), 10)
+			} else if !l.IsSigned {
+				return strconv.FormatUint(v.Uint64(), 10)
+			}
+		}
+	}
+	switch v.Kind() {
+	case parquet.Int96: // Spark's timestamp: nanoseconds in the day, then the Julian day
+		x := v.Int96()
+		return stamp((int64(x[2])-julianEpoch)*secondsPerDay + x.Int64()/int64(time.Second))
+	case parquet.Double: // no exponent, since pandas makes floats of a column of ids with gaps
+		return strconv.FormatFloat(v.Double(), 'f', -1, 64)
+	}
+	return v.String()
+}
+
+func decimalText(v parquet.Value, scale int) string {
+	unscaled := new(big.Int)
+	switch v.Kind() {
+	case parquet.Int32:
+		unscaled.SetInt64(int64(v.Int32()))
+	case parquet.Int64:
+		unscaled.SetInt64(v.Int64())
+	default: // big-endian two's complement
+		b := v.ByteArray()
+		if unscaled.SetBytes(b); len(b) > 0 && b[0] >= 0x80 {
+			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		}
+	}
+	divisor := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
+	return new(big.Rat).SetFrac(unscaled, divisor).FloatString(scale)
+}
