@@ -22,7 +22,8 @@ demo: setup
 test: setup
 	go test ./...
 
-# Needs golangci-lint, ruff and mypy.
+# Needs golangci-lint, ruff and mypy. It does not need the peers that scripts/ imports,
+# so mypy allows their base classes and decorators to be unknown.
 lint:
 	go vet ./...
 	go mod tidy -diff
@@ -30,7 +31,7 @@ lint:
 ifneq ($(wildcard scripts/*.py),)
 	ruff check scripts
 	ruff format --check scripts
-	mypy --strict --ignore-missing-imports scripts
+	mypy --strict --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators scripts
 endif
 
 install: setup

@@ -1,3 +1,4 @@
+// Package ort finds, installs, loads and owns onnxruntime.
 package ort
 
 import (
