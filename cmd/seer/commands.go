@@ -6,11 +6,14 @@ import "github.com/urfave/cli/v2"
 func commands() []*cli.Command {
 	return []*cli.Command{
 		setupCommand(),
+		extractCommand(),
 		{
-			Name:        "eval",
-			Usage:       "measure a stage against held-out data",
-			Action:      chooseCommand,
-			Subcommands: []*cli.Command{},
+			Name:   "eval",
+			Usage:  "measure a stage against held-out data",
+			Action: chooseCommand,
+			Subcommands: []*cli.Command{
+				evalExtractionCommand(),
+			},
 		},
 		completionCommand(),
 	}

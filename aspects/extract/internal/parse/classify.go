@@ -1,0 +1,203 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+)
+
+const adjectival = lexicon.Adjective | lexicon.Relative | lexicon.Feeling
+
+// classify returns the kind of unit i, given the kinds of those before it. The
+// lexicon and the context overrule the tagger, which reviews often mislead.
+func (us units) classify(i int) kind {
+	if us[i].Is(lexicon.Term) {
+		return noun
+	}
+	if k := us.functionKind(i); k != 0 {
+		return k
+	}
+	if k := us.opinionKind(i); k != 0 {
+		return k
+	}
+	return us.contentKind(i)
+}
+
+// functionKind returns the kind of a mark or a word of grammar, and 0 for any other.
+func (us units) functionKind(i int) kind {
+	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
+	switch u.word {
+	case ",":
+		return comma
+	case "and", "or", "&", "/", "+":
+		return and
+	case "to":
+		return to
+	case "$", "#", "%":
+		return number
+	case "which", "who":
+		return relative
+	case "that":
+		switch {
+		case next.Is(adjectival) && us.at(us.before(i, adverb)).is(negator|copula):
+			return adverb
+		case previous.is(noun | pronoun):
+			return relative
+		case u.tag == "IN":
+			return subordinator
+		}
+		return determiner
+	case "'s":
+		if u.tag == "POS" && previous.is(noun) {
+			return possessive
+		}
+	case "no", "zero":
+		if !next.Is(lexicon.Comparative) {
+			return determiner
+		}
+	case "so", "as":
+		if next.Is(adjectival|lexicon.Degree|lexicon.Adverb) || next.tagged("JJ") {
+			return adverb
+		}
+		if u.word == "as" && !next.tagged("PRP") {
+			return preposition
+		}
+		return subordinator
+	case "like":
+		if !us.likes(i) {
+			return preposition
+		}
+		return verb
+	case "everything", "mine", "here", "there":
+		if u.word == "here" || u.word == "there" && u.tag != "EX" {
+			return adverb
+		}
+		return pronoun
+	case "itself", "themselves", "enough":
+		return adverb
+	}
+	switch {
+	case u.tag == ".":
+		return stop
+	case u.Is(lexicon.Copula):
+		return copula
+	case u.Is(lexicon.Auxiliary|lexicon.Modal) && !previous.says("a"):
+		return auxiliary
+	case u.Is(lexicon.Negator):
+		return negator
+	case u.Is(lexicon.Contrast):
+		return contrast
+	case u.Is(lexicon.Subordinator), u.Is(lexicon.Unreal) && !u.tagged("VB") && !previous.is(determiner):
+		return subordinator
+	case u.Is(lexicon.Excluding):
+		return preposition
+	case u.Is(lexicon.Degree) && (!u.Is(adjectival) || next.Is(adjectival|lexicon.Adverb) || next.tagged("JJ") || next.tagged("RB")):
+		return adverb
+	}
+	return 0
+}
+
+// likes reports whether the "like" at i is the verb.
+func (us units) likes(i int) bool {
+	subject := us.at(us.before(i, modifier))
+	return subject.says("i", "we", "you", "they", "do", "did", "dont", "didnt", "will", "'ll") ||
+		subject.is(edge) && us.at(i+1).says("the", "it", "this", "these")
+}
+
+// opinionKind returns the kind of an opinion, and 0 if unit i is none here.
+func (us units) opinionKind(i int) kind {
+	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
+	governor := us.at(us.before(i, modifier))
+	predicate := governor.is(copula) || governor.is(verb) && governor.Is(lexicon.Linking)
+	takesObject := next.tag == "DT" || next.tagged("PRP")
+	switch {
+	case u.Is(lexicon.Added) && u.tagged("VB") && governor.is(noun|pronoun):
+		u.Class |= lexicon.Behaviour
+		return verb
+	case u.Is(lexicon.Adverb) && !u.Is(adjectival):
+		return adverb
+	case u.Is(lexicon.Adverb) && governor.is(verb) && !predicate && !next.tagged("NN"):
+		return adverb // "works great"
+	case u.Is(adjectival) && u.tagged("VB") && takesObject && !predicate && !u.says("worth"):
+		return verb
+	case u.Is(adjectival) && (!u.Is(lexicon.Ambiguous) || strings.Contains(u.word, "_")):
+		return adjective
+	case u.Is(adjectival) && u.tagged("JJ") && !(previous.is(noun|determiner) && next.Is(lexicon.Copula)):
+		return adjective
+	case u.Is(adjectival) && (predicate || previous.says("very", "too", "so", "super")) && !takesObject:
+		return adjective
+	case u.Is(adjectival) && previous.is(and|comma) && us.at(i-2).is(adjective):
+		return adjective
+	case u.Is(lexicon.Borrowed) && u.tagged("JJ"):
+		u.Class |= lexicon.Adjective
+		return adjective
+	case u.Is(lexicon.Behaviour|lexicon.Rivalry|lexicon.Liking) && strings.Contains(u.word, "_"):
+		return verb
+	case u.Is(lexicon.Liking) && (governor.is(edge|joiner|stop) && takesObject || governor.says("i", "we")):
+		return verb
+	}
+	return 0
+}
+
+// contentKind returns the kind that the tag gives, but for the tagger's usual slips.
+func (us units) contentKind(i int) kind {
+	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
+	inPhrase := previous.says("the", "a", "an", "my", "their", "its", "your", "our") || previous.is(possessive) ||
+		previous.is(adjective) && !us.at(us.before(i, adjective|modifier)).is(copula|noun)
+	nounFollows := next.tagged("NN") && !next.Is(adjectival)
+	switch {
+	case u.Is(lexicon.Property) && !inPhrase && !next.tagged("NN") && us.describesManner(i):
+		return verb
+	case u.tagged("NN"):
+		return noun
+	case u.tagged("VB"):
+		participle := u.tag == "VBG" || u.tag == "VBN" || u.tag == "VBD"
+		switch {
+		case inPhrase && participle && nounFollows:
+			return adjective
+		case inPhrase && u.tag != "VBN" && u.tag != "VBD":
+			return noun
+		case next.says("is", "was", "are", "were") && previous.is(noun|boundary) && u.tag != "VBN" && u.tag != "VBD":
+			return noun
+		case u.tag == "VBN" && nounFollows && previous.is(preposition|boundary):
+			return adjective
+		}
+		return verb
+	case u.tagged("JJ"):
+		ends := next.tag == "." && next.word != "," || next.is(edge) || next.Is(lexicon.Copula)
+		if (inPhrase && ends || previous.is(noun) && next.Is(lexicon.Copula)) && !u.Is(lexicon.Vague) {
+			return noun // "poor manual"
+		}
+		return adjective
+	case u.tagged("RB"), u.tag == "RP":
+		return adverb
+	}
+	switch u.tag {
+	case "DT", "PRP$", "PDT":
+		return determiner
+	case "PRP":
+		return pronoun
+	case "IN":
+		return preposition
+	case "CD":
+		if u.word == "one" {
+			return noun
+		}
+		return number
+	case "WRB", "WP":
+		return subordinator
+	case "FW":
+		return noun
+	}
+	return other
+}
+
+// describesManner reports whether the "sounds" or "works" at i is a verb with
+// an opinion after it, as in "sounds really good".
+func (us units) describesManner(i int) bool {
+	j := i + 1
+	for us.at(j).Is(lexicon.Degree) && !us.at(j).Is(lexicon.Adverb) {
+		j++
+	}
+	return us.at(j).Is(adjectival|lexicon.Adverb) && (us[i].Is(lexicon.Linking|lexicon.Duty) || strings.HasSuffix(us[i].word, "s"))
+}

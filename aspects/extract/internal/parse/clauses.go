@@ -1,0 +1,170 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+)
+
+// markUnreal marks what is wished for, supposed or hearsay: from the word that
+// says so to the end of its clause.
+func (us units) markUnreal() {
+	var until kind // the kinds that end the stretch, or 0 outside one
+	for i := range us {
+		u := &us[i]
+		if u.is(until) && (!u.is(comma|and) || us.startsClause(i+1)) {
+			until = 0
+		}
+		switch {
+		case u.Is(lexicon.Unreal) && u.says("wish", "wished", "hope", "hoping", "hopefully"):
+			until = stop | contrast
+		case u.Is(lexicon.Unreal) && us.opensUnreal(i) && u.says("if", "unless", "whether"):
+			until = stop | contrast | comma
+		case until == 0 && (u.Is(lexicon.Unreal) || u.is(auxiliary) && u.Is(lexicon.Modal)) && us.opensUnreal(i):
+			until = stop | joiner
+		}
+		u.unreal = until != 0
+	}
+}
+
+// opensUnreal reports whether the modal or the like at i makes what follows unreal.
+func (us units) opensUnreal(i int) bool {
+	u, next := &us[i], us.at(us.after(i, modifier|auxiliary|copula))
+	if !u.Is(lexicon.Modal) {
+		// Not so "just what I needed" or "better than expected".
+		return u.is(verb|subordinator) && !us.at(i+1).is(boundary)
+	}
+	denied := u.Is(lexicon.Negator) || us.at(i+1).is(negator)
+	return !denied && !next.says("recommend", "say", "admit", "add", "try") || denied && u.says("should")
+}
+
+// startsClause reports whether a subject or a verb comes next, from i on.
+func (us units) startsClause(i int) bool {
+	i = us.after(i-1, modifier|and)
+	return us.at(i).is(verbal|subordinator) || us.at(i).is(nominal) && us.at(us.after(us.chainEnd(i), modifier)).is(verbal)
+}
+
+// chainEnd returns the last noun phrase of "the tone of the amp in my room", given the first.
+func (us units) chainEnd(i int) int {
+	for us.at(i+1).is(preposition) && us.at(i+2).is(nominal) {
+		i += 2
+	}
+	return i
+}
+
+// chainStart is the inverse of chainEnd.
+func (us units) chainStart(i int) int {
+	for us.at(i-1).is(preposition) && us.at(i-2).is(nounPhrase) && !us[i].says("i", "we", "they", "he", "she") {
+		i -= 2
+	}
+	return i
+}
+
+// opens reports whether the noun phrase at i is the first thing in its clause.
+func (us units) opens(i int) bool { return us.at(us.before(i, adverb)).is(boundary) }
+
+// findSubjects gives each unit the subject of the last verb before it.
+func (us units) findSubjects() {
+	var subject []int
+	waiting := -1 // a subject whose own verb comes after another: "the case it came in is"
+	for i := range us {
+		u := &us[i]
+		switch b := us.before(i, modifier); {
+		case u.is(stop) && !us.at(us.after(i, modifier)).is(adjective):
+			subject, waiting = nil, -1
+		case u.is(nounPhrase) && us.opens(i) && us.interrupted(us.chainEnd(i)):
+			waiting = i
+		case !u.is(verbal) || us.at(b).is(auxiliary|to) && !u.says("is", "was", "are") || us.at(b).is(copula) && !u.is(copula):
+		case us.at(b).is(relative):
+			subject = nil
+			if antecedent := us.before(b, comma); us.at(antecedent).is(nominal) {
+				subject = []int{antecedent}
+			}
+		case us.at(b).is(nominal):
+			start := us.chainStart(b)
+			if waiting >= 0 && start != waiting && !u.is(verb) && us.at(us.before(start, adverb)).is(verbal|preposition|to) {
+				subject, waiting = []int{waiting}, -1
+			} else {
+				subject = us.conjuncts(start)
+			}
+		case waiting >= 0 && u.is(copula|auxiliary) && !us.at(b).is(and|contrast):
+			subject, waiting = []int{waiting}, -1
+		case us.at(b).is(subordinator) && !u.tagged("VBG"):
+			subject = nil
+		}
+		u.subject = subject
+	}
+}
+
+// interrupted reports whether something stands between the noun phrase at i and its verb.
+func (us units) interrupted(i int) bool {
+	next := us.at(i + 1)
+	return next.is(relative|pronoun) || next.tag == "VBN" || next.tag == "VBG" ||
+		next.is(comma) && us.at(i+2).is(relative|contrast|preposition|adverb)
+}
+
+// conjuncts returns the parts of the subject "food, drinks and service", given the last.
+func (us units) conjuncts(last int) []int {
+	parts := []int{last}
+	if !us.at(last-1).is(and) || !us[last].is(nounPhrase) {
+		return parts
+	}
+	for i := last; us.at(i - 1).is(and | comma); {
+		end := us.before(i, and|comma)
+		i = us.chainStart(end)
+		if !us.at(end).is(nounPhrase) || !us.opens(i) || len(us[i].phrase.opinions) > 0 {
+			break
+		}
+		parts = append(parts, i)
+		if !us.at(i - 1).is(and | comma) {
+			slices.Reverse(parts)
+			return parts
+		}
+	}
+	// The list may be the object of an earlier verb, unless its own verb is plural.
+	if !us.at(us.after(us.chainEnd(last), modifier)).says("are", "were") {
+		return parts[:1]
+	}
+	slices.Reverse(parts)
+	return parts
+}
+
+// objects returns the noun phrases listed after unit i.
+func (us units) objects(i int) []int {
+	i = us.after(i, adverb)
+	if !us.at(i).is(nominal) {
+		return nil
+	}
+	list := []int{i}
+	for us[i].is(nounPhrase) {
+		end := us.chainEnd(i)
+		i = us.after(end, and|comma|adverb)
+		if !us.at(end+1).is(and|comma) || !us.at(i).is(nounPhrase) || us.startsClause(i) || len(us[i].phrase.opinions) > 0 {
+			break
+		}
+		list = append(list, i)
+	}
+	return list
+}
+
+// antecedent returns what the "it" or "they" at i stands for, if the sentence
+// has named it, and otherwise i.
+func (us units) antecedent(i int) int {
+	if !us[i].says("it", "they", "them") {
+		return i
+	}
+	for j := i - 1; j >= 0; j-- {
+		u := &us[j]
+		if u.is(pronoun) && u.says("this", "these") {
+			break
+		}
+		if !u.is(nounPhrase) || u.phrase.plural() == us[i].says("it") || u.phrase.class&lexicon.Irrelevant != 0 {
+			continue
+		}
+		definite := u.phrase.determiner == "the" || u.phrase.determiner == "this" || u.phrase.foreign
+		if us.opens(j) && us.startsClause(j) || definite && us.at(j-1).is(verb|auxiliary) {
+			return j
+		}
+	}
+	return i
+}

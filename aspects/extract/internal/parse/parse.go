@@ -1,0 +1,125 @@
+// Package parse finds the opinions of a sentence and what each is about, by
+// rules over noun phrases and clauses. It needs no corpus, and leaves to its
+// caller what only a corpus can tell: which nouns are aspects, and what "long"
+// says of each.
+package parse
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/seer-toolkit/seer/aspects/english"
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// Review is what was found in one text. All spans point into that text.
+type Review struct {
+	Candidates []Candidate
+	// Called lists the nouns that follow "this": what the product is called.
+	Called []string
+}
+
+// Candidate is an opinion that may become a mention.
+type Candidate struct {
+	Sentence corpus.Span
+	// Readings are what the opinion may be about, the likeliest first. If there
+	// are none, it is about the product as a whole.
+	Readings []Reading
+	// Opinion is the opinion as it stands where no reading is taken.
+	Opinion Words
+	// Base is the opinion's plain form, and Polarity its sign in the lexicon.
+	Base     string
+	Polarity int8
+	// Relative is set where the sign depends on the aspect, and Polarity is only a lean.
+	Relative bool
+	// Attributive is "a long cable", as against "the cable is long".
+	Attributive bool
+	Negated     bool
+}
+
+// Words is a name as [corpus.Name] makes it, and its place.
+type Words struct {
+	Name string
+	Span corpus.Span
+}
+
+// Reading pairs an aspect with an opinion. "The tuner is easy to use" has the
+// readings (tuner, easy to use) and (use, easy).
+type Reading struct {
+	// Aspect is singular, and followed by its shorter forms: "volume_knob", "knob".
+	Aspect  []Words
+	Opinion Words
+	// Capital is set where the aspect is written as a name.
+	Capital bool
+}
+
+// parser holds the state of one call of Text.
+type parser struct {
+	units
+	words    lexicon.Lexicon
+	sentence corpus.Span
+	found    Review
+}
+
+// Text finds the opinions of a review, in order.
+func Text(words lexicon.Lexicon, text string) Review {
+	p := parser{words: words}
+	for _, s := range english.Sentences(text) {
+		if s.Tokens[len(s.Tokens)-1].Word[0] == '?' {
+			continue
+		}
+		english.Tag(s.Tokens)
+		p.sentence = s.Span
+		from := len(p.found.Candidates)
+		main, asides := cutAsides(s.Tokens)
+		p.parse(main)
+		for _, aside := range asides {
+			p.parse(aside)
+		}
+		slices.SortStableFunc(p.found.Candidates[from:], func(a, b Candidate) int {
+			return cmp.Compare(a.Opinion.Span.Start, b.Opinion.Span.Start)
+		})
+	}
+	return p.found
+}
+
+// cutAsides takes what stands in brackets out of tokens.
+func cutAsides(tokens []english.Token) (main []english.Token, asides [][]english.Token) {
+	for {
+		from := slices.IndexFunc(tokens, func(t english.Token) bool { return t.Word == "(" })
+		length := slices.IndexFunc(tokens[from+1:], func(t english.Token) bool { return t.Word == ")" })
+		if from < 0 || length < 0 {
+			if main == nil {
+				return tokens, asides
+			}
+			return append(main, tokens...), asides
+		}
+		main, asides = append(main, tokens[:from]...), append(asides, tokens[from+1:][:length])
+		tokens = tokens[from+length+2:]
+	}
+}
+
+func (p *parser) parse(tokens []english.Token) {
+	p.units = lookUp(p.words, tokens).chunk(p.words)
+	p.markUnreal()
+	p.findSubjects()
+	for i := range p.units {
+		u := &p.units[i]
+		if u.is(nounPhrase) && u.phrase.determiner == "this" {
+			p.found.Called = append(p.found.Called, u.phrase.head)
+		}
+		switch {
+		case u.unreal:
+		case u.is(nounPhrase):
+			p.attribute(i)
+			p.nounOpinion(i)
+		case u.is(adjective) && u.Is(adjectival):
+			p.predicate(i)
+		case u.is(verb):
+			p.verbOpinion(i)
+		case u.is(adverb) && u.Is(lexicon.Adverb):
+			p.manner(i)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/seer-toolkit/seer/aspects/english"
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+)
+
+// role is what a noun phrase or a pronoun is to the review.
+type role int
+
+const (
+	unrelated role = iota // a person, a time, another product
+	product               // "it", "this item"
+	named                 // "this tuner": the product, by a noun that may be an aspect
+	owned                 // "my guitar": what the product is used with
+	part                  // "the display"
+)
+
+// roleOf returns the role of unit i, which is no pronoun with an antecedent.
+func (us units) roleOf(i int) role {
+	u := &us[i]
+	if u.is(pronoun) {
+		if u.says("it", "this", "they", "these", "them", "everything", "both", "all") && !us.excluded(i) {
+			return product
+		}
+		return unrelated
+	}
+	p := u.phrase
+	switch {
+	case p.foreign || us.excluded(i):
+		return unrelated
+	case p.class&lexicon.Whole != 0 && (len(p.name) == 1 || !p.name[len(p.name)-2].is(noun) || p.class&lexicon.Quantity != 0 || p.head == "product" || p.head == "thing"):
+		return product
+	case p.class&lexicon.Noun != 0, p.class&lexicon.Irrelevant != 0 && !p.compoundOfTime(), !isName(p.head):
+		return unrelated
+	case p.determiner == "this" || p.determiner == "these":
+		return named
+	case p.determiner == "my" || p.determiner == "your":
+		return owned
+	}
+	return part
+}
+
+// compoundOfTime reports whether p is like "boot time", which unlike "time" is a property.
+func (p *phrase) compoundOfTime() bool {
+	return p.head == "time" && len(p.name) > 1 && p.name[len(p.name)-2].is(noun)
+}
+
+// isName reports whether word can name an aspect, as a letter or a model number cannot.
+func isName(word string) bool { return len(word) > 1 && !strings.ContainsFunc(word, unicode.IsDigit) }
+
+// excluded reports whether unit i follows "than", "unlike" or such a word.
+func (us units) excluded(i int) bool {
+	before := us.at(us.before(us.chainStart(i), adverb))
+	if direct := us.at(us.before(i, adverb)); direct.is(preposition) && direct.Is(lexicon.Excluding) {
+		return true
+	}
+	return before.is(preposition) && (before.Is(lexicon.Excluding) || before.says("like"))
+}
+
+// reading pairs the aspect that name spells with an opinion.
+func reading(name units, opinion Words) Reading {
+	last := name[len(name)-1]
+	r := Reading{Opinion: opinion, Aspect: make([]Words, 0, len(name)), Capital: last.capital || last.is(number)}
+	words := Words{english.Singular(last.word), last.span}
+	for i := len(name) - 1; i >= 0; i-- {
+		if i < len(name)-1 {
+			words.Name, words.Span.Start = name[i].word+"_"+words.Name, name[i].span.Start
+		}
+		if !name[i].is(preposition | number) {
+			r.Aspect = append(r.Aspect, words)
+		}
+	}
+	slices.Reverse(r.Aspect)
+	return r
+}
+
+// property returns the reading in which the verb u names the aspect, as "sounds" names the sound.
+func property(u *unit, opinion Words) []Reading {
+	if u.Names == "" {
+		return nil
+	}
+	return []Reading{{Aspect: []Words{{u.Names, u.span}}, Opinion: opinion}}
+}
+
+// judge records o as said of each of the targets, or of the product if there
+// are none. The alternative is the aspect where a target is only the product.
+func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
+	if len(targets) == 0 {
+		p.record(o, alternative)
+	}
+	for _, i := range targets {
+		i = p.antecedent(i)
+		switch p.roleOf(i) {
+		case product:
+			p.record(o, alternative)
+		case named:
+			p.record(o, append(slices.Clip(alternative), reading(p.units[i].phrase.name, o.Words)))
+		case owned:
+			if len(alternative) > 0 {
+				p.record(o, alternative)
+			}
+		case part:
+			p.record(o, append([]Reading{reading(p.units[i].phrase.name, o.Words)}, alternative...))
+		case unrelated:
+		}
+	}
+}
+
+func (p *parser) record(o opinion, readings []Reading) {
+	p.found.Candidates = append(p.found.Candidates, Candidate{
+		Sentence: p.sentence, Readings: readings, Opinion: o.Words, Base: o.Base, Polarity: o.Polarity,
+		Relative: o.Is(lexicon.Relative), Attributive: o.attributive, Negated: o.negated,
+	})
+}
+
+// about reports whether one of the units, its pronoun resolved, has one of the roles.
+func (us units) about(targets []int, roles ...role) bool {
+	return slices.ContainsFunc(targets, func(i int) bool { return slices.Contains(roles, us.roleOf(us.antecedent(i))) })
+}
+
+// ofAnother reports whether the clause of unit i is about some other product.
+func (us units) ofAnother(i int) bool {
+	return slices.ContainsFunc(us[i].subject, func(s int) bool {
+		u := &us[us.antecedent(s)]
+		return u.is(nounPhrase) && u.phrase.foreign && !us.startsClause(i)
+	})
+}

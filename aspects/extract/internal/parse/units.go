@@ -1,0 +1,144 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seer-toolkit/seer/aspects/english"
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// kind is a set of the parts that a unit can play in a sentence.
+type kind uint32
+
+const (
+	edge kind = 1 << iota // before the first unit, or after the last
+	stop                  // a colon, a dash, or another mark that parts clauses
+	comma
+	and
+	contrast
+	subordinator
+	relative // "which"
+	preposition
+	to
+	determiner
+	possessive // the "'s" of "the amp's tone"
+	number
+	pronoun
+	noun
+	nounPhrase
+	adjective
+	adverb
+	negator
+	copula
+	auxiliary
+	verb
+	other
+
+	nominal  = pronoun | nounPhrase
+	verbal   = copula | auxiliary | verb
+	modifier = adverb | negator
+	joiner   = comma | and | contrast
+	boundary = edge | stop | joiner | subordinator
+)
+
+// unit is a word, a set phrase or a noun phrase.
+type unit struct {
+	lexicon.Entry
+	kind      kind
+	word, tag string
+	span      corpus.Span
+	// capital is set for a capital letter that does not start the sentence.
+	capital bool
+	// unreal is set within a wish, a condition or hearsay.
+	unreal bool
+	// subject lists the units that are the subject of this one's clause.
+	subject []int
+	phrase  *phrase
+}
+
+func (u *unit) is(k kind) bool { return u.kind&k != 0 }
+
+func (u *unit) says(words ...string) bool { return slices.Contains(words, u.word) }
+
+func (u *unit) tagged(prefix string) bool { return strings.HasPrefix(u.tag, prefix) }
+
+// units is a sentence, or a part of one in brackets.
+type units []unit
+
+// outside is what lies beyond either end of any units. It is never changed.
+var outside = unit{kind: edge}
+
+func (us units) at(i int) *unit {
+	if i < 0 || i >= len(us) {
+		return &outside
+	}
+	return &us[i]
+}
+
+// before returns the place of the last unit before i that is not of a kind to skip.
+func (us units) before(i int, skip kind) int {
+	for i--; i >= 0 && us.at(i).is(skip); i-- {
+	}
+	return i
+}
+
+// after returns the place of the first unit after i that is not of a kind to skip.
+func (us units) after(i int, skip kind) int {
+	for i++; i < len(us) && us.at(i).is(skip); i++ {
+	}
+	return i
+}
+
+// lookUp makes a unit of each word and set phrase, and gives it its kind.
+func lookUp(words lexicon.Lexicon, tokens []english.Token) units {
+	us := make(units, 0, len(tokens)+1)
+	for i := 0; i < len(tokens); {
+		t := tokens[i]
+		u := unit{Entry: words[t.Word], word: t.Word, tag: t.Tag, span: t.Span, capital: t.Capital && i > 0}
+		n := u.extend(words, tokens[i:])
+		i += n
+		switch {
+		case t.Word[0] == '"' || t.Word[0] == '*' || t.Word == "'" || t.Word == "''" || t.Word == "``":
+			continue
+		case !t.IsWord():
+			u.tag = "."
+		case t.Word == "its" && lacksApostrophe(tokens[i:]), t.Word == "thats", t.Word == "theyre", t.Word == "im":
+			subject := map[string]string{"its": "it", "thats": "that", "theyre": "they", "im": "i"}[t.Word]
+			us = append(us, unit{word: subject, tag: "PRP", span: t.Span})
+			u.Class, u.word = lexicon.Copula, "'s"
+		}
+		us = append(us, u)
+	}
+	for i := range us {
+		us[i].kind = us.classify(i)
+	}
+	return us
+}
+
+// extend makes u the longest set phrase that tokens start with, and returns its length.
+func (u *unit) extend(words lexicon.Lexicon, tokens []english.Token) int {
+	if u.Longest == 0 {
+		return 1
+	}
+	length, key := 1, append(make([]byte, 0, 64), u.word...)
+	for n, longest := 2, min(int(u.Longest), len(tokens)); n <= longest; n++ {
+		key = append(append(key, '_'), tokens[n-1].Word...)
+		e, ok := words[string(key)]
+		if ok && (!e.Is(lexicon.Degree) || n == len(tokens) || tokens[n].Word != "of") {
+			u.Entry, u.word, u.span.End, length = e, string(key), tokens[n-1].Span.End, n
+		}
+	}
+	return length
+}
+
+// lacksApostrophe reports whether "its", followed by rest, stands for "it is".
+func lacksApostrophe(rest []english.Token) bool {
+	for _, t := range rest {
+		if !t.IsAdjective() {
+			return !t.IsNoun()
+		}
+	}
+	return true
+}

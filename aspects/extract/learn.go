@@ -1,0 +1,115 @@
+package extract
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+const (
+	// An aspect needs √(opinions in the corpus / supportScale) mentions, rounded
+	// up: 1 in a small corpus, and 4 among 40,000 opinions.
+	supportScale = 3000
+	// A noun is a brand if it has a capital in this share of its mentions, of
+	// which it has at least minBrand.
+	brandShare = 0.7
+	minBrand   = 2
+	// A noun is what the products are called if it follows "this" once in
+	// callRate reviews and minCalls times, for items that have half the reviews.
+	callRate = 100
+	minCalls = 4
+)
+
+// tally counts what the rules found in a corpus.
+type tally struct {
+	reviews  []corpus.Review
+	opinions int
+	nouns    map[string]*nounCount
+	ratings  ratings
+}
+
+type nounCount struct {
+	mentions, capitals, calls int
+	items                     map[string]bool // those that it was called for
+}
+
+func newTally(reviews []corpus.Review) *tally {
+	return &tally{reviews: reviews, nouns: map[string]*nounCount{}, ratings: ratings{uses: map[use]*[2]moments{}}}
+}
+
+func (t *tally) noun(name string) *nounCount {
+	count := t.nouns[name]
+	if count == nil {
+		count = &nounCount{}
+		t.nouns[strings.Clone(name)] = count
+	}
+	return count
+}
+
+// add counts one review. Only a train review's rating is looked at.
+func (t *tally) add(review int, found parse.Review) {
+	r := &t.reviews[review]
+	for _, name := range found.Called {
+		count := t.noun(name)
+		if count.calls++; count.items == nil {
+			count.items = map[string]bool{}
+		}
+		count.items[r.Item] = true
+	}
+	for _, c := range found.Candidates {
+		t.opinions++
+		if r.Rated && r.Split == corpus.Train {
+			t.ratings.add(c, r.Rating)
+		}
+		for _, reading := range c.Readings {
+			for _, form := range reading.Aspect {
+				t.noun(form.Name).mentions++
+			}
+			if reading.Capital && len(reading.Aspect) == 1 {
+				t.noun(reading.Aspect[0].Name).capitals++
+			}
+		}
+	}
+}
+
+func (t *tally) learn(custom lexicon.Custom) Learnt {
+	learnt := Learnt{Custom: custom, Effects: t.ratings.effects()}
+	support := int(math.Ceil(math.Sqrt(float64(t.opinions) / supportScale)))
+	reviewsOf := map[string]int{}
+	for _, r := range t.reviews {
+		reviewsOf[r.Item]++
+	}
+	for name, count := range t.nouns {
+		switch {
+		case slices.Contains(custom.Aspects, name):
+		case count.capitals >= minBrand && float64(count.capitals) >= brandShare*float64(count.mentions), t.namesProducts(count, reviewsOf):
+			learnt.Products = append(learnt.Products, name)
+		case support > 1 && count.mentions >= support:
+			learnt.Aspects = append(learnt.Aspects, name)
+		}
+	}
+	if len(learnt.Aspects) > 0 {
+		learnt.Aspects = append(learnt.Aspects, custom.Aspects...)
+	}
+	slices.Sort(learnt.Aspects)
+	slices.Sort(learnt.Products)
+	return learnt
+}
+
+// namesProducts reports whether a noun is the name of the category, as
+// "laptop" is among laptops. One that most opinions are about stays an aspect,
+// since little would be left without it.
+func (t *tally) namesProducts(count *nounCount, reviewsOf map[string]int) bool {
+	if count.calls < max(minCalls, len(t.reviews)/callRate) || 2*count.mentions > t.opinions {
+		return false
+	}
+	reviews := 0
+	for item := range count.items {
+		reviews += reviewsOf[item]
+	}
+	return 2*reviews >= len(t.reviews)
+}

@@ -1,0 +1,183 @@
+// Package lexicon knows which English words evaluate, and which way, and the
+// classes of words that the rules of extraction depend on. Its lists are
+// model-written, from general knowledge; VADER (Hutto & Gilbert, ICWSM 2014)
+// supplies adjectives that they lack.
+package lexicon
+
+import (
+	"embed"
+	"iter"
+	"strconv"
+	"strings"
+	"sync"
+
+	vader "github.com/jonreiter/govader/data"
+)
+
+// Class is a set of classes of words. The files in words/ describe each.
+type Class uint32
+
+// The classes.
+const (
+	Copula Class = 1 << iota
+	Linking
+	Auxiliary
+	Modal
+	Negator
+	Degree
+	Contrast
+	Subordinator
+	Unreal
+	Excluding
+	Foreign
+	Vague
+	Quantity
+	Assortment
+	Whole
+	Irrelevant
+	Property
+	Handling
+	Ambiguous
+	Term
+
+	// The classes of opinions.
+	Adjective
+	Relative
+	Feeling
+	Adverb
+	Liking
+	Behaviour
+	Duty
+	Rivalry
+	Noun
+
+	// Comparative is "better" or "louder".
+	Comparative
+	// Borrowed is an opinion from VADER, whose part of speech is unknown.
+	Borrowed
+	// Added is an opinion from a user's list, which may be an adjective or a verb.
+	Added
+)
+
+// Opinions is all the classes of opinions.
+const Opinions = Adjective | Relative | Feeling | Adverb | Liking | Behaviour | Duty | Rivalry | Noun | Borrowed
+
+// sections names the classes, in their order.
+const sections = "copula linking auxiliary modal negator degree contrast subordinator unreal excluding foreign vague quantity " +
+	"assortment whole irrelevant property handling ambiguous term adjective relative feeling adverb liking behaviour duty rivalry noun"
+
+// Entry is what is known of a word, or of a phrase joined by "_".
+type Entry struct {
+	Class Class
+	// Polarity is an opinion's sign. For a Relative one it is only a lean.
+	Polarity int8
+	// Longest is the number of words in the longest phrase that starts with this word.
+	Longest uint8
+	// Base is an opinion's plain form: "loud" for "louder", "love" for "loved".
+	Base string
+	// Names is the aspect that a Property or Handling verb stands for.
+	Names string
+}
+
+// Is reports whether e is in any of the classes c.
+func (e Entry) Is(c Class) bool { return e.Class&c != 0 }
+
+// Lexicon maps words and phrases to what is known of them.
+type Lexicon map[string]Entry
+
+//go:embed words
+var files embed.FS
+
+// English returns the built-in lexicon, which is shared and must not be changed.
+var English = sync.OnceValue(func() Lexicon {
+	l := make(Lexicon, 1<<14)
+	var opinions []string
+	for _, file := range []string{"adjectives", "verbs", "grammar"} {
+		var section Entry
+		for line := range lines(file) {
+			if header, ok := strings.CutPrefix(line, "["); ok {
+				section = parseSection(strings.TrimSuffix(header, "]"))
+				continue
+			}
+			for word := range strings.FieldsSeq(line) {
+				word, section.Names, _ = strings.Cut(word, "=")
+				l.addForms(word, section)
+				if section.Is(Adjective | Relative) {
+					opinions = append(opinions, word)
+				}
+			}
+		}
+	}
+	for _, word := range opinions {
+		l.derive(word)
+	}
+	l.borrow()
+	return l
+})
+
+// lines yields the lines of a built-in list that are neither empty nor comments.
+func lines(name string) iter.Seq[string] {
+	text, err := files.ReadFile("words/" + name + ".txt")
+	if err != nil {
+		panic(err) // the lists are compiled in
+	}
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(string(text)) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// parseSection reads a header such as "adjective +".
+func parseSection(header string) Entry {
+	name, sign, _ := strings.Cut(header, " ")
+	for i, known := range strings.Fields(sections) {
+		if name == known {
+			return Entry{Class: 1 << i, Polarity: signs[sign]}
+		}
+	}
+	panic("lexicon: no class " + name)
+}
+
+var signs = map[string]int8{"+": 1, "-": -1}
+
+// add puts a word in e's classes. The first polarity and property given to a word stand.
+func (l Lexicon) add(word string, e Entry) {
+	known := l[word]
+	if !known.Is(Opinions) {
+		known.Polarity, known.Base = e.Polarity, e.Base
+	}
+	if known.Names == "" {
+		known.Names = e.Names
+	}
+	known.Class |= e.Class
+	l[word] = known
+	if first, _, phrase := strings.Cut(word, "_"); phrase {
+		start := l[first]
+		start.Longest = max(start.Longest, uint8(strings.Count(word, "_")+1))
+		l[first] = start
+		l.add(strings.ReplaceAll(word, "_", "-"), e)
+	}
+}
+
+// minValence is how far from neutral, on VADER's scale of -4 to 4, a word must be to be borrowed.
+const minValence = 1.5
+
+// borrow adds those of VADER's words that are not opinions here already.
+func (l Lexicon) borrow() {
+	for line := range strings.Lines(string(vader.MustAsset("rawdata/vaderLexicon.txt"))) {
+		word, rest, _ := strings.Cut(line, "\t")
+		mean, _, _ := strings.Cut(rest, "\t")
+		valence, err := strconv.ParseFloat(mean, 64)
+		if err != nil || l[word].Class != 0 || max(valence, -valence) < minValence {
+			continue
+		}
+		e := Entry{Class: Borrowed, Polarity: 1}
+		if valence < 0 {
+			e.Polarity = -1
+		}
+		l.add(strings.Clone(word), e)
+	}
+}

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/aspects/extract"
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+)
+
+// extractFlags are the flags of a command that calls extractOptions.
+func extractFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "lexicon", Usage: "a `FILE` that adds and vetoes words, in lines such as \"aspect: neck\", \"not aspect:\", \"positive:\", \"negative:\" and \"not opinion:\""},
+	}
+}
+
+// extractOptions reads the file that --lexicon names. It is quick, so call it
+// before the reviews are loaded.
+func extractOptions(c *cli.Context) (opts extract.Options, err error) {
+	var report func(done, total int)
+	opts.Progress = func(done, total int) {
+		if report == nil { // the step's clock starts when the step does
+			report = notices(c).Step("extracting", "reviews")
+		}
+		report(done, total)
+	}
+	if c.IsSet("lexicon") {
+		opts.Custom, err = lexicon.ReadCustom(c.String("lexicon"))
+	}
+	return opts, err
+}
