@@ -48,28 +48,30 @@ func (l *Log) Printf(format string, args ...any) {
 	l.write(plain.Line(fmt.Sprintf(format, args...)), false)
 }
 
-// Step starts a step and returns the function that reports on it. A total of 0
-// is unknown. A step that ends quickly prints nothing.
+// Step returns the function that reports on a step, whose clock starts with the
+// first report. A total of 0 is unknown. A step that ends quickly prints nothing.
 func (l *Log) Step(name, unit string) func(done, total int) {
 	if l == nil {
 		return func(int, int) {}
 	}
-	start := time.Now()
-	last := start
+	var start, last time.Time
+	var first int
 	return func(done, total int) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		now := time.Now()
-		if done <= 0 || now.Sub(last) < l.interval {
+		if start.IsZero() || done < first {
+			start, last, first = now, now, done
+		}
+		if done == first || now.Sub(last) < l.interval {
 			return
 		}
 		last = now
-		l.write(describe(name, unit, done, total, now.Sub(start)), l.terminal)
+		l.write(describe(name, unit, done, total, float64(done-first)/now.Sub(start).Seconds()), l.terminal)
 	}
 }
 
-func describe(name, unit string, done, total int, spent time.Duration) string {
-	rate := float64(done) / spent.Seconds()
+func describe(name, unit string, done, total int, rate float64) string {
 	if total <= 0 {
 		return fmt.Sprintf("%s: %d %s, %.0f/s", name, done, unit, rate)
 	}

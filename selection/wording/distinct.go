@@ -2,7 +2,6 @@ package wording
 
 import (
 	"cmp"
-	"context"
 	"slices"
 )
 
@@ -15,6 +14,8 @@ type Offer struct {
 	Vital bool
 	// Open is set by Settle on the offers that a solver may choose.
 	Open bool
+	// rival is the seated offer that it was last seen to repeat.
+	rival *Offer
 }
 
 // Tier is the offers that came to an aspect in one way.
@@ -42,7 +43,7 @@ type Need struct {
 // much demand as can be met where repeats are exact; for near-duplicates, which
 // are not transitive, it is a heuristic. Then it opens every other offer that
 // repeats no open one, the cheapest first.
-func Settle(ctx context.Context, needs []Need, ranks int) error {
+func Settle(needs []Need, ranks int) {
 	s := settlement{needs: needs}
 	seated := make([]int, len(needs))
 	for i, need := range needs {
@@ -52,13 +53,12 @@ func Settle(ctx context.Context, needs []Need, ranks int) error {
 	}
 	for s.ranks = 1; s.ranks <= ranks; s.ranks++ {
 		for i, need := range needs {
-			for seated[i] < need.Demand && ctx.Err() == nil && s.add(seat{need: i}) {
+			for seated[i] < need.Demand && s.add(seat{need: i}) {
 				seated[i]++
 			}
 		}
 	}
 	s.openTheRest()
-	return ctx.Err()
 }
 
 // seat is one unit of demand, and the offer that holds it.
@@ -111,10 +111,14 @@ func (s *settlement) fill(at int) bool {
 }
 
 func (s *settlement) try(at int, tier *Tier, offer *Offer, displace bool) bool {
+	if !displace && offer.rival != nil && offer.rival.Open {
+		return false
+	}
 	rival := -1
 	for i, other := range s.seats {
 		if other.offer != nil && other.offer.Gist.Repeats(offer.Gist) {
-			if !displace || rival >= 0 || other.moved {
+			offer.rival = other.offer
+			if !displace || rival >= 0 || other.moved || other.need == s.seats[at].need {
 				return false
 			}
 			rival = i
