@@ -3,6 +3,7 @@ package nn
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -49,6 +50,11 @@ func NewGraph(e *Engine) *Graph { return &Graph{pass: pass{Engine: e}, graph: go
 
 // Params returns the parameters of the layers applied so far, each once.
 func (g *Graph) Params() []*Param { return g.params }
+
+// Finite reports whether the parameters are still numbers that can be multiplied.
+func (g *Graph) Finite() bool {
+	return !slices.ContainsFunc(g.params, func(p *Param) bool { return !(Dot(p.Data, p.Data) <= math.MaxFloat32) })
+}
 
 // Apply adds a layer to the graph and returns its output. A mistake is reported
 // when the graph is compiled.

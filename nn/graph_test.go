@@ -66,7 +66,9 @@ func readPair(g *Graph, lengths []int, in, size int, random *rand.Rand) (output,
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	through := func(layer Layer) func(*Graph, *rand.Rand) *Node {
-		return func(g *Graph, r *rand.Rand) *Node { return classify(g, g.Apply(layer, freeInput(g, "x", 3, 9, r)), 3, r) }
+		return func(g *Graph, r *rand.Rand) *Node {
+			return classify(g, g.Apply(layer, freeInput(g, "x", 3, 9, r)), 3, r)
+		}
 	}
 	lstm := func(lengths ...int) func(*Graph, *rand.Rand) *Node {
 		return func(g *Graph, r *rand.Rand) *Node {

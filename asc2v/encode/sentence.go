@@ -1,0 +1,93 @@
+package encode
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// MaxWindow is the most tokens that are kept on each side of a slot.
+const MaxWindow = 64
+
+// maxSideBytes bounds the text that is cut into tokens to find those.
+const maxSideBytes = 32 * MaxWindow
+
+// Sentence is a sentence with a slot, as ids.
+type Sentence struct {
+	// Tokens has one for the slot too: the opinion, or Unknown if that is hidden.
+	Tokens []int32
+	Slot   int
+	Aspect int32
+	// Z is the sentiment model's own score, and Sentiment the signed one.
+	Z, Sentiment float32
+}
+
+// Sentence encodes a text around a slot, which must lie within it. Where the
+// slot is empty, nothing says which words would give the opinion away, so no
+// text is kept.
+func (v *Vocabulary) Sentence(text string, slot corpus.Span, aspect string, z, signed float32) Sentence {
+	var left, right []string
+	if !slot.Empty() {
+		left = corpus.Tokens(text[max(0, slot.Start-maxSideBytes):slot.Start])
+		right = corpus.Tokens(text[slot.End:min(len(text), slot.End+maxSideBytes)])
+		left, right = left[max(0, len(left)-MaxWindow):], right[:min(len(right), MaxWindow)]
+	}
+	tokens := v.appendWords(make([]int32, 0, len(left)+1+len(right)), left)
+	return Sentence{v.appendWords(append(tokens, Unknown), right), len(left), v.Aspect(aspect), z, signed}
+}
+
+// Mention encodes a mention, with its opinion in the slot.
+func (v *Vocabulary) Mention(m corpus.Mention, z, signed float32) Sentence {
+	s := v.Sentence(m.Text, m.OpinionSpan, m.Aspect, z, signed)
+	s.Tokens[s.Slot] = v.Word(m.Opinion)
+	return s
+}
+
+// Whole encodes a text as if a slot of no aspect came before it.
+func (v *Vocabulary) Whole(text string) Sentence {
+	words := corpus.Tokens(text[:min(len(text), 2*maxSideBytes)])
+	return Sentence{Tokens: v.appendWords([]int32{Unknown}, words[:min(len(words), 2*MaxWindow)])}
+}
+
+func (v *Vocabulary) appendWords(tokens []int32, words []string) []int32 {
+	for _, word := range words {
+		tokens = append(tokens, v.Word(word))
+	}
+	return tokens
+}
+
+// Left returns the tokens that the left LSTM reads, which end beside the slot.
+func (v *Vocabulary) Left(s Sentence) []int32 { return s.Tokens[max(0, s.Slot-v.Window):s.Slot] }
+
+// AppendRight appends the tokens that the right LSTM reads. They run backwards,
+// and so end beside the slot too.
+func (v *Vocabulary) AppendRight(tokens []int32, s Sentence) []int32 {
+	right := s.Tokens[s.Slot+1:]
+	n := len(tokens)
+	tokens = append(tokens, right[:min(len(right), v.Window)]...)
+	slices.Reverse(tokens[n:])
+	return tokens
+}
+
+// Start returns the aspect and the score from which the start token is made.
+func (v *Vocabulary) Start(s Sentence) (aspect int32, z float32) {
+	switch {
+	case v.Context == C2V:
+		return Unknown, 0
+	case v.Context == RC2V:
+		// Drawn from the words around the slot, so a sentence always gets the same.
+		const multiplier = 0x9e3779b97f4a7c15 // of Fibonacci hashing
+		var seed uint64
+		for i, token := range s.Tokens {
+			if i != s.Slot {
+				seed = (seed + uint64(token) + 1) * multiplier
+			}
+		}
+		random := rand.New(rand.NewPCG(seed, uint64(s.Slot)))
+		return 1 + random.Int32N(int32(len(v.Aspects)-1)), v.Z(2*random.Float32() - 1)
+	case v.RawZ != nil:
+		return s.Aspect, s.Z
+	}
+	return s.Aspect, s.Sentiment
+}

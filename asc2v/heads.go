@@ -1,0 +1,106 @@
+package asc2v
+
+import (
+	"hash/crc32"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/nn"
+)
+
+// spellingRows is how many rows follow the words in the Fast recipe's table. An
+// opinion's traits are hashed into them.
+const spellingRows = 1024
+
+// softmaxHead ends the Fast recipe. An opinion's vector is its embedding as a word
+// (Press & Wolf 2017) plus those of its traits, through which a rare opinion
+// learns from others that it follows "an", comes before "than", or is a complaint.
+type softmaxHead struct {
+	vectors *nn.Bag
+	softmax *nn.SoftmaxLoss
+}
+
+func newSoftmaxHead(v *encode.Vocabulary, counts []float64, table *nn.Param) *softmaxHead {
+	h := &softmaxHead{nn.NewBag(table), &nn.SoftmaxLoss{Bias: nn.NewParam("opinion_bias", 1, len(v.Polarity), 0, nil)}}
+	for k, opinion := range v.Opinions() {
+		h.softmax.Bias.Data[k] = float32(math.Log1p(counts[k+1]))
+		h.vectors.Add(k, int32(k+1), 1)
+		for _, trait := range traits(opinion, v.Polarity[k]) {
+			h.vectors.Add(k, int32(len(v.Words))+int32(crc32.ChecksumIEEE([]byte(trait))%spellingRows), float32(1))
+		}
+	}
+	return h
+}
+
+// traits returns an opinion's first letter, last two letters and polarity.
+func traits(opinion string, polarity int8) []string {
+	letters := []rune("  " + opinion + " ")
+	end := len(letters) - 1
+	return []string{string(letters[2]) + "-", "-" + string(letters[end-2:end]), [...]string{"negative", "descriptive", "positive"}[1+polarity]}
+}
+
+func (h *softmaxHead) loss(g *nn.Graph, context *nn.Node) *nn.Node {
+	return g.Apply(h.softmax, context, g.Apply(h.vectors))
+}
+
+func (h *softmaxHead) expect(words []int32, _ *rand.Rand) {
+	h.softmax.Targets = h.softmax.Targets[:0]
+	for _, word := range words {
+		h.softmax.Targets = append(h.softmax.Targets, word-1)
+	}
+}
+
+func (h *softmaxHead) opinions() (vectors, bias nn.Matrix) {
+	return h.vectors.Sums(), h.softmax.Bias.Matrix
+}
+
+// The paper's negative sampling: how many words for each target, and the power of
+// their frequency by which they are drawn.
+const (
+	negatives     = 10
+	negativePower = 0.75
+)
+
+// sampledHead ends the Paper recipe.
+type sampledHead struct {
+	sampled    *nn.SampledLoss
+	cumulative []float64 // of the words' chances of being drawn
+	count      int       // of opinions
+}
+
+func newSampledHead(v *encode.Vocabulary, counts []float64, width int) *sampledHead {
+	weights := make([]float64, len(counts))
+	for word, count := range counts {
+		weights[word] = math.Pow(count, negativePower)
+	}
+	table := nn.NewTable("targets", len(counts), width, 0, nil)
+	return &sampledHead{&nn.SampledLoss{Table: table}, floats.CumSum(weights, weights), len(v.Polarity)}
+}
+
+func (h *sampledHead) loss(g *nn.Graph, context *nn.Node) *nn.Node {
+	return g.Apply(h.sampled, context)
+}
+
+func (h *sampledHead) expect(words []int32, random *rand.Rand) {
+	samples, total := h.sampled.Samples[:0], h.cumulative[len(h.cumulative)-1]
+	for _, word := range words {
+		samples = append(samples, word)
+		for range negatives {
+			drawn, _ := slices.BinarySearch(h.cumulative, random.Float64()*total)
+			samples = append(samples, int32(drawn))
+		}
+	}
+	h.sampled.Samples = samples
+}
+
+func (h *sampledHead) opinions() (vectors, bias nn.Matrix) {
+	table := h.sampled.Table
+	vectors = nn.NewMatrix(h.count, table.Cols)
+	copy(vectors.Data, table.Data[table.Cols:])
+	normalise(vectors)
+	return vectors, nn.NewMatrix(1, h.count)
+}

@@ -1,0 +1,180 @@
+// Package asc2v is the network that fills a sentence's opinion slot to suit an
+// aspect and a sentiment (Le & Lauw 2020, section 4.2), as a Gorgonia graph.
+//
+// A start token, tanh(L₃·as), is the first input of two LSTMs, which read towards
+// the slot from either side. The context vector is L₂(ReLU(L₁(left ⊕ right))),
+// and an opinion's score is its vector's agreement with that.
+package asc2v
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+
+	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/nn"
+)
+
+// Recipe names a way to build and train the network.
+type Recipe string
+
+const (
+	// Fast predicts opinions alone, by a softmax whose vectors are the words'
+	// own embeddings. Its start token has the aspect beside z, and its
+	// perceptron also sees that token and the mean of the sentence's words.
+	Fast Recipe = "fast"
+	// Paper predicts every token, by negative sampling, as context2vec does
+	// (Melamud et al. 2016). It ranks by cosine.
+	Paper Recipe = "paper"
+)
+
+// Shape is what a network's weights are laid out by.
+type Shape struct {
+	Recipe Recipe `json:"recipe"`
+	// Embedding, LSTM and Hidden are the widths of a word's vector, of each
+	// LSTM's state, and of the perceptron's hidden layer.
+	Embedding int `json:"embedding"`
+	LSTM      int `json:"lstm"`
+	Hidden    int `json:"hidden"`
+}
+
+// The two sides of the slot.
+const (
+	left = iota
+	right
+)
+
+// Network is ASC2V in training. It is for one goroutine.
+type Network struct {
+	shape      Shape
+	vocabulary *encode.Vocabulary
+	engine     *nn.Engine
+
+	start          *startToken
+	sides          [2]side
+	around         *nn.Bag // the mean of a sentence's words; Fast only
+	hidden, output *nn.Dense
+	head           head
+
+	graph          *nn.Graph
+	context, learn *nn.Program
+	scratch        []int32
+	scores         nn.Matrix
+}
+
+// head is the end of the network, in which the recipes differ.
+type head interface {
+	// loss adds the layers that follow the context vector.
+	loss(g *nn.Graph, context *nn.Node) *nn.Node
+	// expect says which words a batch's context vectors should predict.
+	expect(words []int32, random *rand.Rand)
+	// opinions returns the vectors and the biases that score the opinions.
+	opinions() (vectors, bias nn.Matrix)
+}
+
+// New builds a network with random weights. counts has the frequency in training
+// of each word of v, as a target. ort.Load must have succeeded.
+func New(shape Shape, v *encode.Vocabulary, counts []float64, dropout float64, threads int, random *rand.Rand) (*Network, error) {
+	engine, err := nn.NewEngine(threads)
+	if err != nil {
+		return nil, err
+	}
+	n := &Network{shape: shape, vocabulary: v, engine: engine, graph: nn.NewGraph(engine)}
+	n.start = newStartToken(shape, len(v.Aspects))
+	n.makeLayers(counts, random)
+	if err := n.compile(dropout); err != nil {
+		return nil, errors.Join(err, n.Close())
+	}
+	return n, nil
+}
+
+func (n *Network) makeLayers(counts []float64, random *rand.Rand) {
+	s := n.shape
+	var tables [2]*nn.Param
+	joined, width := 2*s.LSTM, s.LSTM
+	if s.Recipe == Paper {
+		unitVariance := math.Sqrt(3)
+		tables[left] = nn.NewTable("left_words", len(counts), s.Embedding, unitVariance, random)
+		tables[right] = nn.NewTable("right_words", len(counts), s.Embedding, unitVariance, random)
+		n.head = newSampledHead(n.vocabulary, counts, width)
+	} else {
+		tables[left] = nn.NewTable("word_vectors", len(counts)+spellingRows, s.Embedding, 0.1, random)
+		tables[right] = tables[left]
+		joined, width = joined+2*s.Embedding, s.Embedding
+		n.around = nn.NewBag(tables[left])
+		n.head = newSoftmaxHead(n.vocabulary, counts, tables[left])
+	}
+	for k, name := range [...]string{left: "left", right: "right"} {
+		n.sides[k] = newSide(tables[k], nn.NewLSTM(name+"_lstm", s.Embedding, s.LSTM, random))
+	}
+	n.hidden, n.output = nn.NewDense("hidden", joined, s.Hidden, random), nn.NewDense("context", s.Hidden, width, random)
+}
+
+func (n *Network) compile(dropout float64) (err error) {
+	g := n.graph
+	drop := func(x *nn.Node, dropout float64) *nn.Node {
+		if dropout == 0 {
+			return x
+		}
+		return g.Apply(&nn.Dropout{Rate: dropout}, x)
+	}
+	start := drop(g.Apply(&nn.Tanh{}, g.Apply(n.start.bag)), dropout)
+	l, r := &n.sides[left], &n.sides[right]
+	pair := &nn.LSTMPair{LSTMs: [2]*nn.LSTM{l.lstm, r.lstm}}
+	features := []*nn.Node{drop(g.Apply(pair, start, drop(g.Apply(l.words), dropout), drop(g.Apply(r.words), dropout)), dropout)}
+	if n.around != nil {
+		features = append(features, start, drop(g.Apply(n.around), dropout))
+	}
+	context := g.Apply(n.output, drop(g.Apply(&nn.ReLU{}, g.Apply(n.hidden, features...)), dropout))
+	if n.context, err = g.Forward(context); err != nil {
+		return err
+	}
+	n.learn, err = g.Backward(n.head.loss(g, context))
+	return err
+}
+
+// Graph returns the network's graph, for an optimiser.
+func (n *Network) Graph() *nn.Graph { return n.graph }
+
+// Close frees the network.
+func (n *Network) Close() error { return errors.Join(n.graph.Close(), n.engine.Close()) }
+
+// Learn computes the loss of a batch and its gradient. It returns the loss summed
+// over the targets, and their number.
+func (n *Network) Learn(batch []Example, random *rand.Rand) (loss float64, targets int, err error) {
+	words := n.feed(batch, n.shape.Recipe == Paper)
+	n.head.expect(words, random)
+	result, err := n.learn.Run(random)
+	if err != nil {
+		return 0, 0, err
+	}
+	return float64(result.Data[0]), len(words), nil
+}
+
+// Scores returns a row for each of a batch, with the score of every opinion. They
+// are the exported file's, up to a constant a row, and last until the next call.
+func (n *Network) Scores(batch []Example) (nn.Matrix, error) {
+	n.feed(batch, false)
+	context, err := n.context.Run(nil)
+	if err != nil {
+		return nn.Matrix{}, err
+	}
+	if n.shape.Recipe == Paper {
+		normalise(context)
+	}
+	vectors, bias := n.head.opinions()
+	n.engine.Affine(&n.scores, context, vectors, bias)
+	return n.scores, n.engine.Err()
+}
+
+// normalise gives each row of m that is not zero a length of 1.
+func normalise(m nn.Matrix) {
+	for i := range m.Rows {
+		row := m.Row(i)
+		if length := float32(math.Sqrt(float64(nn.Dot(row, row)))); length > 0 {
+			for j := range row {
+				row[j] /= length
+			}
+		}
+	}
+}

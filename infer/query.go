@@ -1,0 +1,157 @@
+package infer
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/asc2v/prior"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/metrics"
+)
+
+// History is a user's or an item's past use of opinions. A nil History is empty.
+type History = prior.History
+
+// History counts one user's or one item's mentions, for any number of queries to
+// this Ranker. It is safe for concurrent use.
+func (r *Ranker) History(mentions []corpus.Mention) *History {
+	if r.tables.Priors == nil {
+		return nil
+	}
+	sentences := make([]encode.Sentence, len(mentions))
+	for i, m := range mentions {
+		sentences[i] = r.tables.Mention(m, 0, 0)
+	}
+	return prior.NewHistory(&r.tables.Vocabulary, sentences)
+}
+
+// Query asks which opinion of an aspect belongs in a slot.
+type Query struct {
+	Text string
+	// Slot is the part of Text to fill, which is never read. If it is empty, none
+	// of Text is.
+	Slot   corpus.Span
+	Aspect string
+	// Z is the sentiment model's own score, and Sentiment its signed one, from −1 to 1.
+	Z, Sentiment float32
+	User, Item   *History
+}
+
+// Opinion is a word for a slot.
+type Opinion struct {
+	// Word is a corpus.Name.
+	Word string `json:"word"`
+	// Score is the word's probability, or under the paper recipe its cosine.
+	Score float32 `json:"score"`
+}
+
+// score runs queries, and gives visit what the network and the priors need of each.
+func (r *Ranker) score(ctx context.Context, queries []Query, visit func(i int, q prior.Query, network []float32)) error {
+	sentences := make([]encode.Sentence, len(queries))
+	for i, q := range queries {
+		if !q.Slot.Empty() && (q.Slot.Start < 0 || q.Slot.End > len(q.Text)) {
+			return fmt.Errorf("query %d: the slot %v lies outside its text of %d bytes", i, q.Slot, len(q.Text))
+		}
+		if z := float64(q.Z); math.IsNaN(z) || math.IsInf(z, 0) || !(-1 <= q.Sentiment && q.Sentiment <= 1) {
+			return fmt.Errorf("query %d: z %v must be finite, and sentiment %v from -1 to 1", i, q.Z, q.Sentiment)
+		}
+		sentences[i] = r.tables.Sentence(q.Text, q.Slot, q.Aspect, q.Z, q.Sentiment)
+	}
+	return r.Run(ctx, sentences, func(i int, scores, _ []float32) {
+		visit(i, prior.Query{Sentence: sentences[i], User: queries[i].User, Item: queries[i].Item}, scores)
+	})
+}
+
+// Top returns the k best opinions for each query, best first.
+func (r *Ranker) Top(ctx context.Context, queries []Query, k int) ([][]Opinion, error) {
+	words, priors, tops := r.tables.Opinions(), r.tables.Priors, make([][]Opinion, len(queries))
+	err := r.score(ctx, queries, func(i int, q prior.Query, scores []float32) {
+		if priors != nil {
+			priors.Combine(scores, q)
+		}
+		tops[i] = best(words, scores, k)
+		if priors != nil {
+			total := prior.LogSumExp(scores)
+			for j, top := range tops[i] {
+				tops[i][j].Score = float32(math.Exp(float64(top.Score - total)))
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tops, nil
+}
+
+// best returns the k words of highest score. Of equal ones the earlier wins.
+func best(words []string, scores []float32, k int) []Opinion {
+	if k = min(k, len(words)); k <= 0 {
+		return nil
+	}
+	top := make([]Opinion, 0, k+1)
+	for i, score := range scores {
+		if len(top) == k && score <= top[k-1].Score {
+			continue
+		}
+		at := len(top)
+		for at > 0 && top[at-1].Score < score {
+			at--
+		}
+		top = slices.Insert(top, at, Opinion{words[i], score})
+		top = top[:min(k, len(top))]
+	}
+	return top
+}
+
+// Ranks has the place of one opinion among all, from 1, with ties against it.
+type Ranks struct {
+	// Combined is its place in Top, where the network and the priors rank together.
+	Combined int
+	// Network and Priors are its places by each alone. Without priors the latter is 0.
+	Network, Priors int
+}
+
+// Rank returns where each of opinions ranks for the query of the same index.
+func (r *Ranker) Rank(ctx context.Context, queries []Query, opinions []string) ([]Ranks, error) {
+	if len(queries) != len(opinions) {
+		return nil, fmt.Errorf("there are %d queries for %d opinions", len(queries), len(opinions))
+	}
+	truths, ranks := make([]int, len(opinions)), make([]Ranks, len(opinions))
+	for i, opinion := range opinions {
+		k, ok := r.tables.Opinion(r.tables.Word(opinion))
+		if !ok {
+			return nil, fmt.Errorf("%q is not an opinion that the network ranks", opinion)
+		}
+		truths[i] = int(k)
+	}
+	err := r.score(ctx, queries, func(i int, q prior.Query, scores []float32) {
+		alone := metrics.Rank(scores, truths[i])
+		ranks[i] = Ranks{Combined: alone, Network: alone}
+		if priors := r.tables.Priors; priors != nil {
+			priors.Combine(scores, q)
+			ranks[i].Combined = metrics.Rank(scores, truths[i])
+			priors.Alone(scores, q)
+			ranks[i].Priors = metrics.Rank(scores, truths[i])
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ranks, nil
+}
+
+// Embed returns a vector for each text: the scaled sum of the network's vectors of
+// its words, for comparing by cosine. A text of no known word gets zeros.
+func (r *Ranker) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	sentences, vectors := make([]encode.Sentence, len(texts)), make([][]float32, len(texts))
+	for i, text := range texts {
+		sentences[i] = r.tables.Whole(text)
+	}
+	if err := r.Run(ctx, sentences, func(i int, _, vector []float32) { vectors[i] = slices.Clone(vector) }); err != nil {
+		return nil, err
+	}
+	return vectors, nil
+}

@@ -1,0 +1,136 @@
+// Package infer ranks opinions for a slot with an exported network, on
+// onnxruntime. It does not import Gorgonia.
+package infer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/internal/ort"
+)
+
+// batchSize is how many sentences go into one run of the network. It is enough
+// for matrix products at full speed, and few enough to be of like lengths.
+const batchSize = 32
+
+// Options says how to run a network. The zero Options are the defaults.
+type Options struct {
+	// Runtime is the onnxruntime library or its folder, or "" to look for it.
+	Runtime string
+	// Threads bounds the threads of one call, and 0 allows one a core. Results do
+	// not depend on it.
+	Threads int
+}
+
+// Ranker is an open network. It is safe for concurrent use.
+type Ranker struct {
+	tables  *Tables
+	session *ort.Session
+	threads int
+	buffers sync.Pool // of *[]float32, for the outputs of a run
+}
+
+// Open prepares the two files of a trained network. The Ranker must be closed.
+func Open(onnx, vocabulary []byte, opts Options) (*Ranker, error) {
+	r := &Ranker{threads: cmp.Or(max(opts.Threads, 0), runtime.GOMAXPROCS(0))}
+	r.buffers.New = func() any { return new([]float32) }
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		r.tables, err = ReadTables(vocabulary)
+		return err
+	})
+	both.Go(func() (err error) {
+		if _, err := ort.Load(opts.Runtime); err != nil {
+			return err
+		}
+		r.session, err = ort.NewSession(onnx, []string{
+			encode.LeftInput, encode.LeftLengthInput, encode.RightInput, encode.RightLengthInput,
+			encode.WordsInput, encode.AspectInput, encode.SentimentInput,
+		}, []string{encode.ScoresOutput, encode.SentenceOutput})
+		return err
+	})
+	if err := both.Wait(); err != nil {
+		if r.session != nil {
+			_ = r.session.Close() // the first error is the one to tell
+		}
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close frees the network. Later calls fail.
+func (r *Ranker) Close() error { return r.session.Close() }
+
+// Tables returns the network's vocabulary and settings, which must not be changed.
+func (r *Ranker) Tables() *Tables { return r.tables }
+
+// Run puts encoded sentences through the network alone. It calls visit once with
+// each one's index, opinion scores and sentence vector, which are its to change
+// until it returns. The calls come in any order, and several at once.
+func (r *Ranker) Run(ctx context.Context, sentences []encode.Sentence, visit func(i int, scores, vector []float32)) error {
+	order := r.byLength(sentences)
+	if 0 < len(order) && len(order) <= batchSize {
+		return cmp.Or(ctx.Err(), r.runBatch(sentences, order, visit))
+	}
+	group, stopped := errgroup.WithContext(ctx)
+	group.SetLimit(r.threads)
+	for indexes := range slices.Chunk(order, batchSize) {
+		if stopped.Err() == nil {
+			group.Go(func() error { return r.runBatch(sentences, indexes, visit) })
+		}
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+// byLength orders sentences so that a batch needs little padding on either side:
+// by the left side's length, and then within bands of that by the right's.
+func (r *Ranker) byLength(sentences []encode.Sentence) []int {
+	order := make([]int, len(sentences))
+	for i := range order {
+		order[i] = i
+	}
+	sortBy := func(part []int, length func(s *encode.Sentence) int) {
+		slices.SortStableFunc(part, func(a, b int) int { return length(&sentences[a]) - length(&sentences[b]) })
+	}
+	sortBy(order, func(s *encode.Sentence) int { return s.Slot })
+	batches := 1 // in a band: about as many as there are bands
+	for batches*batches*batchSize < len(order) {
+		batches++
+	}
+	for band := range slices.Chunk(order, batches*batchSize) {
+		sortBy(band, func(s *encode.Sentence) int { return len(s.Tokens) - s.Slot })
+	}
+	return order
+}
+
+func (r *Ranker) runBatch(sentences []encode.Sentence, indexes []int, visit func(i int, scores, vector []float32)) error {
+	batch := make([]encode.Sentence, len(indexes))
+	for k, i := range indexes {
+		batch[k] = sentences[i]
+	}
+	t, n := r.tables.Tensors(batch), int64(len(batch))
+	opinions, width := len(r.tables.Polarity), r.tables.Embedding
+	buffer := r.buffers.Get().(*[]float32)
+	defer r.buffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], len(batch)*(opinions+width))
+	scores, vectors := (*buffer)[:len(batch)*opinions], (*buffer)[len(batch)*opinions:cap(*buffer)]
+
+	ids := func(p encode.Padded) ort.Tensor { return ort.Ints(p.IDs, n, int64(p.Width)) }
+	if err := r.session.Run([]ort.Tensor{
+		ids(t.Left), ort.Ints(t.Left.Lengths, n), ids(t.Right), ort.Ints(t.Right.Lengths, n),
+		ids(t.Words), ort.Ints(t.Aspects, n), ort.Floats(t.Sentiments, n),
+	}, ort.Floats(scores, n, int64(opinions)), ort.Floats(vectors, n, int64(width))); err != nil {
+		return fmt.Errorf("running the network: %w", err)
+	}
+	for k, i := range indexes {
+		visit(i, scores[k*opinions:][:opinions], vectors[k*width:][:width])
+	}
+	return nil
+}

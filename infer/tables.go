@@ -1,0 +1,48 @@
+package infer
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/asc2v/prior"
+)
+
+// Tables is everything that ranking needs besides the ONNX file. A model's
+// vocabulary file is its JSON.
+type Tables struct {
+	encode.Vocabulary
+	// Recipe is the name of the one that trained the network.
+	Recipe string `json:"recipe"`
+	// Embedding, LSTM and Hidden are the widths of the network's layers.
+	Embedding int `json:"embedding"`
+	LSTM      int `json:"lstm"`
+	Hidden    int `json:"hidden"`
+	// Priors is nil if the network ranks alone.
+	Priors *prior.Model `json:"priors,omitempty"`
+}
+
+// ReadTables decodes and checks a vocabulary file.
+func ReadTables(file []byte) (*Tables, error) {
+	t := new(Tables)
+	if err := t.read(file); err != nil {
+		return nil, fmt.Errorf("the network's vocabulary: %w", err)
+	}
+	return t, nil
+}
+
+func (t *Tables) read(file []byte) error {
+	if err := json.Unmarshal(file, t); err != nil {
+		return err
+	}
+	if err := t.Index(); err != nil {
+		return err
+	}
+	if t.Embedding < 1 {
+		return fmt.Errorf("an embedding cannot be %d wide", t.Embedding)
+	}
+	if t.Priors != nil {
+		return t.Priors.Index(&t.Vocabulary)
+	}
+	return nil
+}

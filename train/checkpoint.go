@@ -1,0 +1,160 @@
+package train
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
+)
+
+const checkpointFile = "network.checkpoint"
+
+// checkpoint is the file in which a loop outlives its process: a line of JSON, the
+// loop's numbers in little-endian order, and the CRC-32 of those two. A nil
+// checkpoint keeps nothing.
+type checkpoint struct {
+	loop *loop
+	path string
+	made origin
+}
+
+// origin says what a training started from. Only the same can be resumed.
+type origin struct {
+	Settings string `json:"settings"`
+	Seed     uint64 `json:"seed"`
+	// Data is a digest of the encoded sentences and of the model started from.
+	Data string `json:"data"`
+}
+
+type checkpointHeader struct {
+	origin
+	standing
+}
+
+// openCheckpoint prepares the loop's checkpoint, and resumes from it if asked to.
+func (l *loop) openCheckpoint() (*checkpoint, error) {
+	if l.opts.Checkpoints == "" {
+		return nil, nil
+	}
+	made, err := l.origin()
+	if err != nil {
+		return nil, err
+	}
+	c := &checkpoint{l, filepath.Join(l.opts.Checkpoints, checkpointFile), made}
+	if err := os.MkdirAll(l.opts.Checkpoints, 0o700); err != nil || !l.opts.Resume {
+		return c, err
+	}
+	switch err := c.load(); {
+	case errors.Is(err, fs.ErrNotExist):
+		l.opts.Log.Printf("network: there is no checkpoint to resume from, so training starts at epoch 1")
+	case err != nil:
+		return nil, fmt.Errorf("cannot resume from %s: %w; train without --resume to start afresh", c.path, err)
+	default:
+		l.opts.Log.Printf("network: resuming after epoch %d", len(l.Curve))
+	}
+	return c, nil
+}
+
+func (l *loop) origin() (origin, error) {
+	digest := sha256.New()
+	var errs [3]error
+	errs[0] = json.NewEncoder(digest).Encode(l.data.vocabulary)
+	var line []byte
+	for _, part := range [][]lesson{l.data.train, l.data.validation} {
+		for _, s := range part {
+			line = fmt.Appendln(line[:0], len(part), len(s.Tokens), s.Slot, s.Aspect, s.Z, s.Sentiment, s.polarity)
+			if line, errs[1] = binary.Append(line, binary.LittleEndian, s.Tokens); errs[1] != nil {
+				return origin{}, errs[1]
+			}
+			digest.Write(line)
+		}
+	}
+	if init := l.opts.Init; init != nil {
+		digest.Write(init.ONNX)
+	}
+	var settings []byte
+	settings, errs[2] = json.Marshal(l.opts.NetworkSettings)
+	return origin{string(settings), l.opts.Seed, fmt.Sprintf("%x", digest.Sum(nil))}, errors.Join(errs[:]...)
+}
+
+func (c *checkpoint) numbers() []any {
+	return slices.Concat(c.loop.optimiser.State(), c.loop.average.State(), c.loop.best.State())
+}
+
+// save replaces the file in one step.
+func (c *checkpoint) save() error {
+	if c == nil {
+		return nil
+	}
+	if err := c.write(); err != nil {
+		return fmt.Errorf("writing the checkpoint: %w", err)
+	}
+	return nil
+}
+
+func (c *checkpoint) write() error {
+	file, err := renameio.NewPendingFile(c.path, renameio.WithTempDir(filepath.Dir(c.path)))
+	if err != nil {
+		return err
+	}
+	defer file.Cleanup() //nolint:errcheck // it only tidies up after a failure
+	sum := crc32.NewIEEE()
+	w := io.MultiWriter(file, sum)
+	if err := json.NewEncoder(w).Encode(checkpointHeader{c.made, c.loop.standing}); err != nil {
+		return err
+	}
+	for _, numbers := range c.numbers() {
+		if err := binary.Write(w, binary.LittleEndian, numbers); err != nil {
+			return err
+		}
+	}
+	if err := binary.Write(file, binary.LittleEndian, sum.Sum32()); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+func (c *checkpoint) load() error {
+	file, err := os.Open(c.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	damaged := func(cause error) error { return fmt.Errorf("it is damaged (%w)", cause) }
+	r, sum := bufio.NewReader(file), crc32.NewIEEE()
+	var header checkpointHeader
+	line, err := r.ReadBytes('\n')
+	if err := errors.Join(err, json.Unmarshal(line, &header)); err != nil {
+		return damaged(errors.New("its first line is not a header"))
+	}
+	switch {
+	case header.Seed != c.made.Seed:
+		return fmt.Errorf("it was made with seed %d, not %d", header.Seed, c.made.Seed)
+	case header.Settings != c.made.Settings:
+		return fmt.Errorf("it was made with other settings: %s, not %s", header.Settings, c.made.Settings)
+	case header.Data != c.made.Data:
+		return errors.New("it was made from other data")
+	}
+	sum.Write(line)
+	for _, numbers := range c.numbers() {
+		if err := binary.Read(io.TeeReader(r, sum), binary.LittleEndian, numbers); err != nil {
+			return damaged(err)
+		}
+	}
+	var want uint32
+	if err := binary.Read(r, binary.LittleEndian, &want); err != nil || want != sum.Sum32() {
+		return damaged(errors.New("its checksum is wrong"))
+	}
+	c.loop.standing = header.standing
+	return nil
+}

@@ -1,0 +1,145 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/seer-toolkit/seer/asc2v"
+	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/ort"
+)
+
+// ErrDiverged is wrapped by the error of a training whose loss stopped being a number.
+var ErrDiverged = errors.New("the loss is no longer a number")
+
+// NetworkFiles is a trained network, as infer.Open takes it.
+type NetworkFiles struct{ ONNX, Vocabulary []byte }
+
+// Trained is a network with the record of its training.
+type Trained struct {
+	NetworkFiles `json:"-"`
+	// Settings has every default filled in.
+	Settings NetworkSettings `json:"-"`
+	// Sentences counts the train mentions, and Candidates the opinions in them.
+	Sentences  int `json:"sentences"`
+	Candidates int `json:"candidates"`
+	// Curve has each epoch that ran, and BestEpoch is the one that was kept.
+	Curve     []Epoch `json:"curve"`
+	BestEpoch int     `json:"best_epoch"`
+	// Validation is nil if there was nothing to validate on.
+	Validation *NetworkValidation `json:"validation,omitempty"`
+}
+
+// Epoch is one point of a learning curve.
+type Epoch struct {
+	Epoch int `json:"epoch"`
+	// Loss is the mean over the epoch's targets.
+	Loss float64 `json:"loss"`
+	// MRR and Recall are the network's alone on validation, or 0 without any.
+	MRR    float64 `json:"mrr"`
+	Recall float64 `json:"recall_at_10"`
+}
+
+// NetworkValidation has the scores of the network and its priors together, on the
+// validation sentences that also weighted the priors.
+type NetworkValidation struct {
+	Sentences int     `json:"sentences"`
+	MRR       float64 `json:"mrr"`
+	Recall    float64 `json:"recall_at_10"`
+}
+
+// Sentiment gives a sentiment model's own score, and its signed one from −1 to 1.
+type Sentiment = func(user, item, aspect string) (z, signed float32)
+
+// Network trains ASC2V on the Train mentions of c, and stops early on its scored
+// Validation mentions. It never reads the Test ones, and sentiment must have
+// been fitted without either.
+//
+// If the loss stops being a number, the error wraps ErrDiverged and comes with the
+// best network until then, provided that an epoch was finished.
+func Network(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opts NetworkOptions) (*Trained, error) {
+	opts.Threads = cmp.Or(max(opts.Threads, 0), runtime.GOMAXPROCS(0))
+	l, err := prepareLoop(ctx, c, sentiment, opts)
+	if err != nil {
+		return nil, err
+	}
+	defer l.network.Close() //nolint:errcheck // the result is in memory by then
+	stopped := l.run(ctx)
+	if stopped != nil && (!errors.Is(stopped, ErrDiverged) || len(l.Curve) == 0) {
+		return nil, stopped
+	}
+	trained, err := l.finish(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return trained, stopped
+}
+
+// prepareLoop settles the settings, encodes the data and builds the network.
+func prepareLoop(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opts NetworkOptions) (_ *loop, err error) {
+	var known *encode.Vocabulary
+	if opts.Init != nil {
+		theirs, err := infer.ReadTables(opts.Init.Vocabulary)
+		if err != nil {
+			return nil, fmt.Errorf("the model to start from: %w", err)
+		}
+		shape := asc2v.Shape{Recipe: asc2v.Recipe(theirs.Recipe), Embedding: theirs.Embedding, LSTM: theirs.LSTM, Hidden: theirs.Hidden}
+		if opts.NetworkSettings, err = opts.shapedLike(shape); err != nil {
+			return nil, err
+		}
+		known = &theirs.Vocabulary
+	}
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	if _, err := ort.Load(opts.Runtime); err != nil {
+		return nil, err
+	}
+	part := c.Only(corpus.Train)
+	if len(part.Mentions) == 0 {
+		return nil, errors.New("the train reviews have no mention of an aspect for the network to learn from")
+	}
+	opts.NetworkSettings = opts.filled(len(part.Mentions))
+	data, err := encodeLessons(ctx, c, part, sentiment, opts.NetworkSettings, known)
+	if err != nil {
+		return nil, err
+	}
+	l, err := newLoop(data, opts)
+	if err != nil || known == nil {
+		return l, err
+	}
+	words, aspects, err := l.network.Adopt(opts.Init.ONNX, known)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("the model to start from: %w", err), l.network.Close())
+	}
+	v := data.vocabulary
+	opts.Log.Printf("network: the model to start from knows %d of %d words and %d of %d aspects", words, len(v.Words)-1, aspects, len(v.Aspects)-1)
+	return l, nil
+}
+
+// finish exports the best weights, and weights the priors against them.
+func (l *loop) finish(ctx context.Context) (_ *Trained, err error) {
+	s, v := l.opts.NetworkSettings, l.data.vocabulary
+	t := &Trained{Settings: s, Sentences: len(l.data.train), Candidates: len(v.Polarity), Curve: l.Curve, BestEpoch: l.BestEpoch}
+	l.best.Swap()
+	if t.ONNX, err = l.network.Export(); err != nil {
+		return nil, err
+	}
+	tables := &infer.Tables{Vocabulary: *v, Recipe: string(s.Recipe), Embedding: s.Embedding, LSTM: s.LSTM, Hidden: s.Hidden}
+	if best := l.Curve[l.BestEpoch-1]; len(l.data.validation) > 0 {
+		t.Validation = &NetworkValidation{len(l.data.validation), best.MRR, best.Recall}
+	}
+	if s.Recipe == asc2v.Fast {
+		if tables.Priors, err = l.fitPriors(ctx, t.Validation); err != nil {
+			return nil, err
+		}
+	}
+	t.Vocabulary, err = json.Marshal(tables)
+	return t, err
+}

@@ -1,0 +1,156 @@
+package train
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/seer-toolkit/seer/asc2v"
+	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/internal/progress"
+	"github.com/seer-toolkit/seer/nn"
+)
+
+// The optimisers.
+const (
+	AdamW   = "adamw"
+	RMSprop = "rmsprop"
+)
+
+// Limits on the settings, far above what is of use.
+const (
+	maxWidth   = 4096
+	maxBatch   = 4096
+	maxDropout = 0.9
+)
+
+// NetworkSettings is everything that decides a network's weights besides its data
+// and seed. A field at its zero value takes the recipe's default.
+type NetworkSettings struct {
+	asc2v.Shape
+	Context encode.Context `json:"context"`
+	// Window is how many tokens each LSTM reads, and for the Fast recipe only.
+	Window int `json:"window"`
+	// Epochs is the most passes over the data. Training ends sooner once Patience
+	// of them in a row have not raised the validation MRR.
+	Epochs      int      `json:"epochs"`
+	Patience    int      `json:"patience"`
+	Batch       int      `json:"batch"`
+	Optimiser   string   `json:"optimiser"`
+	Rate        float64  `json:"learning_rate"`
+	WeightDecay *float64 `json:"weight_decay"`
+	Dropout     *float64 `json:"dropout"`
+}
+
+// NetworkOptions says how to train a network. The zero NetworkOptions are the defaults.
+type NetworkOptions struct {
+	NetworkSettings
+	Seed uint64
+	// Threads bounds the threads at work, and 0 allows one a core. The result does
+	// not depend on it.
+	Threads int
+	// Runtime is the onnxruntime library or its folder, or "" to look for it.
+	Runtime string
+	// Checkpoints, unless "", is a folder to keep the state in after each epoch.
+	// The caller removes it. Resume goes on from the state there, if there is one.
+	Checkpoints string
+	Resume      bool
+	// Init, unless nil, is a network to start from, which also decides the Shape.
+	Init *NetworkFiles
+	// Log may be nil.
+	Log *progress.Log
+}
+
+// Check reports every setting that is out of range.
+func (s NetworkSettings) Check() error {
+	var errs []error
+	within := func(name string, value, low, high float64) {
+		if !(low <= value && value <= high) {
+			errs = append(errs, fmt.Errorf("%s %v is not from %v to %v", name, value, low, high))
+		}
+	}
+	for _, setting := range []struct {
+		name        string
+		value, high int
+	}{
+		{"embedding size", s.Embedding, maxWidth}, {"LSTM size", s.LSTM, maxWidth}, {"hidden size", s.Hidden, maxWidth},
+		{"window", s.Window, encode.MaxWindow}, {"batch size", s.Batch, maxBatch},
+		{"epochs", s.Epochs, math.MaxInt16}, {"patience", s.Patience, math.MaxInt16},
+	} {
+		within(setting.name, float64(cmp.Or(setting.value, 1)), 1, float64(setting.high))
+	}
+	if !(s.Rate >= 0) || math.IsInf(s.Rate, 0) {
+		errs = append(errs, fmt.Errorf("learning rate %v is not a positive number", s.Rate))
+	}
+	if s.WeightDecay != nil {
+		within("weight decay", *s.WeightDecay, 0, 10)
+	}
+	if s.Dropout != nil {
+		within("dropout", *s.Dropout, 0, maxDropout)
+	}
+	if s.Recipe != "" && s.Recipe != asc2v.Fast && s.Recipe != asc2v.Paper {
+		errs = append(errs, fmt.Errorf("recipe %q is not %s or %s", s.Recipe, asc2v.Fast, asc2v.Paper))
+	}
+	if s.Optimiser != "" && s.Optimiser != AdamW && s.Optimiser != RMSprop {
+		errs = append(errs, fmt.Errorf("optimiser %q is not %s or %s", s.Optimiser, AdamW, RMSprop))
+	}
+	if s.Recipe == asc2v.Paper && s.Window != 0 && s.Window != encode.MaxWindow {
+		errs = append(errs, errors.New("the paper recipe reads whole sentences, so it takes no window"))
+	}
+	return errors.Join(errs...)
+}
+
+// defaultSettings returns a recipe's settings for a number of train mentions.
+func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
+	if recipe == asc2v.Paper {
+		return NetworkSettings{
+			Shape:  asc2v.Shape{Recipe: recipe, Embedding: 300, LSTM: 600, Hidden: 1200},
+			Window: encode.MaxWindow, Epochs: 16, Patience: 3, Batch: 32,
+			Optimiser: RMSprop, Rate: 0.001, WeightDecay: new(0.0), Dropout: new(0.0),
+		}
+	}
+	const (
+		stepsPerEpoch = 64        // at least, while batches can shrink
+		mentionBudget = 3_000_000 // over all epochs, while there can be fewer
+	)
+	return NetworkSettings{
+		Shape:  asc2v.Shape{Recipe: asc2v.Fast, Embedding: 64, LSTM: 64, Hidden: 256},
+		Window: 5, Epochs: min(10, max(2, mentionBudget/mentions)), Patience: 2, Batch: min(128, max(8, mentions/stepsPerEpoch)),
+		Optimiser: AdamW, Rate: 0.005, WeightDecay: new(0.1), Dropout: new(0.3),
+	}
+}
+
+// filled returns s with every default in place.
+func (s NetworkSettings) filled(mentions int) NetworkSettings {
+	d := defaultSettings(s.Recipe, mentions)
+	return NetworkSettings{
+		Shape: asc2v.Shape{
+			Recipe: d.Recipe, Embedding: cmp.Or(s.Embedding, d.Embedding), LSTM: cmp.Or(s.LSTM, d.LSTM), Hidden: cmp.Or(s.Hidden, d.Hidden),
+		},
+		Context: cmp.Or(s.Context, encode.ASC2V), Window: cmp.Or(s.Window, d.Window),
+		Epochs: cmp.Or(s.Epochs, d.Epochs), Patience: cmp.Or(s.Patience, d.Patience), Batch: cmp.Or(s.Batch, d.Batch),
+		Optimiser: cmp.Or(s.Optimiser, d.Optimiser), Rate: cmp.Or(s.Rate, d.Rate),
+		WeightDecay: cmp.Or(s.WeightDecay, d.WeightDecay), Dropout: cmp.Or(s.Dropout, d.Dropout),
+	}
+}
+
+// shapedLike returns s with the Shape of the network that it is to start from.
+func (s NetworkSettings) shapedLike(theirs asc2v.Shape) (NetworkSettings, error) {
+	s.Shape = asc2v.Shape{
+		Recipe: cmp.Or(s.Recipe, theirs.Recipe), Embedding: cmp.Or(s.Embedding, theirs.Embedding),
+		LSTM: cmp.Or(s.LSTM, theirs.LSTM), Hidden: cmp.Or(s.Hidden, theirs.Hidden),
+	}
+	if s.Shape != theirs {
+		return s, fmt.Errorf("the model to start from has the %s recipe with sizes %d (embedding), %d (LSTM) and %d (hidden); ask for no others",
+			theirs.Recipe, theirs.Embedding, theirs.LSTM, theirs.Hidden)
+	}
+	return s, nil
+}
+
+func (s NetworkSettings) rule() nn.Rule {
+	if s.Optimiser == RMSprop {
+		return nn.RMSprop(s.Rate, *s.WeightDecay)
+	}
+	return nn.AdamW(s.Rate, *s.WeightDecay)
+}
