@@ -35,7 +35,7 @@ type Part string
 // The files of a model.
 const (
 	Network        Part = "network.onnx"        // the ASC2V network
-	Vocabulary     Part = "vocabulary.bin"      // its vocabularies and priors
+	Vocabulary     Part = "vocabulary.json"     // its vocabularies and priors
 	Wording        Part = "wording.json"        // how the category's reviewers write
 	Extractor      Part = "extractor.json"      // what extraction learnt
 	hierarchyPart  Part = "hierarchy.json"      // the aspect tree

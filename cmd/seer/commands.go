@@ -6,7 +6,11 @@ import "github.com/urfave/cli/v2"
 func commands() []*cli.Command {
 	return []*cli.Command{
 		setupCommand(),
+		demoCommand(),
 		extractCommand(),
+		trainCommand(),
+		explainCommand(),
+		recommendCommand(),
 		{
 			Name:   "eval",
 			Usage:  "measure a stage against held-out data",

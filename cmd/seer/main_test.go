@@ -56,7 +56,7 @@ func decode[T any](t *testing.T, text string) (value T) {
 
 func TestWrongUsage(t *testing.T) {
 	refuse(t, exitUsage, nil, "a command is needed")
-	refuse(t, exitUsage, []string{"expalin"}, `unknown command "expalin"`)
+	refuse(t, exitUsage, []string{"describe"}, `unknown command "describe"`)
 	refuse(t, exitUsage, []string{"eval", "nothing"}, `unknown command "nothing"`)
 	refuse(t, exitUsage, []string{"--nothing"}, "-nothing")
 }

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/sample"
+	"github.com/seer-toolkit/seer/train"
+)
+
+func demoCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "demo",
+		Usage: "train on the embedded sample, and explain one item to two users",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "out", Usage: "keep the model in the folder `DIR`"},
+			jsonFlag(), runtimeFlag(),
+		},
+		Action: demo,
+	}
+}
+
+func demo(c *cli.Context) (err error) {
+	library, err := setUpRuntime(c)
+	if err != nil {
+		return err
+	}
+	dir := c.String("out")
+	if dir == "" {
+		scratch, err := os.MkdirTemp("", "seer-demo-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(scratch)
+		dir = filepath.Join(scratch, "model")
+	}
+	log := notices(c)
+	log.Printf("training on the embedded sample: synthetic, model-written reviews of backpacks")
+	if err := train.FitReader(c.Context, sample.Reviews(), dir, train.Options{Seed: 1, Network: train.NetworkOptions{Runtime: library.Path}}); err != nil {
+		return err
+	}
+	model, err := seer.Open(dir, seer.WithRuntime(library.Path))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, model.Close()) }()
+	var result struct {
+		Explanations []*seer.Explanation `json:"explanations"`
+	}
+	for _, user := range []string{sample.Hiker, sample.Commuter} {
+		explanation, err := model.Explain(c.Context, seer.Request{User: user, Item: sample.Item})
+		if err != nil {
+			return err
+		}
+		result.Explanations = append(result.Explanations, explanation)
+	}
+	return show(c, result, func(p *page) {
+		p.line("Two users, one backpack. The reviews are synthetic.")
+		for _, e := range result.Explanations {
+			p.line("")
+			p.line("== %s for %s", e.Item, e.User)
+			p.explanation(e)
+		}
+	})
+}

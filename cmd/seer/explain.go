@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/batch"
+)
+
+func explainCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "explain",
+		Usage: "explain an item to a user in reviewers' sentences",
+		Flags: slices.Concat(
+			[]cli.Flag{modelFlag(), &cli.StringFlag{Name: "item", Usage: "the item's `ID`"}},
+			requestFlags(),
+			[]cli.Flag{
+				&cli.StringFlag{Name: "batch", Usage: "answer each line of a `FILE` of JSON requests, or of - for standard input"},
+				jsonFlag(), runtimeFlag(),
+			}),
+		Action: explain,
+	}
+}
+
+func explain(c *cli.Context) error {
+	if err := checkExplainFlags(c); err != nil {
+		return err
+	}
+	request, err := readRequest(c)
+	if err != nil {
+		return err
+	}
+	model, err := openModel(c)
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	if c.IsSet("batch") {
+		return explainBatch(c, model, request.Options)
+	}
+	explanation, err := model.Explain(c.Context, request)
+	if err != nil {
+		return withRemedy(c, err)
+	}
+	for _, notice := range explanation.Notices {
+		notices(c).Printf("%s", notice)
+	}
+	return show(c, explanation, func(p *page) { p.explanation(explanation) })
+}
+
+func checkExplainFlags(c *cli.Context) error {
+	if !c.IsSet("batch") {
+		if c.String("item") == "" {
+			return usagef("--item or --batch is needed; see `seer explain --help`")
+		}
+		return nil
+	}
+	for _, name := range []string{"user", "item", "aspects", "review", "reviews"} {
+		if c.IsSet(name) {
+			return usagef("--%s does not go with --batch, whose lines each have their own", name)
+		}
+	}
+	return nil
+}
+
+func explainBatch(c *cli.Context, model *seer.Model, defaults seer.Options) error {
+	job := batch.Job{
+		Model: model, Path: c.String("batch"), Stdin: c.App.Reader, Defaults: defaults,
+		Progress: notices(c).Step("explaining", "requests"),
+	}
+	summary, err := job.Run(c.Context, c.App.Writer)
+	if err == nil && summary.Failed > 0 {
+		return fmt.Errorf("%d of %d requests failed, and have an \"error\" record; the first: %w", summary.Failed, summary.Requests, summary.First)
+	}
+	return err
+}
+
+// explanation shows each sentence with its source, and then the evidence by aspect.
+func (p *page) explanation(e *seer.Explanation) {
+	if len(e.Sentences) == 0 {
+		p.line("No other reviewer of %s has a sentence to show.", e.Item)
+	}
+	for _, s := range e.Sentences {
+		p.sentence(s)
+	}
+	if len(e.Aspects) > 0 {
+		p.line("")
+		p.row("aspect", "praise", "complaints", "predicted")
+	}
+	for _, a := range e.Aspects {
+		p.row(corpus.Spoken(a.Name), a.Positive, a.Negative, fmt.Sprintf("%+.2f", a.Predicted))
+	}
+	var unmet []string
+	for _, aspect := range slices.Sorted(maps.Keys(e.Unmet)) {
+		unmet = append(unmet, fmt.Sprintf("%s:%d", aspect, e.Unmet[aspect]))
+	}
+	if len(unmet) > 0 {
+		p.line("")
+		p.line("unmet, for want of sentences: %s", strings.Join(unmet, ", "))
+	}
+}
+
+func (p *page) sentence(s seer.Sentence) {
+	text, about := s.Text, corpus.Spoken(s.Aspect)
+	if s.Edited {
+		start, end := s.OpinionSpan[0], s.OpinionSpan[1]
+		text = text[:start] + "[" + text[start:end] + "]" + text[end:]
+	}
+	switch s.Via {
+	case seer.ViaSynonym, seer.ViaChild:
+		about += fmt.Sprintf(", by its %s %q", s.Via, corpus.Spoken(s.About))
+	case seer.ViaMention:
+		about += ", mentioned"
+	case seer.ViaImplied:
+		about += ", implied"
+	}
+	p.line("%s", text)
+	p.line("    %s · reviewer %s", about, s.Reviewer)
+	if s.Edited {
+		p.line("    edited from: %s", s.Original)
+	}
+	if s.Source != nil {
+		p.line("    in the review: %s«%s»%s", s.Source.Before, s.Original, s.Source.After)
+	}
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/train"
+)
+
+func trainCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "train",
+		Usage:     "learn a category from its reviews or its profile, and write a model folder",
+		ArgsUsage: "REVIEWS-or-PROFILE...",
+		Flags: slices.Concat(
+			[]cli.Flag{
+				&cli.StringFlag{Name: "out", Usage: "the model folder `DIR` to write or replace"},
+				seedFlag(),
+				&cli.BoolFlag{Name: "resume", DisableDefaultText: true, Usage: "go on from the checkpoint of a run that was stopped"},
+				&cli.StringFlag{Name: "init", Usage: "start the network from that of the model folder `DIR`"},
+				jsonFlag(), runtimeFlag(),
+			},
+			inputFlags(), extractFlags(),
+			[]cli.Flag{&cli.Float64Flag{Name: "aspect-share", Value: 1, Usage: "keep only the commonest aspects that have this `SHARE` of the mentions; the paper has 0.9"}},
+			sentimentFlags(), networkFlags()),
+		Action: runTrain,
+	}
+}
+
+func trainOptions(c *cli.Context) (opts train.Options, err error) {
+	opts = train.Options{Seed: c.Uint64("seed"), Log: notices(c), AspectShare: c.Float64("aspect-share")}
+	if c.String("out") == "" {
+		return opts, usagef("--out is needed; see `seer train --help`")
+	}
+	if !(opts.AspectShare > 0 && opts.AspectShare <= 1) {
+		return opts, usagef("--aspect-share %g is not above 0 and at most 1", opts.AspectShare)
+	}
+	if opts.Network, err = networkOptions(c); err != nil {
+		return opts, err
+	}
+	if opts.Sentiment, err = sentimentOptions(c); err != nil {
+		return opts, err
+	}
+	if opts.Extract, err = extractOptions(c); err != nil {
+		return opts, err
+	}
+	if opts.Network.Resume = c.Bool("resume"); c.IsSet("init") {
+		opts.Network.Init, err = train.NetworkOf(c.String("init"))
+	}
+	flags := map[string]any{}
+	for _, name := range c.LocalFlagNames() {
+		// These do not change the model.
+		if !slices.Contains([]string{"out", "resume", "json", "threads", "onnxruntime"}, name) {
+			flags[name] = c.String(name)
+			if values := c.StringSlice(name); values != nil {
+				flags[name] = values
+			}
+		}
+	}
+	opts.Settings = map[string]any{"flags": flags, "seer_version": c.App.Version}
+	return opts, err
+}
+
+func runTrain(c *cli.Context) (err error) {
+	opts, err := trainOptions(c)
+	if err != nil {
+		return err
+	}
+	out := c.String("out")
+	draft, err := bundle.Create(out)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, draft.Close()) }()
+	in, err := loadInput(c)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	manifest, err := train.Fit(c.Context, in, draft, opts)
+	switch {
+	case err != nil && manifest != nil:
+		return fmt.Errorf("%w\n%s has the best model until then", err, out)
+	case err != nil && c.Context.Err() != nil:
+		return fmt.Errorf("interrupted; %s is as it was, and the same command with --resume goes on from the last whole epoch", out)
+	case err != nil:
+		return err
+	}
+	return show(c, manifest, func(p *page) {
+		n := manifest.Counts
+		p.line("wrote %s: %d users, %d items, %d reviews, %d mentions of %d aspects", out, n.Users, n.Items, n.Reviews, n.Mentions, n.Aspects)
+	})
+}

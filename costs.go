@@ -1,0 +1,110 @@
+package seer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/seer-toolkit/seer/selection/wording"
+)
+
+// A sentence's own cost has two parts.
+//
+// Faults are counted in steps, where one step is more than coherence,
+// representation and wording together can gain by any one choice. A sentence
+// with a fault is therefore shown only for want of a better one, and the worse
+// fault always weighs more than all the lesser ones.
+const (
+	noVerdictSteps     = 1 // it describes, or only has the aspect's word
+	againstUserSteps   = 2 // it goes against the sentiment predicted for the user
+	readsBadlySteps    = 4 // it has a wording.Flaws
+	hidesMajoritySteps = 8 // it would leave out what most reviewers say
+)
+
+// Preferences are traded against representation. They are given for each
+// candidate of the aspect, since that cost grows with their number.
+const (
+	unlikeCost = 1.0  // times 1 − wording.Style.Likeness
+	untidyCost = 0.02 // for a wording.Untidy sentence
+	// extraCandidates keeps preferences in play against θ where there are few candidates.
+	extraCandidates = 10
+)
+
+// clearPraise is how many times more reviews must praise an aspect than complain
+// of it for that to be a clear majority. For complaints, any majority is clear.
+const clearPraise = 2
+
+// majority returns the polarity that the explanation of an aspect must not hide, or 0.
+func (w *want) majority() int8 {
+	switch {
+	case w.Negative > w.Positive:
+		return -1
+	case w.Positive > 0 && w.Positive >= clearPraise*w.Negative:
+		return 1
+	}
+	return 0
+}
+
+// need returns a want in the form that wording.Settle takes.
+func (p *plan) need(w *want) wording.Need {
+	need := wording.Need{Demand: w.Demand, Tiers: func(rank int) *wording.Tier {
+		if w.offers[rank] == nil {
+			w.offers[rank] = &wording.Tier{Offers: p.price(w, p.pool(w, rank).candidates)}
+		}
+		return w.offers[rank]
+	}}
+	if w.majority() < 0 && orOne(p.request.SentenceWeight) > 0 {
+		need.VitalRanks = synonymRank + 1
+	}
+	return need
+}
+
+// price gives each candidate of a want its own cost.
+func (p *plan) price(w *want, candidates []candidate) []wording.Offer {
+	weight, majority := orOne(p.request.SentenceWeight), w.majority()
+	scale := float64(len(candidates) + extraCandidates)
+	step := scale*(1+unlikeCost+untidyCost) + orOne(p.request.CoherenceWeight)
+	offers := make([]wording.Offer, len(candidates))
+	var hiding []int
+	for i := range candidates {
+		c, offer := &candidates[i], &offers[i]
+		offer.Gist, offer.Vital = &c.sentence.gist, c.verdict() < 0
+		if weight == 0 {
+			continue
+		}
+		offer.Cost = weight * (scale*p.dislike(c) + step*faultSteps(c, w.Predicted))
+		if majority < 0 && c.verdict() >= 0 || majority > 0 && c.Polarity < 0 {
+			hiding = append(hiding, i)
+		}
+	}
+	// One sentence is enough to tell of a majority, so the best few of the others go free.
+	slices.SortStableFunc(hiding, func(a, b int) int { return cmp.Compare(offers[a].Cost, offers[b].Cost) })
+	for _, i := range hiding {
+		if w.spared < w.Demand-1 {
+			w.spared++
+		} else {
+			offers[i].Cost += weight * step * hidesMajoritySteps
+		}
+	}
+	return offers
+}
+
+func (p *plan) dislike(c *candidate) float64 {
+	cost := unlikeCost * (1 - p.model.style.Likeness(c.sentence.words, c.usual, &p.user.voice))
+	if c.sentence.untidy {
+		cost += untidyCost
+	}
+	return cost
+}
+
+func faultSteps(c *candidate, predicted float64) (steps float64) {
+	if c.verdict() == 0 {
+		steps += noVerdictSteps
+	}
+	if float64(c.Polarity)*predicted < 0 {
+		steps += againstUserSteps
+	}
+	if c.sentence.flaws != 0 {
+		steps += readsBadlySteps
+	}
+	return steps
+}

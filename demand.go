@@ -1,0 +1,130 @@
+package seer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/models"
+	"github.com/seer-toolkit/seer/selection/wording"
+)
+
+// suggestions is how many names an unknown aspect is answered with.
+const suggestions = 3
+
+// want is one aspect of a request's demand.
+type want struct {
+	Aspect
+	// name is the corpus.Name of Aspect.Name.
+	name string
+	// pools are without the user's own review. Each, and its offers, is made when first needed.
+	pools  [ranks]*pool
+	offers [ranks]*wording.Tier
+	// spared counts the offers that were let stand against a majority.
+	spared int
+}
+
+// demand returns what the request wants, with what the user cares about most first.
+func (p *plan) demand() []*want {
+	var wants []*want
+	if len(p.request.Demand) == 0 {
+		wants = p.automaticDemand()
+	} else {
+		wants = p.statedDemand()
+	}
+	ids := make([]models.Aspect, len(wants))
+	for i, w := range wants {
+		ids[i] = p.model.sentiment.Aspect(p.model.spelling(w.name))
+	}
+	predictions := make([]models.Prediction, len(wants))
+	p.model.sentiment.Predict(predictions, p.user.params, p.item.record.Params, ids)
+	for i, w := range wants {
+		w.Predicted = predictions[i].Sentiment
+		w.Positive, w.Negative = opinionCounts(p.pool(w, aspectRank), p.pool(w, synonymRank))
+	}
+	return wants
+}
+
+func (p *plan) statedDemand() (wants []*want) {
+	names := slices.Sorted(maps.Keys(p.request.Demand))
+	ids := make([]models.Aspect, len(names))
+	for i, name := range names {
+		ids[i] = p.model.sentiment.Aspect(p.model.spelling(corpus.Name(name)))
+	}
+	for _, i := range p.byCare(ids) {
+		if n := p.request.Demand[names[i]]; n > 0 {
+			wants = append(wants, &want{Aspect: Aspect{Name: names[i], Demand: n}, name: corpus.Name(names[i])})
+		}
+	}
+	return wants
+}
+
+// automaticDemand takes the aspects that the user cares about most, among those
+// on which another reviewer has a verdict that reads well. No two are one thing
+// or part of each other. Only an item that has no such aspect gets the next best.
+func (p *plan) automaticDemand() (wants []*want) {
+	size, order := cmp.Or(p.request.Sentences, DefaultSentences), p.byCare(p.item.aspectIDs)
+	for _, worth := range []func(*mention) bool{
+		func(m *mention) bool { return m.Polarity != 0 && m.sentence.flaws == 0 },
+		func(m *mention) bool { return m.Polarity != 0 },
+		func(*mention) bool { return true },
+	} {
+		var spokenFor []*sentence // by the aspects so far
+		for _, i := range order {
+			aspect := p.item.aspects[i]
+			mentions := p.item.stated[aspect]
+			at := slices.IndexFunc(mentions, func(m *mention) bool {
+				return m.Review != p.own && worth(m) &&
+					!slices.ContainsFunc(spokenFor, func(s *sentence) bool { return s.gist.Repeats(&m.sentence.gist) })
+			})
+			if at < 0 || slices.ContainsFunc(wants, func(w *want) bool { return p.model.tree.Related(w.name, aspect) }) {
+				continue
+			}
+			spokenFor = append(spokenFor, mentions[at].sentence)
+			if wants = append(wants, &want{Aspect: Aspect{Name: aspect, Demand: 1}, name: aspect}); len(wants) == size {
+				break
+			}
+		}
+		if len(wants) > 0 {
+			break
+		}
+	}
+	return wants
+}
+
+// byCare returns the indexes of aspects, with what the user cares about most first.
+func (p *plan) byCare(aspects []models.Aspect) []int {
+	care, order := make([]float64, len(aspects)), make([]int, len(aspects))
+	p.model.sentiment.Care(care, p.user.params, p.item.record.Params, aspects)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(care[b], care[a]), a-b) })
+	return order
+}
+
+// pool returns a want's candidates of one rank.
+func (p *plan) pool(w *want, rank int) *pool {
+	if w.pools[rank] == nil {
+		w.pools[rank] = new(pool)
+		if rank == aspectRank || !p.request.ExactAspects {
+			w.pools[rank] = p.item.pool(p.model, poolKey{w.name, rank, p.request.ExactAspects}).without(p.own)
+		}
+	}
+	return w.pools[rank]
+}
+
+// unknownAspect returns a notice if the model has no aspect of a want's name.
+func (p *plan) unknownAspect(w *want) (notice string, unknown bool) {
+	if _, known := p.model.tree.Find(w.name); known {
+		return "", false
+	}
+	notice = fmt.Sprintf("aspect %q is not in this model", w.Name)
+	if near := p.model.tree.Suggest(w.name, suggestions); len(near) > 0 {
+		notice += "; the nearest are " + strings.Join(near, ", ")
+	}
+	return notice, true
+}

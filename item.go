@@ -1,0 +1,188 @@
+package seer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/models"
+	"github.com/seer-toolkit/seer/selection/tfidf"
+	"github.com/seer-toolkit/seer/selection/wording"
+)
+
+const (
+	// maxTasteAspects is how many of an item's most discussed aspects make the
+	// vectors of θ, and may be chosen for an automatic demand.
+	maxTasteAspects = 256
+	// mentionBytes is about what a mention costs in memory, beside its rows of δ.
+	mentionBytes = 2048
+)
+
+// item is an item's reviews, made ready for any user's request. Requests share
+// it and only read it, apart from what they add to pools.
+type item struct {
+	record    *bundle.Record
+	sentences []*sentence
+	idf       *tfidf.Model
+	history   func() *infer.History
+	// stated and implied list the mentions by aspect, and spellings lists the
+	// aspects by their hierarchy.Key.
+	stated, implied map[string][]*mention
+	spellings       map[string][]string
+	// aspects are the most discussed first, and aspectIDs are the sentiment model's for them.
+	aspects   []string
+	aspectIDs []models.Aspect
+	// tastes holds, for each review, its author's taste over aspects, as a unit or zero vector.
+	tastes   [][]float64
+	byAuthor map[string]int
+	// withWord lists the sentences by the hierarchy.Key of each of their words.
+	withWord func() map[string][]*sentence
+	pools    sync.Map // poolKey to *pool
+}
+
+// sentence is one sentence of one review, which may hold several mentions.
+type sentence struct {
+	text   string
+	review int
+	// place orders the sentences of a review, and stored is their range in its stored text.
+	place    int
+	stored   corpus.Span
+	mentions []*mention
+	words    []string
+	gist     wording.Gist
+	flaws    wording.Flaws
+	untidy   bool
+	vector   tfidf.Vector
+}
+
+// mention is a corpus.Mention made Readable.
+type mention struct {
+	corpus.Mention
+	sentence *sentence
+}
+
+func (m *Model) readItem(id string) (*item, int, error) {
+	record, err := m.folder.Record(bundle.Items, id, m.view)
+	if err != nil {
+		return nil, 0, err
+	}
+	if record == nil {
+		return nil, 0, fmt.Errorf("item %q %w", id, ErrUnknownItem)
+	}
+	it := &item{record: record, spellings: map[string][]string{}, byAuthor: make(map[string]int, len(record.Reviews))}
+	it.readSentences()
+	it.history = sync.OnceValue(func() *infer.History { return m.ranker.History(record.Mentions) })
+	it.withWord = sync.OnceValue(it.indexWords)
+	bytes := entryBytes * len(record.Reviews)
+	for aspect, mentions := range it.stated {
+		it.aspects = append(it.aspects, aspect)
+		bytes += len(mentions) * (mentionBytes + 2*8*min(len(mentions), maxKeptPool))
+	}
+	slices.SortFunc(it.aspects, func(a, b string) int {
+		return cmp.Or(len(it.stated[b])-len(it.stated[a]), cmp.Compare(a, b))
+	})
+	for _, aspect := range it.aspects {
+		key := hierarchy.Key(aspect)
+		it.spellings[key] = append(it.spellings[key], aspect)
+	}
+	it.aspects = it.aspects[:min(len(it.aspects), maxTasteAspects)]
+	for _, aspect := range it.aspects {
+		it.aspectIDs = append(it.aspectIDs, m.sentiment.Aspect(aspect))
+	}
+	it.tastes = make([][]float64, len(record.Reviews))
+	for i, review := range record.Reviews {
+		it.byAuthor[review.User] = i
+	}
+	for _, s := range it.sentences {
+		if it.tastes[s.review] == nil {
+			params, err := m.reviewers.get(record.Reviews[s.review].User)
+			if err != nil {
+				return nil, 0, err
+			}
+			it.tastes[s.review] = m.taste(params, it)
+			bytes += 8 * len(it.aspects)
+		}
+	}
+	return it, bytes, nil
+}
+
+// readSentences groups the mentions by sentence, and fits tf-idf on the sentences.
+func (it *item) readSentences() {
+	type identity struct {
+		review int
+		text   string
+	}
+	known := map[identity]*sentence{}
+	var texts []string
+	file := func(mentions []corpus.Mention) map[string][]*mention {
+		byAspect := map[string][]*mention{}
+		for _, stored := range mentions {
+			m := &mention{stored.Readable(), known[identity{stored.Review, stored.Text}]}
+			if m.sentence == nil {
+				tokens := corpus.Tokens(stored.Text)
+				m.sentence = &sentence{
+					text: m.Text, review: m.Review, place: len(texts),
+					stored: corpus.Span{Start: stored.Offset, End: stored.Offset + len(stored.Text)},
+					words:  wording.Words(tokens), gist: wording.GistOf(tokens),
+					flaws: wording.Judge(m.Text, tokens), untidy: wording.Untidy(m.Text),
+				}
+				known[identity{stored.Review, stored.Text}] = m.sentence
+				it.sentences, texts = append(it.sentences, m.sentence), append(texts, m.Text)
+			}
+			m.sentence.mentions, byAspect[m.Aspect] = append(m.sentence.mentions, m), append(byAspect[m.Aspect], m)
+		}
+		return byAspect
+	}
+	it.stated = file(it.record.Mentions)
+	it.implied = file(it.record.Implied)
+	var vectors []tfidf.Vector
+	it.idf, vectors = tfidf.Fit(texts)
+	for i, s := range it.sentences {
+		s.vector = vectors[i]
+	}
+}
+
+func (it *item) indexWords() map[string][]*sentence {
+	index, keys := map[string][]*sentence{}, map[string]string{}
+	for _, s := range it.sentences {
+		for _, word := range s.words {
+			key, ok := keys[word]
+			if !ok {
+				key = hierarchy.Key(word)
+				keys[word] = key
+			}
+			if listed := index[key]; len(listed) == 0 || listed[len(listed)-1] != s {
+				index[key] = append(listed, s)
+			}
+		}
+	}
+	return index
+}
+
+// before orders two sentences of one review.
+func (s *sentence) before(other *sentence) int {
+	return cmp.Or(s.stored.Start-other.stored.Start, s.place-other.place)
+}
+
+// taste returns a user's taste over the item's aspects, scaled so that the dot
+// product of two is their cosine.
+func (m *Model) taste(user *models.Params, it *item) []float64 {
+	taste := make([]float64, len(it.aspectIDs))
+	m.sentiment.Taste(taste, user, it.record.Params, it.aspectIDs)
+	if norm := floats.Norm(taste, 2); norm > 0 {
+		floats.Scale(1/norm, taste)
+	}
+	return taste
+}
+
+// theta is the coherence cost of showing a review to a user with some taste.
+func (it *item) theta(review int, taste []float64) float64 {
+	return max(0, (1-floats.Dot(taste, it.tastes[review]))/2)
+}

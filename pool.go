@@ -1,0 +1,178 @@
+package seer
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode"
+
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// The ranks of the pools from which a demand is met, each only as far as those
+// before it fall short.
+const (
+	aspectRank = iota
+	synonymRank
+	mentionRank
+	childRank
+	ranks
+)
+
+// maxKeptPool is the most candidates whose δ stays with their item between requests.
+const maxKeptPool = 512
+
+// pool is the candidates that one rank has for one aspect of an item.
+type pool struct {
+	candidates []candidate
+	// byTFIDF and byNetwork are δ between them, once a request has needed it.
+	byTFIDF, byNetwork atomic.Pointer[measure]
+}
+
+// candidate is a sentence, with the mention by which it came into a pool.
+type candidate struct {
+	*mention
+	via Via
+	// aspectSpan is where the sentence names what was demanded.
+	aspectSpan corpus.Span
+	// usual is the sentence's wording.Style.Usual for what was demanded.
+	usual float64
+}
+
+// verdict is what the sentence says of the demanded aspect. A sentence that
+// merely has its word gives none.
+func (c *candidate) verdict() int8 {
+	if c.via == ViaMention {
+		return 0
+	}
+	return c.Polarity
+}
+
+type poolKey struct {
+	aspect string
+	rank   int
+	exact  bool
+}
+
+// pool returns the candidates of one rank for an aspect, which is a corpus.Name.
+// A sentence is only in the first pool that could have it.
+func (it *item) pool(model *Model, key poolKey) *pool {
+	if kept, ok := it.pools.Load(key); ok {
+		return kept.(*pool)
+	}
+	var found []candidate
+	tree := model.tree
+	add := func(via Via, mentions map[string][]*mention, aspects []string) {
+		for _, aspect := range aspects {
+			for _, m := range mentions[aspect] {
+				found = append(found, candidate{mention: m, via: via, aspectSpan: m.AspectSpan})
+			}
+		}
+	}
+	switch {
+	case key.exact:
+		add(ViaAspect, it.stated, []string{key.aspect})
+	case key.rank == aspectRank:
+		add(ViaAspect, it.stated, it.spellings[hierarchy.Key(key.aspect)])
+	case key.rank == synonymRank:
+		add(ViaSynonym, it.stated, tree.Synonyms(key.aspect))
+	case key.rank == mentionRank:
+		add(ViaImplied, it.implied, append(tree.Forms(key.aspect), tree.Synonyms(key.aspect)...))
+		found = append(found, it.mentioning(key.aspect)...)
+	case key.rank == childRank:
+		add(ViaChild, it.stated, tree.Descendants(key.aspect))
+	}
+	p := &pool{candidates: it.firstOfEach(model, key, found)}
+	for i, c := range p.candidates {
+		p.candidates[i].usual = model.style.Usual(c.sentence.words, model.spelling(key.aspect))
+	}
+	// Names come from outside, so only a bounded set of them is kept.
+	if _, ours := it.stated[key.aspect]; ours || len(p.candidates) > 0 && slices.Contains(tree.Forms(key.aspect), key.aspect) {
+		it.pools.Store(key, p)
+	}
+	return p
+}
+
+// firstOfEach keeps one candidate for each sentence that no earlier rank has: its
+// first with an opinion that evaluates, or else its first.
+func (it *item) firstOfEach(model *Model, key poolKey, found []candidate) (kept []candidate) {
+	if len(found) == 0 {
+		return nil
+	}
+	const taken = -1
+	places := make(map[*sentence]int, len(found))
+	for rank := range key.rank {
+		for _, c := range it.pool(model, poolKey{key.aspect, rank, key.exact}).candidates {
+			places[c.sentence] = taken
+		}
+	}
+	for _, c := range found {
+		if at, seen := places[c.sentence]; !seen {
+			places[c.sentence], kept = len(kept), append(kept, c)
+		} else if at != taken && kept[at].verdict() == 0 && c.verdict() != 0 {
+			kept[at] = c
+		}
+	}
+	return kept
+}
+
+// mentioning returns the sentences that have an aspect's words, singular or plural.
+func (it *item) mentioning(aspect string) (found []candidate) {
+	parts, key := strings.Split(aspect, "_"), hierarchy.Key(aspect)
+	for _, s := range it.withWord()[hierarchy.Key(parts[len(parts)-1])] {
+		for i := 0; i+len(parts) <= len(s.words); i++ {
+			if phrase := strings.Join(s.words[i:i+len(parts)], " "); hierarchy.Key(phrase) == key {
+				span := findWords(s.text, phrase)
+				found = append(found, candidate{mention: s.mentionNearest(span), via: ViaMention, aspectSpan: span})
+				break
+			}
+		}
+	}
+	return found
+}
+
+// findWords returns the first place where text has a lower-case phrase as whole
+// words, or the zero Span.
+func findWords(text, phrase string) corpus.Span {
+	letter := func(at int) bool { return at >= 0 && at < len(text) && unicode.IsLetter(rune(text[at])) }
+	for start, end := 0, len(phrase); end <= len(text); start, end = start+1, end+1 {
+		if strings.EqualFold(text[start:end], phrase) && !letter(start-1) && !letter(end) {
+			return corpus.Span{Start: start, End: end}
+		}
+	}
+	return corpus.Span{}
+}
+
+// mentionNearest returns the sentence's mention whose opinion is closest to a place.
+func (s *sentence) mentionNearest(span corpus.Span) *mention {
+	distance := func(m *mention) int { return max(m.OpinionSpan.Start-span.End, span.Start-m.OpinionSpan.End) }
+	return slices.MinFunc(s.mentions, func(a, b *mention) int { return distance(a) - distance(b) })
+}
+
+// without returns the pool less the sentences of one review, or itself if it has none.
+func (p *pool) without(review int) *pool {
+	from := func(c candidate) bool { return c.Review == review }
+	if !slices.ContainsFunc(p.candidates, from) {
+		return p
+	}
+	return &pool{candidates: slices.DeleteFunc(slices.Clone(p.candidates), from)}
+}
+
+// opinionCounts counts the reviews that, on balance, praise or complain in these pools.
+func opinionCounts(pools ...*pool) (positive, negative int) {
+	balance := map[int]int{}
+	for _, p := range pools {
+		for _, c := range p.candidates {
+			balance[c.Review] += int(c.verdict())
+		}
+	}
+	for _, sum := range balance {
+		if sum > 0 {
+			positive++
+		} else if sum < 0 {
+			negative++
+		}
+	}
+	return positive, negative
+}

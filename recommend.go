@@ -1,0 +1,83 @@
+package seer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/models"
+)
+
+// MaxRecommendations is the most items that Recommend returns.
+const MaxRecommendations = 1000
+
+// Recommendation is an item for a user, and why.
+type Recommendation struct {
+	Item string `json:"item"`
+	// Score orders items for one user. Its scale depends on the sentiment model.
+	Score float64 `json:"score"`
+	// Rating is the predicted rating, if the model was trained on ratings.
+	Rating      *float64     `json:"rating,omitempty"`
+	Explanation *Explanation `json:"explanation"`
+}
+
+// catalogue is every item, with its part of the sentiment model.
+type catalogue struct {
+	ids    []string
+	params []*models.Params
+}
+
+func (m *Model) readCatalogue() (*catalogue, error) {
+	ids, params, err := m.folder.List(bundle.Items, m.view)
+	return &catalogue{ids, params}, err
+}
+
+// Recommend returns the top items that the request's user has not reviewed, the
+// best first, each explained as the request asks. It ignores the request's Item.
+func (m *Model) Recommend(ctx context.Context, request Request, top int) ([]Recommendation, error) {
+	var faults []error
+	if top < 1 || top > MaxRecommendations {
+		faults = append(faults, fmt.Errorf("top is %d, and must be from 1 to %d", top, MaxRecommendations))
+	}
+	if err := request.validate(faults); err != nil {
+		return nil, err
+	}
+	u, err := m.asker(&request)
+	if err != nil {
+		return nil, err
+	}
+	items, err := m.catalogue()
+	if err != nil {
+		return nil, err
+	}
+	scores := make([]float64, len(items.ids))
+	m.sentiment.Scores(scores, u.params, items.params)
+	best := make([]int, 0, top+1)
+	for i, id := range items.ids {
+		if len(best) == top && scores[i] <= scores[best[top-1]] || u.reviewed[id] || items.params[i] == nil {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(best, i, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
+		best = slices.Insert(best, at, i)
+		best = best[:min(len(best), top)]
+	}
+	requests := make([]Request, len(best))
+	for n, i := range best {
+		requests[n] = request
+		requests[n].Item = items.ids[i]
+	}
+	recommendations := make([]Recommendation, len(best))
+	for n, result := range m.explainAll(ctx, requests, u) {
+		if result.Err != nil {
+			return nil, result.Err
+		}
+		i := best[n]
+		recommendations[n] = Recommendation{Item: items.ids[i], Score: scores[i], Explanation: result.Explanation}
+		if rating, rated := m.sentiment.Rating(u.params, items.params[i]); rated {
+			recommendations[n].Rating = &rating
+		}
+	}
+	return recommendations, nil
+}

@@ -1,0 +1,27 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// FitReader is Fit for the reviews or the profile that r holds, read with the
+// defaults, and the model folder dir.
+func FitReader(ctx context.Context, r io.Reader, dir string, opts Options) (err error) {
+	draft, err := bundle.Create(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, draft.Close()) }()
+	in, err := corpus.Load(ctx, []string{"-"}, corpus.Options{Stdin: r})
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	_, err = Fit(ctx, in, draft, opts)
+	return err
+}
