@@ -117,13 +117,13 @@ func (p *plan) pool(w *want, rank int) *pool {
 	return w.pools[rank]
 }
 
-// unknownAspect returns a notice if the model has no aspect of a want's name.
-func (p *plan) unknownAspect(w *want) (notice string, unknown bool) {
-	if _, known := p.model.tree.Find(w.name); known {
+// unknownAspect returns a notice if the model has no aspect of some name.
+func (m *Model) unknownAspect(name string) (notice string, unknown bool) {
+	if _, known := m.tree.Find(name); known {
 		return "", false
 	}
-	notice = fmt.Sprintf("aspect %q is not in this model", w.Name)
-	if near := p.model.tree.Suggest(w.name, suggestions); len(near) > 0 {
+	notice = fmt.Sprintf("aspect %q is not in this model", name)
+	if near := m.tree.Suggest(name, suggestions); len(near) > 0 {
 		notice += "; the nearest are " + strings.Join(near, ", ")
 	}
 	return notice, true

@@ -29,7 +29,7 @@ func (p *plan) present() (*Explanation, error) {
 	for i, w := range p.wants {
 		if e.Aspects[i] = w.Aspect; met[w] < w.Demand {
 			e.Unmet[w.Name] = w.Demand - met[w]
-			if notice, unknown := p.unknownAspect(w); unknown {
+			if notice, unknown := p.model.unknownAspect(w.Name); unknown {
 				e.Notices = append(e.Notices, notice)
 			}
 		}

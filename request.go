@@ -145,12 +145,15 @@ func (r *Request) validate(faults []error) error {
 	if r.TimeLimit < 0 {
 		fault("the time limit %s is negative", r.TimeLimit)
 	}
-	err := errors.Join(append(faults,
+	return invalid(errors.Join(append(faults,
 		oneOf("solver", r.Solver, ILP, Greedy),
 		oneOf("substitute", r.Substitute, Faithful, Paper, Off),
 		oneOf("delta", r.Delta, TFIDF, Network),
 		checkWeight("coherence", r.CoherenceWeight),
-		checkWeight("sentence", r.SentenceWeight))...)
+		checkWeight("sentence", r.SentenceWeight))...))
+}
+
+func invalid(err error) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
-	"github.com/seer-toolkit/seer/models"
 	"github.com/seer-toolkit/seer/selection/substitute"
 	"github.com/seer-toolkit/seer/selection/wording"
 )
@@ -65,12 +64,7 @@ func (m *Model) rank(ctx context.Context, slots []*slot) error {
 	}
 	queries := make([]infer.Query, len(slots))
 	for i, s := range slots {
-		var z [1]models.Prediction
-		m.sentiment.Predict(z[:], s.plan.user.params, s.plan.item.record.Params, []models.Aspect{m.sentiment.Aspect(s.Aspect)})
-		queries[i] = infer.Query{
-			Text: s.Text, Slot: s.OpinionSpan, Aspect: s.Aspect, Z: float32(z[0].Z), Sentiment: float32(z[0].Sentiment),
-			User: s.plan.user.history, Item: s.plan.item.history(),
-		}
+		queries[i] = m.query(s.Text, s.OpinionSpan, s.Aspect, s.plan.user, s.plan.item)
 	}
 	tops, err := m.ranker.Top(ctx, queries, substitute.TopWords)
 	for i, top := range tops {

@@ -1,0 +1,112 @@
+package seer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/models"
+	"github.com/seer-toolkit/seer/selection/substitute"
+)
+
+// Blank marks the place of the opinion in a Completion's text.
+const Blank = "[]"
+
+// MaxCompletions is the most words that Complete returns.
+const MaxCompletions = 10_000
+
+// Completion asks which opinions fit a sentence.
+type Completion struct {
+	// Text has one Blank: "this is a [] guitar".
+	Text   string `json:"text"`
+	Aspect string `json:"aspect"`
+	// Sentiment is from -1 to 1. If nil, it is the one predicted for User and Item.
+	Sentiment *float64 `json:"sentiment,omitempty"`
+	// User and Item may be empty. They bring in their own habits of wording.
+	User string `json:"user,omitempty"`
+	Item string `json:"item,omitempty"`
+	// Top is the number of words wanted, or 10 if 0.
+	Top int `json:"top,omitempty"`
+}
+
+// Completed is the answer to a Completion.
+type Completed struct {
+	// Opinions has the best first.
+	Opinions []infer.Opinion `json:"opinions"`
+	// Sentiment is the one that was asked for or predicted.
+	Sentiment float64 `json:"sentiment"`
+	// Notices are for the caller: that the user or the aspect is unknown.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// Validate reports everything that is wrong with c, whatever the model.
+func (c *Completion) Validate() error {
+	var faults []error
+	if n := strings.Count(c.Text, Blank); n != 1 {
+		faults = append(faults, fmt.Errorf("the sentence has %d blanks, and needs one, as in \"this is a %s guitar\"", n, Blank))
+	}
+	if len(c.Text) > MaxReviewBytes {
+		faults = append(faults, fmt.Errorf("the sentence is over the limit of %d bytes", MaxReviewBytes))
+	}
+	if s := c.Sentiment; s != nil && !(*s >= -1 && *s <= 1) {
+		faults = append(faults, fmt.Errorf("the sentiment is %g, and must be from -1 to 1", *s))
+	}
+	if c.Top < 0 || c.Top > MaxCompletions {
+		faults = append(faults, fmt.Errorf("top is %d, and must be from 1 to %d", c.Top, MaxCompletions))
+	}
+	return invalid(errors.Join(faults...))
+}
+
+// Complete ranks the opinions that could fill a sentence's blank, as substitution does.
+func (m *Model) Complete(ctx context.Context, c Completion) (*Completed, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	u, err := m.users.get(c.User)
+	if err != nil {
+		return nil, err
+	}
+	var it *item
+	if c.Item != "" {
+		if it, err = m.items.get(c.Item); err != nil {
+			return nil, err
+		}
+	}
+	at := strings.Index(c.Text, Blank)
+	query := m.query(c.Text, corpus.Span{Start: at, End: at + len(Blank)}, m.spelling(corpus.Name(c.Aspect)), u, it)
+	done := &Completed{Sentiment: float64(query.Sentiment)}
+	if c.Sentiment != nil {
+		done.Sentiment = *c.Sentiment
+		query.Sentiment = float32(*c.Sentiment)
+		query.Z = m.ranker.Tables().Z(query.Sentiment)
+	}
+	if c.User != "" && u.params == nil {
+		done.Notices = append(done.Notices, fmt.Sprintf("user %q is not in this model", c.User))
+	}
+	if notice, unknown := m.unknownAspect(c.Aspect); unknown && c.Aspect != "" {
+		done.Notices = append(done.Notices, notice)
+	}
+	tops, err := m.ranker.Top(ctx, []infer.Query{query}, cmp.Or(c.Top, substitute.TopWords))
+	if err != nil {
+		return nil, err
+	}
+	done.Opinions = tops[0]
+	return done, nil
+}
+
+// query asks what a user would say of an aspect of an item, which may be nil.
+func (m *Model) query(text string, slot corpus.Span, aspect string, u *user, it *item) infer.Query {
+	query := infer.Query{Text: text, Slot: slot, Aspect: aspect, User: u.history}
+	var params *models.Params
+	if it != nil {
+		params, query.Item = it.record.Params, it.history()
+	}
+	var z [1]models.Prediction
+	m.sentiment.Predict(z[:], u.params, params, []models.Aspect{m.sentiment.Aspect(aspect)})
+	query.Z, query.Sentiment = float32(z[0].Z), float32(z[0].Sentiment)
+	return query
+}
