@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
+	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
 )
 
@@ -153,13 +154,12 @@ func tripletOf(m corpus.Mention, text string) Triplet {
 	}
 	tokens := strings.Split(strings.ToLower(text), " ")
 	for i := t.Opinion[0] - 1; i >= max(0, t.Opinion[0]-maxNegationDistance); i-- {
-		switch tokens[i] {
-		case "not", "no", "never":
+		if lexicon.English()[tokens[i]].Is(lexicon.Negator) {
+			if tokens[i] == "n't" {
+				i = max(0, i-1)
+			}
 			t.Opinion[0] = i
-			return t
-		case "n't":
-			t.Opinion[0] = max(0, i-1)
-			return t
+			break
 		}
 	}
 	return t

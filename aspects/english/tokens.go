@@ -20,7 +20,7 @@ type Token struct {
 	Tag string
 	// Span points into the text that was given to [Sentences].
 	Span corpus.Span
-	// Capital is set where the word starts with a capital and has small letters too.
+	// Capital is set where the word starts with a capital and is no acronym, as "LEDs" is.
 	Capital bool
 }
 
@@ -104,7 +104,7 @@ func tokenAt(text string, start int) Token {
 	}
 	raw := text[start:end]
 	t := Token{Word: normalise(raw), Span: corpus.Span{Start: start, End: end}}
-	t.Capital = unicode.IsUpper(first) && strings.ContainsFunc(raw, unicode.IsLower)
+	t.Capital = unicode.IsUpper(first) && strings.ContainsFunc(strings.TrimSuffix(raw, "s"), unicode.IsLower)
 	return t
 }
 

@@ -26,6 +26,8 @@ type Learnt struct {
 	// Effects has the sign of "adjective noun" where the ratings overruled the
 	// lexicon. 0 is no verdict.
 	Effects map[string]int8 `json:"effects,omitempty"`
+	// Neutral lists the relative adjectives whose usual lean the ratings do not bear out, sorted.
+	Neutral []string `json:"neutral,omitempty"`
 }
 
 // Extractor finds the mentions of single texts. It is safe for concurrent use.

@@ -14,10 +14,8 @@ const (
 	// An aspect needs √(opinions in the corpus / supportScale) mentions, rounded
 	// up: 1 in a small corpus, and 4 among 40,000 opinions.
 	supportScale = 3000
-	// A noun is a brand if it has a capital in this share of its mentions, of
-	// which it has at least minBrand.
-	brandShare = 0.7
-	minBrand   = 2
+	// A noun is a brand if it has a capital more often than not, and at least minBrand times.
+	minBrand = 3
 	// A noun is what the products are called if it follows "this" once in
 	// callRate reviews and minCalls times, for items that have half the reviews.
 	callRate = 100
@@ -30,15 +28,17 @@ type tally struct {
 	opinions int
 	nouns    map[string]*nounCount
 	ratings  ratings
+	// ranks has the rank, from 0 to 1, of each rating among those of train reviews.
+	ranks map[float64]float64
 }
 
 type nounCount struct {
-	mentions, capitals, calls int
-	items                     map[string]bool // those that it was called for
+	mentions, capitals, smalls, calls int
+	items                             map[string]bool // those that it was called for
 }
 
 func newTally(reviews []corpus.Review) *tally {
-	return &tally{reviews: reviews, nouns: map[string]*nounCount{}, ratings: ratings{uses: map[use]*[2]moments{}}}
+	return &tally{reviews: reviews, ranks: ranksOf(reviews), nouns: map[string]*nounCount{}, ratings: ratings{uses: map[use]*[2]moments{}}}
 }
 
 func (t *tally) noun(name string) *nounCount {
@@ -60,24 +60,28 @@ func (t *tally) add(review int, found parse.Review) {
 		}
 		count.items[r.Item] = true
 	}
+	if r.Rated && r.Split == corpus.Train {
+		t.ratings.add(found.Candidates, t.ranks[r.Rating])
+	}
+	for _, name := range found.Names {
+		t.noun(name).capitals++
+	}
+	for _, name := range found.Nouns {
+		t.noun(name).smalls++
+	}
 	for _, c := range found.Candidates {
 		t.opinions++
-		if r.Rated && r.Split == corpus.Train {
-			t.ratings.add(c, r.Rating)
-		}
 		for _, reading := range c.Readings {
 			for _, form := range reading.Aspect {
 				t.noun(form.Name).mentions++
-			}
-			if reading.Capital && len(reading.Aspect) == 1 {
-				t.noun(reading.Aspect[0].Name).capitals++
 			}
 		}
 	}
 }
 
 func (t *tally) learn(custom lexicon.Custom) Learnt {
-	learnt := Learnt{Custom: custom, Effects: t.ratings.effects()}
+	learnt := Learnt{Custom: custom}
+	learnt.Effects, learnt.Neutral = t.ratings.learn()
 	support := int(math.Ceil(math.Sqrt(float64(t.opinions) / supportScale)))
 	reviewsOf := map[string]int{}
 	for _, r := range t.reviews {
@@ -85,10 +89,10 @@ func (t *tally) learn(custom lexicon.Custom) Learnt {
 	}
 	for name, count := range t.nouns {
 		switch {
-		case slices.Contains(custom.Aspects, name):
-		case count.capitals >= minBrand && float64(count.capitals) >= brandShare*float64(count.mentions), t.namesProducts(count, reviewsOf):
+		case count.mentions == 0 || slices.Contains(custom.Aspects, name):
+		case t.isBrand(name), t.namesProducts(count, reviewsOf):
 			learnt.Products = append(learnt.Products, name)
-		case support > 1 && count.mentions >= support:
+		case support > 1 && count.mentions >= support && !slices.ContainsFunc(strings.Split(name, "_"), t.isBrand):
 			learnt.Aspects = append(learnt.Aspects, name)
 		}
 	}
@@ -98,6 +102,11 @@ func (t *tally) learn(custom lexicon.Custom) Learnt {
 	slices.Sort(learnt.Aspects)
 	slices.Sort(learnt.Products)
 	return learnt
+}
+
+func (t *tally) isBrand(word string) bool {
+	count := t.nouns[word]
+	return count != nil && count.capitals >= minBrand && count.capitals > count.smalls
 }
 
 // namesProducts reports whether a noun is the name of the category, as

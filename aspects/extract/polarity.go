@@ -1,11 +1,14 @@
 package extract
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
 	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/corpus"
 )
 
 // The log odds that a relative adjective praises, before any rating is seen,
@@ -44,11 +47,8 @@ func (u use) key() string {
 // verdict returns u's sign, given the log odds from the ratings, or 0 if it is unsure.
 func (u use) verdict(evidence float64) int8 {
 	odds := leanOdds * float64(u.lean)
-	if known := lexicon.Effect(u.adjective, u.noun); known != 0 {
-		odds = knownOdds * float64(known)
-		if odds*evidence >= 0 || math.Abs(evidence) <= knownOdds {
-			return known // until the ratings outweigh it
-		}
+	if known := lexicon.Effect(u.adjective, u.noun); known != 0 && float64(known)*evidence >= -knownOdds {
+		return known // until the ratings outweigh it
 	}
 	needed := predicativeOdds
 	if u.attributive {
@@ -67,6 +67,9 @@ func (e *Extractor) effect(u use) int8 {
 	if sign, ok := e.learnt.Effects[u.key()]; ok {
 		return sign
 	}
+	if listed(e.learnt.Neutral, u.adjective) {
+		u.lean = 0
+	}
 	return u.verdict(0)
 }
 
@@ -83,26 +86,62 @@ type ratings struct {
 	uses map[use]*[2]moments
 }
 
-func (r *ratings) add(c parse.Candidate, rating float64) {
-	r.all.add(rating)
-	switch {
-	case c.Relative && len(c.Readings) > 0:
-		u := useOf(c, c.Readings[0].Aspect[0].Name)
-		u.attributive = false
-		if r.uses[u] == nil {
-			u.noun = strings.Clone(u.noun)
-			r.uses[u] = new([2]moments)
+// ranksOf returns the mid-rank, from 0 to 1, of each rating of a train review.
+// Ranks are the same on any scale, and keep a few angry reviews from deciding.
+func ranksOf(reviews []corpus.Review) map[float64]float64 {
+	ranks, total := map[float64]float64{}, 0.0
+	for _, r := range reviews {
+		if r.Rated && r.Split == corpus.Train {
+			ranks[r.Rating]++
+			total++
 		}
-		if c.Negated {
-			r.uses[u][1].add(rating)
-		} else {
-			r.uses[u][0].add(rating)
+	}
+	below := 0.0
+	for _, rating := range slices.Sorted(maps.Keys(ranks)) {
+		count := ranks[rating]
+		ranks[rating] = (below + count/2) / total
+		below += count
+	}
+	return ranks
+}
+
+// add counts the opinions of one review, whose rating has a rank.
+func (r *ratings) add(candidates []parse.Candidate, rank float64) {
+	counted := map[use]bool{}
+	for _, c := range candidates {
+		r.all.add(rank)
+		switch {
+		case c.Relative && len(c.Readings) > 0:
+			own := useOf(c, c.Readings[0].Aspect[0].Name)
+			own.attributive = false
+			for _, u := range []use{own, {own.adjective, anyNoun, own.lean, false}} {
+				if !counted[u] && (u == own || !c.Attributive) {
+					counted[u] = true
+					r.addUse(u, c.Negated, rank)
+				}
+			}
+		case c.Relative || c.Polarity == 0:
+		case c.Polarity > 0 != c.Negated:
+			r.praise.add(rank)
+		default:
+			r.complaints.add(rank)
 		}
-	case c.Relative || c.Polarity == 0:
-	case c.Polarity > 0 != c.Negated:
-		r.praise.add(rating)
-	default:
-		r.complaints.add(rating)
+	}
+}
+
+// anyNoun is the noun of the use that pools an adjective's predicative ones.
+const anyNoun = ""
+
+func (r *ratings) addUse(u use, negated bool, rating float64) {
+	seen := r.uses[u]
+	if seen == nil {
+		seen, u.noun = new([2]moments), strings.Clone(u.noun)
+		r.uses[u] = seen
+	}
+	if negated {
+		seen[1].add(rating)
+	} else {
+		seen[0].add(rating)
 	}
 }
 
@@ -111,36 +150,56 @@ func (r *ratings) add(c parse.Candidate, rating float64) {
 // Let ratings have mean μ and variance σ², and let those of sure praise and sure
 // complaint lie g apart. A use seen n times has a mean deviation d from μ, each
 // negated case counting with the opposite sign. If d is normal about ±g/2 with
-// variance τ² + σ²/n, the log odds of praise are g·d / (τ² + σ²/n). τ = g/3
+// variance τ² + σ²/n, the log odds of praise are g·d / (τ² + σ²/n). τ = σ/3
 // allows for uses differing among themselves, so that a slight drift over very
 // many reviews proves nothing. The scale of the ratings cancels out.
-func (r *ratings) effects() map[string]int8 {
+func (r *ratings) learn() (effects map[string]int8, neutral []string) {
 	mean := r.all.sum / r.all.n
 	variance := r.all.squares/r.all.n - mean*mean
-	if r.all.n == 0 || variance <= 1e-9*mean*mean {
-		return nil
+	if r.all.n == 0 || variance < minVariance {
+		return nil, nil
 	}
 	deviation := func(m moments) float64 { return m.sum - m.n*mean }
 	guess := pseudoCount * math.Sqrt(variance) / 2
-	gap := (deviation(r.praise)+guess)/(r.praise.n+pseudoCount) - (deviation(r.complaints)-guess)/(r.complaints.n+pseudoCount)
+	praise := (deviation(r.praise) + guess) / (r.praise.n + pseudoCount)
+	gap := praise - (deviation(r.complaints)-guess)/(r.complaints.n+pseudoCount)
 	if gap <= 0 {
-		return nil // the ratings do not follow the text
+		return nil, nil // the ratings do not follow the text
 	}
-	effects := map[string]int8{}
-	for u, seen := range r.uses {
+	logOdds := func(seen *[2]moments, centre float64) float64 {
 		n := seen[0].n + seen[1].n
 		if n < minRated {
+			return 0
+		}
+		d := (deviation(seen[0]) - deviation(seen[1]) - centre*(seen[0].n-seen[1].n)) / n
+		return gap * d / (variance/9 + variance/n)
+	}
+	for u, seen := range r.uses {
+		if u.noun == anyNoun && float64(u.lean)*logOdds(seen, praise-gap/2) < 0 {
+			neutral = append(neutral, u.adjective)
+		}
+	}
+	slices.Sort(neutral)
+	effects = map[string]int8{}
+	for u, seen := range r.uses {
+		if u.noun == anyNoun {
 			continue
 		}
-		evidence := gap * (deviation(seen[0]) - deviation(seen[1])) / n / (gap*gap/9 + variance/n)
+		if listed(neutral, u.adjective) {
+			u.lean = 0
+		}
+		evidence := logOdds(seen, 0)
 		for _, u.attributive = range []bool{false, true} {
 			if sign := u.verdict(evidence); sign != u.verdict(0) {
 				effects[u.key()] = sign
 			}
 		}
 	}
-	return effects
+	return effects, neutral
 }
 
+// minVariance tells ratings that differ from rounding error.
+const minVariance = 1e-9
+
 // minRated is how many ratings a use needs, so that no single review decides.
-const minRated = 3
+const minRated = 5

@@ -103,7 +103,7 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	err = parseAll(ctx, extractor.words, each, func(shard []parse.Review) error {
 		for i := range shard {
 			counts.add(done+i, shard[i])
-			shard[i].Called = nil
+			shard[i] = parse.Review{Candidates: shard[i].Candidates}
 		}
 		if done += len(shard); opts.Progress != nil {
 			opts.Progress(done, len(reviews))

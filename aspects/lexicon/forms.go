@@ -10,7 +10,7 @@ func (l Lexicon) addForms(word string, e Entry) {
 	first, _, _ := strings.Cut(word, "_")
 	rest := word[len(first):]
 	switch {
-	case e.Is(Liking | Behaviour | Duty | Property):
+	case e.Is(Liking | Behaviour | Duty | Property | Giving):
 		for _, ending := range []string{"s", "ed", "ing"} {
 			for _, form := range inflect(first, ending) {
 				l.add(form+rest, e)
@@ -24,8 +24,7 @@ func (l Lexicon) addForms(word string, e Entry) {
 // maxInflected is the length of the longest adjective that takes -er and -est.
 const maxInflected = 8
 
-// derive adds an adjective's comparative, superlative and adverb, unless they
-// are listed as something else.
+// derive adds an adjective's opposite in un-, adverb, superlative and comparative.
 func (l Lexicon) derive(word string) {
 	e := l[word]
 	if word == "better" || word == "worse" {
@@ -35,6 +34,13 @@ func (l Lexicon) derive(word string) {
 	if strings.ContainsAny(word, "_-") {
 		return
 	}
+	if e.Is(Adjective) && e.Polarity > 0 && len(word) > 4 {
+		for _, opposite := range []string{"un" + word, "non-" + word} {
+			if l[opposite].Class == 0 {
+				l.add(opposite, Entry{Class: Adjective, Polarity: -1, Base: opposite})
+			}
+		}
+	}
 	if e.Is(Adjective) || word == "quiet" {
 		adverb := Entry{Class: Adverb, Polarity: e.Polarity, Base: word}
 		l.add(adverbOf(word), adverb)
@@ -42,7 +48,7 @@ func (l Lexicon) derive(word string) {
 	if len(word) > maxInflected {
 		return
 	}
-	graded := Entry{Class: e.Class & (Adjective | Relative | Ambiguous), Polarity: e.Polarity, Base: word}
+	graded := Entry{Class: e.Class & (Adjective | Relative | Feeling | Ambiguous | Effort), Polarity: e.Polarity, Base: word}
 	for _, form := range inflect(word, "est") {
 		l.add(form, graded)
 	}

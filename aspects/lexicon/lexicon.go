@@ -15,7 +15,7 @@ import (
 )
 
 // Class is a set of classes of words. The files in words/ describe each.
-type Class uint32
+type Class uint64
 
 // The classes.
 const (
@@ -32,13 +32,15 @@ const (
 	Foreign
 	Vague
 	Quantity
-	Assortment
 	Whole
 	Irrelevant
 	Property
 	Handling
 	Ambiguous
 	Term
+	Giving
+	Hedge
+	Effort
 
 	// The classes of opinions.
 	Adjective
@@ -64,7 +66,8 @@ const Opinions = Adjective | Relative | Feeling | Adverb | Liking | Behaviour | 
 
 // sections names the classes, in their order.
 const sections = "copula linking auxiliary modal negator degree contrast subordinator unreal excluding foreign vague quantity " +
-	"assortment whole irrelevant property handling ambiguous term adjective relative feeling adverb liking behaviour duty rivalry noun"
+	"whole irrelevant property handling ambiguous term giving hedge effort " +
+	"adjective relative feeling adverb liking behaviour duty rivalry noun"
 
 // Entry is what is known of a word, or of a phrase joined by "_".
 type Entry struct {
@@ -102,7 +105,7 @@ var English = sync.OnceValue(func() Lexicon {
 			for word := range strings.FieldsSeq(line) {
 				word, section.Names, _ = strings.Cut(word, "=")
 				l.addForms(word, section)
-				if section.Is(Adjective | Relative) {
+				if section.Is(Adjective | Relative | Feeling) {
 					opinions = append(opinions, word)
 				}
 			}

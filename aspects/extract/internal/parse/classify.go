@@ -63,13 +63,17 @@ func (us units) functionKind(i int) kind {
 			return preposition
 		}
 		return subordinator
+	case "plain", "dead", "crazy", "wicked", "stupid":
+		if next.Is(adjectival) {
+			return adverb
+		}
 	case "like":
 		if !us.likes(i) {
 			return preposition
 		}
 		return verb
 	case "everything", "mine", "here", "there":
-		if u.word == "here" || u.word == "there" && u.tag != "EX" {
+		if u.word == "here" || u.word == "there" && (u.tag != "EX" || previous.is(noun)) {
 			return adverb
 		}
 		return pronoun
@@ -91,7 +95,7 @@ func (us units) functionKind(i int) kind {
 		return subordinator
 	case u.Is(lexicon.Excluding):
 		return preposition
-	case u.Is(lexicon.Degree) && (!u.Is(adjectival) || next.Is(adjectival|lexicon.Adverb) || next.tagged("JJ") || next.tagged("RB")):
+	case u.Is(lexicon.Degree) && !(u.word == "plenty" && next.word == "of") && (!u.Is(adjectival) || next.Is(adjectival|lexicon.Adverb) || next.tagged("JJ") || next.tagged("RB")):
 		return adverb
 	}
 	return 0
@@ -120,20 +124,26 @@ func (us units) opinionKind(i int) kind {
 		return adverb // "works great"
 	case u.Is(adjectival) && u.tagged("VB") && takesObject && !predicate && !u.says("worth"):
 		return verb
+	case u.says("plenty"), u.Is(adjectival) && previous.is(noun) && us.at(i-2).says("the") && next.Is(lexicon.Copula|lexicon.Modal):
+		return noun
 	case u.Is(adjectival) && (!u.Is(lexicon.Ambiguous) || strings.Contains(u.word, "_")):
 		return adjective
 	case u.Is(adjectival) && u.tagged("JJ") && !(previous.is(noun|determiner) && next.Is(lexicon.Copula)):
 		return adjective
 	case u.Is(adjectival) && (predicate || previous.says("very", "too", "so", "super")) && !takesObject:
 		return adjective
+	case u.Is(adjectival) && previous.says("a", "an") && (next.tagged("NN") || next.tagged("JJ") || next.says("and", ",")) && !u.says("light", "top"):
+		return adjective
 	case u.Is(adjectival) && previous.is(and|comma) && us.at(i-2).is(adjective):
 		return adjective
-	case u.Is(lexicon.Borrowed) && u.tagged("JJ"):
+	case u.Is(lexicon.Borrowed) && u.tagged("JJ") && predicate:
 		u.Class |= lexicon.Adjective
 		return adjective
 	case u.Is(lexicon.Behaviour|lexicon.Rivalry|lexicon.Liking) && strings.Contains(u.word, "_"):
 		return verb
 	case u.Is(lexicon.Liking) && (governor.is(edge|joiner|stop) && takesObject || governor.says("i", "we")):
+		return verb
+	case u.Is(lexicon.Behaviour|lexicon.Duty) && (previous.is(negator) || governor.is(noun) && !next.tagged("NN") && !next.Is(lexicon.Copula) && u.word != u.Base && !strings.HasSuffix(u.word, "ing") && !strings.HasSuffix(u.word, "s") || u.says("froze", "sucks")):
 		return verb
 	}
 	return 0
@@ -157,7 +167,7 @@ func (us units) contentKind(i int) kind {
 			return adjective
 		case inPhrase && u.tag != "VBN" && u.tag != "VBD":
 			return noun
-		case next.says("is", "was", "are", "were") && previous.is(noun|boundary) && u.tag != "VBN" && u.tag != "VBD":
+		case (next.says("is", "was", "are", "were") || next.says("here") && us.at(i+2).Is(lexicon.Copula)) && previous.is(noun|boundary) && u.tag != "VBN" && u.tag != "VBD":
 			return noun
 		case u.tag == "VBN" && nounFollows && previous.is(preposition|boundary):
 			return adjective
@@ -165,7 +175,8 @@ func (us units) contentKind(i int) kind {
 		return verb
 	case u.tagged("JJ"):
 		ends := next.tag == "." && next.word != "," || next.is(edge) || next.Is(lexicon.Copula)
-		if (inPhrase && ends || previous.is(noun) && next.Is(lexicon.Copula)) && !u.Is(lexicon.Vague) {
+		compound := previous.is(noun) && (next.Is(lexicon.Copula|lexicon.Behaviour) || next.says("i", "we"))
+		if (inPhrase && ends || compound) && !u.Is(lexicon.Vague) {
 			return noun // "poor manual"
 		}
 		return adjective

@@ -18,10 +18,10 @@ func (us units) markUnreal() {
 		switch {
 		case u.Is(lexicon.Unreal) && u.says("wish", "wished", "hope", "hoping", "hopefully"):
 			until = stop | contrast
-		case u.Is(lexicon.Unreal) && us.opensUnreal(i) && u.says("if", "unless", "whether"):
+		case u.Is(lexicon.Unreal) && us.opensUnreal(i) && u.says("if", "unless", "whether", "when_you", "whenever_you"):
 			until = stop | contrast | comma
 		case until == 0 && (u.Is(lexicon.Unreal) || u.is(auxiliary) && u.Is(lexicon.Modal)) && us.opensUnreal(i):
-			until = stop | joiner
+			until = stop | joiner | subordinator
 		}
 		u.unreal = until != 0
 	}
@@ -76,19 +76,20 @@ func (us units) findSubjects() {
 			waiting = i
 		case !u.is(verbal) || us.at(b).is(auxiliary|to) && !u.says("is", "was", "are") || us.at(b).is(copula) && !u.is(copula):
 		case us.at(b).is(relative):
-			subject = nil
-			if antecedent := us.before(b, comma); us.at(antecedent).is(nominal) {
+			if antecedent := us.before(b, comma); us.at(antecedent).is(nominal) && antecedent < b-1 {
+				subject = []int{us.chainStart(antecedent)}
+			} else if us.at(antecedent).is(nominal) {
 				subject = []int{antecedent}
 			}
 		case us.at(b).is(nominal):
 			start := us.chainStart(b)
 			if waiting >= 0 && start != waiting && !u.is(verb) && us.at(us.before(start, adverb)).is(verbal|preposition|to) {
-				subject, waiting = []int{waiting}, -1
+				subject, waiting = us.conjuncts(waiting), -1
 			} else {
 				subject = us.conjuncts(start)
 			}
 		case waiting >= 0 && u.is(copula|auxiliary) && !us.at(b).is(and|contrast):
-			subject, waiting = []int{waiting}, -1
+			subject, waiting = us.conjuncts(waiting), -1
 		case us.at(b).is(subordinator) && !u.tagged("VBG"):
 			subject = nil
 		}
@@ -99,8 +100,8 @@ func (us units) findSubjects() {
 // interrupted reports whether something stands between the noun phrase at i and its verb.
 func (us units) interrupted(i int) bool {
 	next := us.at(i + 1)
-	return next.is(relative|pronoun) || next.tag == "VBN" || next.tag == "VBG" ||
-		next.is(comma) && us.at(i+2).is(relative|contrast|preposition|adverb)
+	return next.is(relative|pronoun) || next.says("however", "though") || next.tag == "VBN" || next.tag == "VBG" ||
+		next.is(comma) && (us.at(i+2).is(relative|contrast|preposition|adverb) || us.at(i+2).tag == "VBN" || us.at(i+2).tag == "VBD")
 }
 
 // conjuncts returns the parts of the subject "food, drinks and service", given the last.
@@ -135,6 +136,11 @@ func (us units) objects(i int) []int {
 	if !us.at(i).is(nominal) {
 		return nil
 	}
+	return us.list(i)
+}
+
+// list returns the noun phrases of "tone, feel and finish", given the first.
+func (us units) list(i int) []int {
 	list := []int{i}
 	for us[i].is(nounPhrase) {
 		end := us.chainEnd(i)

@@ -13,22 +13,52 @@ type opinion struct {
 	negated, attributive bool
 }
 
-// opinionAt reads the opinion at i.
+// settle makes o an adjective of a sure sign.
+func (o *opinion) settle(polarity int8) {
+	o.Class, o.Polarity = o.Class&^lexicon.Relative|lexicon.Adjective, polarity
+}
+
+// opinionAt reads the opinion at i. An adjective that the lexicon leaves open,
+// or lacks, may get its sign from the words around it.
 func (us units) opinionAt(i int) opinion {
-	u := &us[i]
+	u, previous := &us[i], us.at(i-1)
 	o := opinion{Entry: u.Entry, Words: Words{u.word, u.span}, negated: us.negated(i)}
+	open := u.is(adjective) && !u.Is(lexicon.Adjective|lexicon.Feeling|lexicon.Vague)
+	if o.Base == "" {
+		o.Base = u.word
+	}
 	switch {
-	case us.at(i-1).says("too", "overly") && u.is(adjective) && !u.Is(lexicon.Feeling):
-		// Too much of anything is bad, but "not too good" is only "not good".
-		if u.Is(lexicon.Relative) || !o.negated {
-			o.Class, o.Polarity = o.Class&^lexicon.Relative, -1
+	case previous.says("too", "overly") && (open || u.Is(lexicon.Adjective) && !o.negated && o.Base != "good"):
+		o.settle(-1) // too much of anything is bad, but "not too good" is only "not good"
+		if !o.negated {
+			o.Name, o.Span.Start = previous.word+"_"+o.Name, previous.span.Start
 		}
-	case us.at(i+1).says("enough") && u.Is(lexicon.Relative):
-		o.Class, o.Polarity = o.Class&^lexicon.Relative, 1
+	case open && previous.Is(lexicon.Hedge) && !u.Is(lexicon.Comparative) && u.tag != "JJR":
+		o.settle(-1) // "a bit bright"
+	case open && us.at(i+1).says("enough"):
+		o.settle(1)
+	case open && !o.negated && us.companion(i) != 0:
+		o.settle(us.companion(i))
 	case o.negated && u.Is(lexicon.Comparative) && us.couldNot(i):
 		o.negated = false // "could not be better"
 	}
 	return o
+}
+
+// companion returns the sign of the sure adjective that "and" joins to the
+// relative one at i, or 0. Such pairs agree (Hatzivassiloglou & McKeown, ACL 1997).
+func (us units) companion(i int) int8 {
+	if !us[i].Is(lexicon.Relative) {
+		return 0
+	}
+	left, right := us.before(i, adverb), i+1
+	for _, side := range [][2]int{{left, us.before(left, comma)}, {right, us.after(right, adverb|and)}} {
+		link, other := us.at(side[0]), us.at(side[1])
+		if link.says("and", "&", ",") && other.is(adjective) && other.Is(lexicon.Adjective) && !us.negated(side[1]) && !us.at(side[1]-1).says("too") {
+			return other.Polarity
+		}
+	}
+	return 0
 }
 
 // negated reports whether the words that lead up to unit i turn it round.
@@ -43,6 +73,8 @@ func (us units) negated(i int) bool {
 				us.at(j-1).says("think", "find", "say", "call", "consider") && us.negated(j-1)
 		case u.says("or") && us.at(j-1).is(adjective|verb):
 			j-- // "not loud or harsh"
+		case u.is(verb) && u.Is(lexicon.Rivalry):
+			return false
 		case u.is(modifier | verbal | determiner | to), u.says("of") && us.at(j-1).says("much"):
 		default:
 			return false

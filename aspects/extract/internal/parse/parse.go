@@ -18,6 +18,9 @@ type Review struct {
 	Candidates []Candidate
 	// Called lists the nouns that follow "this": what the product is called.
 	Called []string
+	// Names and Nouns list the nouns, in the singular, that have a capital within
+	// a sentence and those that have none.
+	Names, Nouns []string
 }
 
 // Candidate is an opinion that may become a mention.
@@ -50,8 +53,6 @@ type Reading struct {
 	// Aspect is singular, and followed by its shorter forms: "volume_knob", "knob".
 	Aspect  []Words
 	Opinion Words
-	// Capital is set where the aspect is written as a name.
-	Capital bool
 }
 
 // parser holds the state of one call of Text.
@@ -60,6 +61,9 @@ type parser struct {
 	words    lexicon.Lexicon
 	sentence corpus.Span
 	found    Review
+	// elsewhere is set from where the sentence turns to another product until it
+	// turns back. Complaints made there are most likely about that one.
+	elsewhere bool
 }
 
 // Text finds the opinions of a review, in order.
@@ -70,7 +74,8 @@ func Text(words lexicon.Lexicon, text string) Review {
 			continue
 		}
 		english.Tag(s.Tokens)
-		p.sentence = s.Span
+		p.sentence, p.elsewhere = s.Span, false
+		p.listNouns(s.Tokens)
 		from := len(p.found.Candidates)
 		main, asides := cutAsides(s.Tokens)
 		p.parse(main)
@@ -82,6 +87,22 @@ func Text(words lexicon.Lexicon, text string) Review {
 		})
 	}
 	return p.found
+}
+
+// listNouns notes which nouns have capitals, unless the sentence is in title case.
+func (p *parser) listNouns(tokens []english.Token) {
+	if !slices.ContainsFunc(tokens, func(t english.Token) bool { return !t.Capital && !t.IsNoun() && len(t.Word) > 1 && t.IsWord() }) {
+		return
+	}
+	for i, t := range tokens[1:] {
+		switch {
+		case !t.IsNoun():
+		case !t.Capital:
+			p.found.Nouns = append(p.found.Nouns, english.Singular(t.Word))
+		case tokens[i].IsWord() || tokens[i].Word == ",":
+			p.found.Names = append(p.found.Names, english.Singular(t.Word))
+		}
+	}
 }
 
 // cutAsides takes what stands in brackets out of tokens.
@@ -106,15 +127,20 @@ func (p *parser) parse(tokens []english.Token) {
 	p.findSubjects()
 	for i := range p.units {
 		u := &p.units[i]
-		if u.is(nounPhrase) && u.phrase.determiner == "this" {
-			p.found.Called = append(p.found.Called, u.phrase.head)
+		switch {
+		case u.is(nounPhrase) && u.phrase.determiner == "this":
+			p.found.Called, p.elsewhere = append(p.found.Called, u.phrase.head), false
+		case u.is(nounPhrase) && u.phrase.foreign && u.phrase.class&lexicon.Irrelevant == 0 && !p.excluded(i):
+			p.elsewhere = true
+		case u.is(contrast) || u.says("this", "these"):
+			p.elsewhere = false
 		}
 		switch {
 		case u.unreal:
 		case u.is(nounPhrase):
 			p.attribute(i)
 			p.nounOpinion(i)
-		case u.is(adjective) && u.Is(adjectival):
+		case u.is(adjective):
 			p.predicate(i)
 		case u.is(verb):
 			p.verbOpinion(i)

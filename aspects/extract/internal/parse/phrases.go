@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/english"
@@ -69,19 +70,42 @@ func (us units) phraseAt(i int) (*phrase, int) {
 	for first > start && us[first-1].is(adjective) && !us[first-1].Is(adjectival|lexicon.Vague) {
 		first--
 	}
+	for first < end-1 && us[first].says("inch", "foot", "ft", "watt", "one") { // of "a 17 inch screen"
+		first++
+	}
 	p := &phrase{name: us[max(first, end-maxName):end]}
+	if head := p.name[0]; head.word == "quality" && len(p.name) > 1 && first == start && !p.name[1].says("control") {
+		head.Entry = lexicon.Entry{Class: lexicon.Adjective, Polarity: 1, Base: head.word} // "quality strings"
+		p.name, p.opinions = p.name[1:], []opinion{{Entry: head.Entry, Words: Words{head.word, head.span}}}
+	}
 	if start > i {
 		p.determiner = us[start-1].word
 	}
-	for j := i; j < nouns; j++ {
-		p.foreign = p.foreign || us[j].Is(lexicon.Foreign) && !(us[j].says("original", "last") && p.determiner != "my")
+	for j := i; j < end-1; j++ {
+		p.foreign = p.foreign || us.marksForeign(j, p.determiner)
 		if us[j].is(adjective) && us[j].Is(adjectival) {
-			o := us.opinionAt(j)
-			o.attributive = true
+			o := us[us.before(i, adverb)+1:].opinionAt(j - us.before(i, adverb) - 1)
+			o.attributive = !us.at(j - 1).Is(lexicon.Degree)
 			p.opinions = append(p.opinions, o)
 		}
 	}
 	return p, end
+}
+
+// marksForeign reports whether unit i makes its noun phrase some other product.
+func (us units) marksForeign(i int, determiner string) bool {
+	switch us[i].word {
+	case "original", "last":
+		return determiner == "my"
+	case "most", "many":
+		return determiner == "" && us.at(i+1).is(noun) && us.at(i-1).is(boundary)
+	}
+	return us[i].Is(lexicon.Foreign)
+}
+
+// definite reports whether p is a thing that the reader knows of.
+func (p *phrase) definite() bool {
+	return slices.Contains([]string{"the", "this", "these", "its", "their", "his", "her", "our"}, p.determiner)
 }
 
 func (p *phrase) setHead(words lexicon.Lexicon) {
@@ -108,12 +132,15 @@ func (us units) absorb() units {
 		p.determiner, p.foreign = "the", p.foreign || left.phrase.foreign
 	case !link.says("of"):
 		return us
-	case left.is(nounPhrase) && left.phrase.class&lexicon.Assortment != 0 && p.determiner == "" && len(p.opinions) == 0:
-		name := append(append(append(units{}, left.phrase.name...), *link), p.name...)
-		p.determiner, p.opinions, p.name = left.phrase.determiner, left.phrase.opinions, name
+	case left.says("plenty"):
+		plenty := opinion{Words: Words{left.word, left.phrase.name[0].span}, Entry: lexicon.Entry{Class: lexicon.Adjective, Polarity: 1, Base: left.word}}
+		p.opinions = append(p.opinions, plenty)
 	case left.is(nounPhrase) && left.phrase.class&lexicon.Quantity != 0:
 		p.opinions = append(left.phrase.opinions, p.opinions...)
 		p.foreign = p.foreign || left.phrase.foreign
+	case left.is(nounPhrase) && left.phrase.class&(lexicon.Noun|lexicon.Whole|lexicon.Irrelevant) == 0 && p.determiner == "" && len(p.opinions) == 0 && p.class&(lexicon.Whole|lexicon.Irrelevant) == 0:
+		name := append(append(append(units{}, left.phrase.name...), *link), p.name...)
+		p.determiner, p.opinions, p.name, p.foreign = left.phrase.determiner, left.phrase.opinions, name, left.phrase.foreign
 	case !left.Is(lexicon.Quantity) && !left.is(number):
 		return us
 	}

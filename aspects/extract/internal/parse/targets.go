@@ -35,7 +35,7 @@ func (us units) roleOf(i int) role {
 		return unrelated
 	case p.class&lexicon.Whole != 0 && (len(p.name) == 1 || !p.name[len(p.name)-2].is(noun) || p.class&lexicon.Quantity != 0 || p.head == "product" || p.head == "thing"):
 		return product
-	case p.class&lexicon.Noun != 0, p.class&lexicon.Irrelevant != 0 && !p.compoundOfTime(), !isName(p.head):
+	case p.class&lexicon.Noun != 0, p.class&lexicon.Irrelevant != 0 && !p.compoundOfTime(), !isName(p.head) && len(p.name) == 1:
 		return unrelated
 	case p.determiner == "this" || p.determiner == "these":
 		return named
@@ -65,7 +65,7 @@ func (us units) excluded(i int) bool {
 // reading pairs the aspect that name spells with an opinion.
 func reading(name units, opinion Words) Reading {
 	last := name[len(name)-1]
-	r := Reading{Opinion: opinion, Aspect: make([]Words, 0, len(name)), Capital: last.capital || last.is(number)}
+	r := Reading{Opinion: opinion, Aspect: make([]Words, 0, len(name))}
 	words := Words{english.Singular(last.word), last.span}
 	for i := len(name) - 1; i >= 0; i-- {
 		if i < len(name)-1 {
@@ -93,9 +93,13 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 	if len(targets) == 0 {
 		p.record(o, alternative)
 	}
-	for _, i := range targets {
-		i = p.antecedent(i)
-		switch p.roleOf(i) {
+	for _, target := range targets {
+		i := p.antecedent(target)
+		role := p.roleOf(i)
+		if role == part && i != target {
+			role = named // the pronoun may as well be the product
+		}
+		switch role {
 		case product:
 			p.record(o, alternative)
 		case named:
@@ -112,6 +116,9 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 }
 
 func (p *parser) record(o opinion, readings []Reading) {
+	if p.elsewhere && (o.Polarity < 0) != o.negated {
+		return
+	}
 	p.found.Candidates = append(p.found.Candidates, Candidate{
 		Sentence: p.sentence, Readings: readings, Opinion: o.Words, Base: o.Base, Polarity: o.Polarity,
 		Relative: o.Is(lexicon.Relative), Attributive: o.attributive, Negated: o.negated,
@@ -121,6 +128,11 @@ func (p *parser) record(o opinion, readings []Reading) {
 // about reports whether one of the units, its pronoun resolved, has one of the roles.
 func (us units) about(targets []int, roles ...role) bool {
 	return slices.ContainsFunc(targets, func(i int) bool { return slices.Contains(roles, us.roleOf(us.antecedent(i))) })
+}
+
+// personal reports whether a subject is the reviewer or some other person.
+func (us units) personal(subject []int) bool {
+	return len(subject) > 0 && us[subject[0]].says("i", "we", "you", "he", "she")
 }
 
 // ofAnother reports whether the clause of unit i is about some other product.

@@ -9,6 +9,9 @@ import (
 // verbOpinion records the verb at i, if it evaluates.
 func (p *parser) verbOpinion(i int) {
 	u := &p.units[i]
+	if u.says("try") {
+		p.advice(i)
+	}
 	if !u.Is(lexicon.Liking | lexicon.Behaviour | lexicon.Duty | lexicon.Rivalry) {
 		return
 	}
@@ -38,16 +41,40 @@ func (p *parser) verbOpinion(i int) {
 				objects = []int{b}
 			}
 		}
-		if len(objects) > 0 {
+		if len(objects) > 0 && !p.isTaste(i, objects[0]) {
 			p.judge(o, objects, nil)
 		}
+	case o.Base == "lack" && len(objects) > 0:
+		p.judge(o, objects, nil)
 	case u.Is(lexicon.Behaviour):
-		transitive := len(objects) > 0 && p.roleOf(objects[0]) != unrelated && !u.says("lack", "lacks", "lacked", "exceeded", "exceeds")
+		transitive := len(objects) > 0 && p.roleOf(objects[0]) != unrelated && o.Base != "exceed"
 		if !transitive && len(u.subject) > 0 && !(p.at(i+1).says("in") && o.Base == "break") {
 			p.judge(o, u.subject, nil)
 		}
 	case o.negated && len(u.subject) > 0 && !p.at(p.after(i, negator)).is(adverb|adjective):
 		p.judge(o, u.subject, nil)
+	}
+}
+
+// isTaste reports whether the verb at i tells of somebody's taste and not of
+// the product: "I like heavy picks", "some people hate the color".
+func (us units) isTaste(i, object int) bool {
+	subject := us[i].subject
+	if len(subject) == 0 {
+		return false
+	}
+	np := us[object].phrase
+	generic := np != nil && object > i && (np.determiner == "" && np.plural() || np.determiner == "a") && us[i].Base != "recommend"
+	return generic || us[subject[0]].says("people", "folk", "other")
+}
+
+// advice records "try the soup", whose verb is at i.
+func (p *parser) advice(i int) {
+	o, objects := p.opinionAt(i), p.objects(i)
+	lead := p.at(p.before(i, adverb))
+	if len(objects) > 0 && p.units[objects[0]].is(nounPhrase) && p.units[objects[0]].phrase.definite() && (lead.is(edge|stop|comma) || lead.says("must", "please")) {
+		o.Polarity = 1
+		p.judge(o, objects, nil)
 	}
 }
 
@@ -67,10 +94,14 @@ func (p *parser) manner(i int) {
 	}
 	v := &p.units[action]
 	hasty := o.Base == "easy" || o.Base == "quick" || o.Base == "fast"
-	if v.Is(lexicon.Behaviour|lexicon.Liking) && o.Polarity < 0 || v.Is(lexicon.Liking) || hasty && v.Names == "" {
+	if v.Is(lexicon.Behaviour|lexicon.Liking) || hasty && v.Names == "" {
 		return
 	}
 	alternative := property(v, o.Words)
+	if action > i && v.Names == "price" {
+		p.record(o, alternative)
+		return
+	}
 	if action > i && p.about(v.subject, part) {
 		o.Name, o.Span.End = o.Name+"_"+v.word, v.span.End
 	}
@@ -97,14 +128,17 @@ func (p *parser) nounOpinion(i int) {
 		if modifier := np.name[len(np.name)-2]; !modifier.Is(lexicon.Irrelevant|lexicon.Whole) && isName(modifier.word) {
 			p.record(o, []Reading{reading(np.name[:len(np.name)-1], o.Words)})
 		}
-	case next.says("with", "about") && len(p.objects(i+1)) > 0, next.says("of") && o.Base == "lack" && len(p.objects(i+1)) > 0:
+	case next.says("with", "about", "in") && len(p.objects(i+1)) > 0, next.says("of") && o.Base == "lack" && len(p.objects(i+1)) > 0:
 		p.judge(o, p.objects(i+1), nil)
 	case next.is(copula) && p.opens(i):
 		// "My one complaint is the strap."
+		if p.at(i + 2).says("with") {
+			i++
+		}
 		if objects := p.objects(i + 1); len(objects) > 0 && !p.startsClause(objects[0]) {
 			p.judge(o, objects, nil)
 		}
-	case (governor.is(copula) || governor.says("has", "have", "had", "having")) && len(governor.subject) > 0:
+	case (governor.is(copula) || governor.says("has", "have", "had", "having") || governor.Is(lexicon.Giving)) && len(governor.subject) > 0:
 		p.judge(o, governor.subject, nil)
 	}
 }

@@ -1,0 +1,144 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+)
+
+// attribute records the adjectives within the noun phrase at i: "great tone".
+func (p *parser) attribute(i int) {
+	np := p.units[i].phrase
+	if len(np.opinions) == 0 || np.foreign || p.excluded(i) || p.ofAnother(i) {
+		return
+	}
+	for _, o := range np.opinions {
+		if !o.negated && !p.startsClause(i) {
+			if p.deniedVerb(i) {
+				return // "It does not replace a good amp."
+			}
+			o.negated = p.negated(i) && !(o.Is(lexicon.Comparative) && p.couldNot(i))
+		}
+		if governor := p.at(i - 1); governor.says("has", "have") && p.about(governor.subject, product, named) {
+			o.attributive = false // "It has a big screen" says that its screen is big.
+		}
+		if !o.Is(lexicon.Feeling) && p.asserts(i, o) {
+			p.attach(i, o)
+		}
+	}
+}
+
+// deniedVerb reports whether unit i is the object of a negated verb whose
+// negation does not carry over to it.
+func (us units) deniedVerb(i int) bool {
+	v := us.before(i, adverb)
+	return us.at(v).is(verb) && !us[v].Is(lexicon.Linking|lexicon.Giving|lexicon.Rivalry) && us.negated(v)
+}
+
+// asserts reports whether the adjective o of the noun phrase at i passes a
+// verdict, as in "it has a flimsy clip", and does not just pick something out,
+// as in "it copes with a noisy room" or "a good cloth is a must".
+func (us units) asserts(i int, o opinion) bool {
+	np := us[i].phrase
+	definite := np.definite()
+	switch {
+	case np.determiner == "my" || np.determiner == "our":
+		return strings.HasPrefix(o.Name, "favo") || np.determiner == "our"
+	case np.determiner == "your" || np.determiner == "any" || np.determiner == "those":
+		return false
+	case !definite && us.opens(i) && us.at(us.after(i, modifier)).is(copula|auxiliary):
+		return false
+	}
+	first := i // of a list
+	for us.at(first-1).is(and|comma) && us.at(us.before(first, and|comma)).is(nounPhrase) {
+		first = us.before(first, and|comma)
+	}
+	governor := us.at(us.before(first, modifier))
+	personal := us.personal(governor.subject)
+	if personal && !definite && governor.says("have", "own", "use", "play", "'ve") && !us.negated(first) {
+		return false // "I have a nice guitar."
+	}
+	if o.Polarity >= 0 && !o.Is(lexicon.Comparative) {
+		return true
+	}
+	switch {
+	case definite:
+		return !o.Is(lexicon.Comparative)
+	case governor.is(boundary | copula):
+		return !us.startsClause(first)
+	case governor.is(preposition):
+		return governor.says("with", "by", "despite") && !personal
+	case personal:
+		return governor.says("had", "got", "received")
+	}
+	return governor.is(auxiliary) || governor.Is(lexicon.Giving)
+}
+
+// attach records o, an adjective of the noun phrase at i, for what it is about.
+func (p *parser) attach(i int, o opinion) {
+	np, role := p.units[i].phrase, p.roleOf(i)
+	first, last := &np.name[0], p.chainEnd(i)
+	governor := p.at(p.before(i, modifier))
+	complement := governor.is(copula) && !p.startsClause(i) && len(governor.subject) > 0
+	price := p.forPrice(i+1, o)
+	switch {
+	case first.Is(lexicon.Linking) && first.Names != "" && strings.HasSuffix(first.word, "ing"):
+		p.record(o, property(first, o.Words)) // "great sounding strings"
+	case len(np.name) > 1 && first.says("quality", "size", "value"):
+		p.record(o, []Reading{reading(np.name[:1], o.Words)})
+	case role == product && p.opens(i) && p.copulaAfter(last) > 0:
+		// "The best thing about it is the price."
+		if objects := p.objects(p.copulaAfter(last)); len(objects) > 0 {
+			p.judge(o, objects, nil)
+		}
+	case role == product && complement:
+		p.judge(o, governor.subject, price)
+	case role == product:
+		p.record(o, price)
+	case role == unrelated:
+	case complement && !np.definite() && p.about(governor.subject, part):
+		p.judge(o, governor.subject, []Reading{reading(np.name, o.Words)})
+	default:
+		p.record(o, append([]Reading{reading(np.name, o.Words)}, price...))
+		if last == i {
+			p.shareAttribute(o, i)
+		}
+	}
+}
+
+// copulaAfter returns the place of the copula whose subject ends at i, or 0.
+func (us units) copulaAfter(i int) int {
+	if next := us.after(i, modifier); us.at(next).is(copula) {
+		return next
+	}
+	return 0
+}
+
+// shareAttribute gives o to the bare nouns that go on from its own: "great tone and finish".
+func (p *parser) shareAttribute(o opinion, first int) {
+	for _, i := range p.list(first)[1:] {
+		if p.units[i].phrase.determiner != "" || p.at(i+1).is(preposition) && p.at(i+1).says("of") || p.at(p.after(i, adverb)).is(adjective) {
+			return
+		}
+		if p.roleOf(i) == part {
+			p.judge(o, []int{i}, nil)
+		}
+	}
+}
+
+// forPrice returns the reading of "good for the price", if "for" is at i.
+func (us units) forPrice(i int, o opinion) []Reading {
+	if !us.at(i).says("for", "at") {
+		return nil
+	}
+	return us.price(i+1, o)
+}
+
+// price returns the reading in which o is about the price, if unit i names that.
+func (us units) price(i int, o opinion) []Reading {
+	u := us.at(i)
+	if !u.is(nounPhrase) || !u.says("price", "money", "cost", "penny") {
+		return nil
+	}
+	return []Reading{{Aspect: []Words{{"price", u.phrase.name[len(u.phrase.name)-1].span}}, Opinion: o.Words}}
+}

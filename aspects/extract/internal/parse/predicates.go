@@ -1,0 +1,115 @@
+package parse
+
+import (
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+)
+
+// predicate records the adjective at i, which stands before no noun.
+func (p *parser) predicate(i int) {
+	u, o := &p.units[i], p.opinionAt(i)
+	if u.Is(lexicon.Feeling) {
+		p.feeling(o, i)
+		return
+	}
+	targets, link, ok := p.bearers(i)
+	if !ok || !o.Is(adjectival) {
+		return
+	}
+	var alternative []Reading
+	next, object := p.at(i+1), p.at(i+2)
+	switch {
+	case next.is(to) && object.is(verb|nounPhrase) && (u.Is(lexicon.Effort) || object.says("use")):
+		o, alternative = effort(o, object)
+	case next.is(to) && object.is(verbal) || next.says("that") && !next.is(relative):
+		if len(targets) == 0 || p.units[targets[0]].is(pronoun) {
+			return // "It is nice to have a spare."
+		}
+	case u.says("worth", "well_worth"):
+		alternative = p.price(i+1, o)
+	case next.says("in", "with", "on", "for") && object.is(nounPhrase) && p.roleOf(i+2) == part && object.phrase.determiner == "" && !object.phrase.plural():
+		alternative = []Reading{reading(object.phrase.name, o.Words)} // "light in weight", "great for travel"
+	case next.says("for") && object.tag == "VBG" && !object.Is(lexicon.Giving) && p.at(i+3).is(boundary):
+		alternative = []Reading{reading(p.units[i+2:i+3], o.Words)}
+	default:
+		alternative = p.forPrice(i+1, o)
+	}
+	if link.is(verb) && link.Is(lexicon.Property) {
+		alternative = property(link, o.Words)
+	}
+	p.judge(o, targets, alternative)
+	if len(targets) > 0 {
+		if more := p.likewise(i); len(more) > 0 {
+			p.judge(o, more, nil)
+		}
+	}
+}
+
+// effort makes the phrase "easy to use" of o and the verb after its "to", and
+// returns it with the reading in which that verb names the aspect.
+func effort(o opinion, action *unit) (opinion, []Reading) {
+	if o.Base == "hard" || o.Base == "tough" {
+		o.settle(-1)
+	}
+	if action.is(nounPhrase) { // the tagger took "use" for a noun
+		action = &action.phrase.name[0]
+	}
+	var alternative []Reading
+	if action.Is(lexicon.Handling) {
+		alternative = property(action, o.Words)
+	}
+	o.Name, o.Span.End = o.Name+"_to_"+action.word, action.span.End
+	return o, alternative
+}
+
+// likewise returns what else the adjective at i is said of: "good, as is the
+// case" or "good, especially the case".
+func (us units) likewise(i int) []int {
+	i = us.after(i, comma|and)
+	switch {
+	case us.at(i).says("as", "so") && us.at(i+1).is(copula):
+		return us.objects(i + 1)
+	case us.at(i).says("especially", "particularly", "including") && !us.startsClause(i+1):
+		return us.objects(i)
+	}
+	return nil
+}
+
+// bearers returns what the adjective at i is said of, and the verb that says it.
+func (us units) bearers(i int) (targets []int, link *unit, ok bool) {
+	b := us.before(i, modifier|determiner|adjective)
+	if us.at(b).says("of", "among") { // "one of the best"
+		b = us.before(b, modifier|nounPhrase|determiner)
+	}
+	link = us.at(b)
+	switch {
+	case link.is(copula), link.is(verb) && (link.Is(lexicon.Linking|lexicon.Property) || link.tag == "VBN"):
+		return link.subject, link, true
+	case link.is(nominal):
+		// "Service slow", "I found the neck rough", "not only is it loud".
+		start := us.chainStart(b)
+		judged := us.at(start-1).says("find", "found", "make", "makes", "made", "making", "keep", "keeps") ||
+			us.at(start-1).is(copula) && len(us[start-1].subject) == 0
+		return []int{start}, link, judged || us.opens(start) && !us.at(i-1).is(determiner)
+	case link.is(joiner | stop):
+		b = us.before(b, joiner|stop|modifier|adjective)
+		bare := len(link.subject) == 0 && us.at(b).is(nounPhrase) && len(us[b].phrase.opinions) == 0
+		if bare || us.at(b).is(nounPhrase) && us.personal(link.subject) && !link.is(and) {
+			return []int{us.chainStart(b)}, link, true // "The screen: dim."
+		}
+		return link.subject, us.at(b), !us.at(i - 1).is(determiner)
+	case link.is(edge):
+		return nil, link, true
+	case link.says("how") && us.at(i+1).is(nominal):
+		return []int{i + 1}, link, true
+	}
+	return nil, link, false
+}
+
+// feeling records "happy with the tone".
+func (p *parser) feeling(o opinion, i int) {
+	if next := p.after(i, adverb); p.at(next).says("with", "by", "in", "about", "at", "of") {
+		if objects := p.objects(next); len(objects) > 0 {
+			p.judge(o, objects, nil)
+		}
+	}
+}
