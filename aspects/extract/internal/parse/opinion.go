@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/lexicon"
@@ -39,6 +40,8 @@ func (us units) opinionAt(i int) opinion {
 		o.settle(1)
 	case open && !o.negated && us.companion(i) != 0:
 		o.settle(us.companion(i))
+	case open && !u.Is(lexicon.Relative) && previous.says("very", "so", "really", "extremely", "super", "quite"):
+		o.Class |= lexicon.Relative // it has degrees, so the ratings may give it a sign
 	case o.negated && u.Is(lexicon.Comparative) && us.couldNot(i):
 		o.negated = false // "could not be better"
 	}
@@ -46,9 +49,10 @@ func (us units) opinionAt(i int) opinion {
 }
 
 // companion returns the sign of the sure adjective that "and" joins to the
-// relative one at i, or 0. Such pairs agree (Hatzivassiloglou & McKeown, ACL 1997).
+// open one at i, or 0. Such pairs agree (Hatzivassiloglou & McKeown, ACL 1997).
 func (us units) companion(i int) int8 {
-	if !us[i].Is(lexicon.Relative) {
+	qualifies := func(ending string) bool { return strings.HasSuffix(us[i].word, ending) }
+	if !us[i].Is(lexicon.Relative) && !slices.ContainsFunc([]string{"y", "ful", "less", "ive", "ous", "ing", "ble", "ent"}, qualifies) {
 		return 0
 	}
 	left, right := us.before(i, adverb), i+1

@@ -63,11 +63,11 @@ func (us units) phraseAt(i int) (*phrase, int) {
 		return nil, 0
 	}
 	end := us.after(nouns, noun)
-	if us.at(end).is(number) && us[end-1].capital && !us.at(end+1).is(noun) {
-		end++ // "Windows 7"
+	if us.at(end).is(number) && (us[end-1].capital || end == 1) {
+		end = us.after(end, noun) // "Windows 7"
 	}
 	first := nouns
-	for first > start && us[first-1].is(adjective) && !us[first-1].Is(adjectival|lexicon.Vague) {
+	for first > start && us[first-1].is(adjective) && !us[first-1].Is(adjectival|lexicon.Vague|lexicon.Borrowed) && !us.at(first-2).is(adverb) {
 		first--
 	}
 	for first < end-1 && us[first].says("inch", "foot", "ft", "watt", "one") { // of "a 17 inch screen"
