@@ -16,39 +16,36 @@ type claim struct {
 	unsure bool
 }
 
-// claimByName finds the parent that a name of several words holds. An English
-// compound is a kind of its last words ("guitar strap" is a strap), unless those
-// name a property ("battery life" is about the battery). Any other known part is
-// only a guess. find gives the parent that a key would be, if it can be one.
-func claimByName(name string, find func(key string) (int, bool)) (claim, bool) {
+// claimsByName finds the parents that a name of several words holds, the
+// likeliest first. An English compound is a kind of its last words ("guitar
+// strap" is a strap), unless those name a property ("battery life" is about the
+// battery). Any other known part is only a guess. find gives the parent that a
+// key would be, if it can be one.
+func claimsByName(name string, find func(key string) (int, bool)) (claims []claim) {
 	parts := words(name)
 	if of := slices.Index(parts, "of"); of > 0 {
 		parts = slices.Concat(parts[of+1:], parts[:of]) // "life of battery"
 	}
-	last := len(parts) - 1
-	if last < 1 {
-		return claim{}, false
-	}
-	// endingAt finds the longest known run of words that ends before end.
-	endingAt := func(end int) (int, bool) {
+	// try claims the longest known run of words that ends before end.
+	try := func(end int, unsure bool) {
 		for start := max(0, end-maxWords); start < end; start++ {
 			if id, ok := find(keyOf(parts[start:end])); ok && end-start < len(parts) {
-				return id, true
+				if id != Root {
+					claims = append(claims, claim{id, ByName, unsure})
+				} else if end == len(parts) {
+					claims = append(claims, claim{parent: Root}) // a kind of the product
+				}
+				return
 			}
 		}
-		return 0, false
 	}
-	if isProperty(parts[last]) {
-		if id, ok := endingAt(last); ok {
-			return claim{id, ByName, false}, true
-		}
+	if last := len(parts) - 1; last > 0 && isProperty(parts[last]) {
+		try(last, false)
 	}
 	for end := len(parts); end > 0; end-- {
-		if id, ok := endingAt(end); ok {
-			return claim{id, ByName, end < len(parts)}, true
-		}
+		try(end, end < len(parts))
 	}
-	return claim{}, false
+	return claims
 }
 
 // Extend returns a tree that also has the given aspects. It has no sentences to
@@ -56,6 +53,7 @@ func claimByName(name string, find func(key string) (int, bool)) (claim, bool) {
 // synonym, under a name that it holds, or else under the root.
 func (t *Tree) Extend(aspects []string) *Tree {
 	wider := newTree(t.nodes)
+	wider.fit = t.fit
 	aspects = slices.Clone(aspects)
 	slices.SortFunc(aspects, func(a, b string) int { // a name comes after those that it holds
 		return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
@@ -63,10 +61,7 @@ func (t *Tree) Extend(aspects []string) *Tree {
 	for _, aspect := range aspects {
 		id, known := wider.Find(aspect)
 		if !known {
-			c, _ := claimByName(aspect, func(key string) (int, bool) {
-				id, ok := wider.findKey(key)
-				return id, ok && id != Root
-			})
+			c := append(claimsByName(aspect, wider.findKey), claim{parent: Root})[0]
 			id = wider.add(Node{Name: aspect, Parent: c.parent, Basis: c.basis, Unsure: c.unsure})
 		}
 		if n := &wider.nodes[id]; !slices.Contains(n.Aspects, aspect) {

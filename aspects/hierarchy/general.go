@@ -4,6 +4,8 @@ import (
 	_ "embed" // general.txt
 	"strings"
 	"sync"
+
+	"github.com/seer-toolkit/seer/aspects/english"
 )
 
 //go:embed general.txt
@@ -72,15 +74,30 @@ func (l *wordList) sureSynonyms(key string) (keys []string) {
 // isProperty reports whether a noun names a property that things of any kind
 // have, so that "battery life" is about the battery and not about life.
 func isProperty(word string) bool {
-	switch stem(word) {
-	case "quality", "life", "lifespan", "siz", "weight", "length", "width", "height", "thickness",
+	switch english.Singular(word) {
+	case "quality", "life", "lifespan", "size", "weight", "length", "width", "height", "thickness",
 		"depth", "shape", "color", "colour", "design", "layout", "placement", "position", "feel",
 		"look", "texture", "material", "construction", "build", "durability", "reliability",
 		"performance", "speed", "time", "rate", "level", "range", "capacity", "strength",
-		"accuracy", "sensitivity", "respons", "resolution", "brightness", "clarity", "tension",
+		"accuracy", "sensitivity", "response", "resolution", "brightness", "clarity", "tension",
 		"temperature", "usage", "consumption", "efficiency", "selection", "choice", "option",
 		"variety", "setting", "function", "functionality", "feature", "capability", "ability",
 		"experience", "issue", "problem", "failure", "process", "policy", "spec", "type", "area":
+		return true
+	}
+	return false
+}
+
+// isFree reports whether a key belongs to no part of a product in particular: it
+// is said of any, or names a person, or next to nothing. Whatever company such a
+// word keeps in one corpus, it is no parent or child on that account.
+func isFree(key string) bool {
+	switch key {
+	case "price", "quality", "size", "weight", "color", "colour", "design", "material", "brand", "company",
+		"model", "version", "type", "kind", "style", "feature", "problem", "issue",
+		"person", "people", "guy", "user", "player", "beginner", "student", "friend", "family",
+		"son", "daughter", "wife", "husband", "child", "kid",
+		"thing", "stuff", "way", "idea", "reason", "job", "use", "end", "side", "part", "piece", "amount", "point":
 		return true
 	}
 	return false

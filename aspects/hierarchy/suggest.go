@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/xrash/smetrics"
+
+	"github.com/seer-toolkit/seer/aspects/english"
 )
 
 // How alike two names must be for one to be suggested for the other, from 0 to
@@ -24,7 +26,7 @@ func (t *Tree) Suggest(name string, n int) []string {
 	}
 	key, parts := Key(name), words(name)
 	for i, word := range parts {
-		parts[i] = stem(word)
+		parts[i] = english.Singular(word)
 	}
 	var matches []match
 	for _, node := range t.nodes {
@@ -46,14 +48,14 @@ func (t *Tree) Suggest(name string, n int) []string {
 	return names
 }
 
-// likeness compares a known name with the key and the stems of a typed one.
-func likeness(key string, stems []string, known string) float64 {
+// likeness compares a known name with the key and the singulars of a typed one.
+func likeness(key string, singulars []string, known string) float64 {
 	const boostAbove, prefix = 0.7, 4 // Winkler's constants
 	knownKey, alike := Key(known), 0.0
 	if longer, shorter := max(len(key), len(knownKey)), min(len(key), len(knownKey)); 2*shorter >= longer {
 		alike = smetrics.JaroWinkler(key, knownKey, boostAbove, prefix)
 	}
-	if slices.ContainsFunc(words(known), func(word string) bool { return slices.Contains(stems, stem(word)) }) {
+	if slices.ContainsFunc(words(known), func(word string) bool { return slices.Contains(singulars, english.Singular(word)) }) {
 		return max(alike, wordLikeness)
 	}
 	return alike

@@ -55,6 +55,7 @@ type Tree struct {
 	nodes    []Node
 	children [][]int
 	byKey    map[string]int
+	fit      Fit
 }
 
 // newTree indexes nodes. Where two have a name in common, the first keeps it.
@@ -89,26 +90,36 @@ func (t *Tree) index(name string, id int) {
 	}
 }
 
-// MarshalJSON writes the tree as the list of its nodes.
-func (t *Tree) MarshalJSON() ([]byte, error) { return json.Marshal(t.nodes) }
+// savedTree is a Tree as JSON.
+type savedTree struct {
+	Fit   Fit    `json:"fit"`
+	Nodes []Node `json:"nodes"`
+}
+
+// MarshalJSON writes the tree's Fit and the list of its nodes.
+func (t *Tree) MarshalJSON() ([]byte, error) { return json.Marshal(savedTree{t.fit, t.nodes}) }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (t *Tree) UnmarshalJSON(data []byte) error {
-	var nodes []Node
-	if err := json.Unmarshal(data, &nodes); err != nil {
+	var saved savedTree
+	if err := json.Unmarshal(data, &saved); err != nil {
 		return err
 	}
-	if len(nodes) == 0 {
+	if len(saved.Nodes) == 0 {
 		return errors.New("the aspect tree has no root")
 	}
-	for id, n := range nodes {
+	for id, n := range saved.Nodes {
 		if n.Parent < 0 || n.Parent >= max(id, 1) {
 			return fmt.Errorf("node %d of the aspect tree, %q, has parent %d, which does not come before it", id, n.Name, n.Parent)
 		}
 	}
-	*t = *newTree(nodes)
+	*t = *newTree(saved.Nodes)
+	t.fit = saved.Fit
 	return nil
 }
+
+// Fit returns what Build learnt on the way to the tree.
+func (t *Tree) Fit() Fit { return t.fit }
 
 // Len returns the number of nodes. They are numbered from Root.
 func (t *Tree) Len() int { return len(t.nodes) }

@@ -11,12 +11,15 @@ func commands() []*cli.Command {
 		trainCommand(),
 		explainCommand(),
 		recommendCommand(),
+		aspectsCommand(),
 		{
 			Name:   "eval",
 			Usage:  "measure a stage against held-out data",
 			Action: chooseCommand,
 			Subcommands: []*cli.Command{
 				evalExtractionCommand(),
+				evalHierarchyCommand(),
+				evalImplicitCommand(),
 			},
 		},
 		completionCommand(),

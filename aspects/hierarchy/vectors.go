@@ -1,0 +1,127 @@
+package hierarchy
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+)
+
+// entry is one coordinate of a sparse vector.
+type entry struct {
+	at    int32
+	value float32
+}
+
+// products gives the dot products of one concept's vector with those of all
+// concepts, at the cost of the coordinates that they have in common.
+type products struct {
+	// rows has each concept's vector as the left factor. columns has, for each
+	// coordinate, the concepts' values as right factors, in order of concept.
+	rows, columns [][]entry
+}
+
+func newProducts(left, right [][]entry, dimensions int) products {
+	p := products{left, make([][]entry, dimensions)}
+	for concept, vector := range right {
+		for _, e := range vector {
+			p.columns[e.at] = append(p.columns[e.at], entry{int32(concept), e.value})
+		}
+	}
+	return p
+}
+
+// add adds left[a]·right[b] to out[b] for every b.
+func (p products) add(out []float32, a int) {
+	for _, e := range p.rows[a] {
+		for _, other := range p.columns[e.at] {
+			out[other.at] += e.value * other.value
+		}
+	}
+}
+
+// maxContextWords is how many words of a concept's contexts are kept.
+const maxContextWords = 200
+
+// contexts counts the words seen around each concept.
+type contexts struct {
+	counts []map[int32]float32
+	// totals sums counts by concept, and background by word.
+	totals, background []float32
+	sum                float64
+}
+
+func newContexts(concepts, dimensions int) *contexts {
+	c := &contexts{counts: make([]map[int32]float32, concepts), totals: make([]float32, concepts), background: make([]float32, dimensions)}
+	for i := range c.counts {
+		c.counts[i] = map[int32]float32{}
+	}
+	return c
+}
+
+func (c *contexts) add(concept int, word int32) {
+	c.counts[concept][word]++
+	c.totals[concept]++
+	c.background[word]++
+	c.sum++
+}
+
+// vectors maps each concept's n weightiest words to vectors. weigh gets a word's
+// probability p in the concept's contexts, and q in all contexts.
+func (c *contexts) vectors(n int, weigh func(p, q float64) float64) [][]entry {
+	all := make([][]entry, len(c.counts))
+	for concept, counts := range c.counts {
+		var vector []entry
+		for word := range maps.Keys(counts) {
+			p, q := c.shares(concept, word)
+			if w := weigh(p, q); w > 0 {
+				vector = append(vector, entry{word, float32(w)})
+			}
+		}
+		slices.SortFunc(vector, func(a, b entry) int { return cmp.Or(cmp.Compare(b.value, a.value), cmp.Compare(a.at, b.at)) })
+		all[concept] = slices.Clone(vector[:min(n, len(vector))])
+	}
+	return all
+}
+
+func (c *contexts) shares(concept int, word int32) (p, q float64) {
+	return float64(c.counts[concept][word] / c.totals[concept]), float64(c.background[word]) / c.sum
+}
+
+// divergences prepares the contextual feature. Let Pₐ be the unigram model of
+// a's contexts, Q that of all contexts, and P̃ᵦ = (Pᵦ + Q)/2 the smoothed model of b's. Then
+//
+//	KL(Pₐ‖Q) − KL(Pₐ‖P̃ᵦ) + log 2 = Σ Pₐ(w) log(1 + Pᵦ(w)/Q(w))
+//
+// which is a sparse dot product. Taking off KL(Pₐ‖Q) leaves the order of a's
+// neighbours alone, and keeps a rare a from being far from everything.
+func (c *contexts) divergences() products {
+	left := c.vectors(maxContextWords, func(p, _ float64) float64 { return p })
+	right := make([][]entry, len(left))
+	for concept, vector := range left {
+		for _, e := range vector {
+			p, q := c.shares(concept, e.at)
+			right[concept] = append(right[concept], entry{e.at, float32(math.Log1p(p / q))})
+		}
+	}
+	return newProducts(left, right, len(c.background))
+}
+
+// definitionWords is the length of the definition that stands in for a dictionary's.
+const definitionWords = 50
+
+// definitions prepares the cosine of two concepts' definitions: the words that
+// add most to KL(Pₐ‖Q), each weighted by the root of what it adds.
+func (c *contexts) definitions() products {
+	vectors := c.vectors(definitionWords, func(p, q float64) float64 { return math.Sqrt(max(0, p*math.Log(p/q))) })
+	for _, vector := range vectors {
+		var squares float64
+		for _, e := range vector {
+			squares += float64(e.value * e.value)
+		}
+		for i := range vector {
+			vector[i].value /= float32(math.Sqrt(squares))
+		}
+	}
+	return newProducts(vectors, vectors, len(c.background))
+}

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/selection/wording"
+)
+
+// How much of a tree is printed for people to read.
+const (
+	shownNodes    = 80 // about, unless --min-mentions is given
+	shownSynonyms = 3
+	shownItems    = 3
+	exampleRunes  = 70
+)
+
+func aspectsCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "aspects",
+		Usage: "print the tree of what reviewers speak of, or list a model's items",
+		Flags: []cli.Flag{
+			modelFlag(),
+			&cli.StringFlag{Name: "item", Usage: "count only the reviews of the item `ID`"},
+			&cli.BoolFlag{Name: "items", Usage: "list the model's items instead", DisableDefaultText: true},
+			choiceFlag("format", "how to print the tree", "text", "json", "graphviz", "outline"),
+			&cli.UintFlag{
+				Name: "min-mentions", Usage: "leave out the nodes with fewer than `N` mentions",
+				DefaultText: fmt.Sprintf("what leaves about %d in text and graphviz", shownNodes),
+			},
+			jsonFlag(),
+		},
+		Action: aspects,
+	}
+}
+
+func aspects(c *cli.Context) error {
+	if err := need(c, "model"); err != nil {
+		return err
+	}
+	format := c.String("format")
+	if c.Bool("json") {
+		if c.IsSet("format") && format != "json" {
+			return usagef("--json and --format %s cannot both be given", format)
+		}
+		format = "json"
+	}
+	if c.Bool("items") && (c.IsSet("item") || c.IsSet("min-mentions") || format != "text" && format != "json") {
+		return usagef("--items goes only with --model and --json")
+	}
+	model, err := bundle.Open(c.String("model"))
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	if c.Bool("items") {
+		return listItems(c, model, format)
+	}
+
+	whole, err := rollUp(c, model)
+	if err != nil {
+		return err
+	}
+	least := leastMentions(c, whole, format)
+	tree := whole.Prune(least)
+	switch format {
+	case "json":
+		return writeJSON(c.App.Writer, tree)
+	case "graphviz":
+		return tree.WriteGraphviz(c.App.Writer)
+	case "outline":
+		return tree.WriteOutline(c.App.Writer)
+	}
+	var items []string
+	if !c.IsSet("item") {
+		if items, _, err = model.List(bundle.Items, bundle.All); err != nil {
+			return err
+		}
+	}
+	return show(c, tree, func(p *page) {
+		describeTree(p, tree)
+		if hidden := len(mentionCounts(whole)) - len(mentionCounts(tree)); hidden > 0 {
+			p.line("%d aspects with fewer than %d mentions are not shown; --min-mentions 1 shows all.", hidden, least)
+		}
+		if len(items) > 0 {
+			p.line("The model has %d items, such as %s; --items lists them all.", len(items), strings.Join(items[:min(len(items), shownItems)], ", "))
+		}
+	})
+}
+
+// rollUp returns the whole tree with the counts of the category, or of --item.
+func rollUp(c *cli.Context, model *bundle.Bundle) (*hierarchy.Summary, error) {
+	tree, err := model.Tree()
+	if err != nil {
+		return nil, err
+	}
+	if !c.IsSet("item") {
+		tallies, err := model.Tallies()
+		return tree.RollUp(tallies), err
+	}
+	record, err := model.Record(bundle.Items, c.String("item"), bundle.All)
+	if err != nil {
+		return nil, err
+	}
+	if record == nil {
+		return nil, fmt.Errorf("item %q is not in this model; `seer aspects --model %s --items` lists its items", c.String("item"), c.String("model"))
+	}
+	return tree.RollUp(wording.Tallies(slices.Concat(record.Mentions, record.Implied))), nil
+}
+
+// mentionCounts returns the mentions of each node under the root that has any, in rising order.
+func mentionCounts(tree *hierarchy.Summary) (counts []int) {
+	for depth, node := range tree.All {
+		if depth > 0 && node.Mentions > 0 {
+			counts = append(counts, node.Mentions)
+		}
+	}
+	slices.Sort(counts)
+	return counts
+}
+
+// leastMentions returns how many mentions a node needs to be printed. A category's
+// outline keeps even those with none, so that nothing is lost when it is passed back.
+func leastMentions(c *cli.Context, tree *hierarchy.Summary, format string) int {
+	switch counts := mentionCounts(tree); {
+	case c.IsSet("min-mentions"):
+		return int(min(c.Uint("min-mentions"), uint(tree.Mentions)+1))
+	case format == "outline" && !c.IsSet("item"):
+		return 0
+	case len(counts) > shownNodes && (format == "text" || format == "graphviz"):
+		return counts[len(counts)-shownNodes]
+	}
+	return 1
+}
+
+func describeTree(p *page, tree *hierarchy.Summary) {
+	p.row("aspect", "mentions", "+", "-", "sentiment", "example")
+	guesses := false
+	for depth, node := range tree.All {
+		name := strings.Repeat("  ", depth) + corpus.Spoken(node.Name)
+		if synonyms := node.Synonyms[:min(len(node.Synonyms), shownSynonyms)]; len(synonyms) > 0 {
+			name += " (" + corpus.Spoken(strings.Join(synonyms, ", ")) + ")"
+		}
+		if node.Unsure {
+			name, guesses = name+" ?", true
+		}
+		example := []rune(node.Example)
+		if len(example) > exampleRunes {
+			example = append(example[:exampleRunes-1], '…')
+		}
+		p.row(name, node.Mentions, node.Positive, node.Negative, fmt.Sprintf("%+.2f", node.Sentiment), string(example))
+	}
+	p.line("")
+	if guesses {
+		p.line("? marks a guess, which does not count towards its parent, here or in explanations.")
+	}
+}
+
+func listItems(c *cli.Context, model *bundle.Bundle, format string) error {
+	items, _, err := model.List(bundle.Items, bundle.All)
+	if err != nil {
+		return err
+	}
+	list := map[string][]string{"items": items}
+	if format == "json" {
+		return writeJSON(c.App.Writer, list)
+	}
+	return show(c, list, func(p *page) {
+		for _, item := range items {
+			p.line("%s", item)
+		}
+	})
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/eval"
+)
+
+func evalHierarchyCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "hierarchy",
+		Usage:     "score the aspect tree, its ablations and its baselines against known parents",
+		ArgsUsage: "[MORE QUADS...]",
+		Flags: append(treeFlags(),
+			&cli.StringSliceFlag{Name: "quads", Usage: "ACOS `FILE`s, of which the tree sees the sentences and the aspect terms"},
+			&cli.StringFlag{Name: "parents", Usage: "a table `FILE` with the columns aspect and parent"},
+			jsonFlag()),
+		Action: evalHierarchy,
+	}
+}
+
+func evalHierarchy(c *cli.Context) error {
+	if err := need(c, "quads", "outline", "parents"); err != nil {
+		return err
+	}
+	opts, err := hierarchyOptions(c)
+	if err != nil {
+		return err
+	}
+	quads, err := eval.ReadQuads(append(c.StringSlice("quads"), c.Args().Slice()...)...)
+	if err != nil {
+		return err
+	}
+	parents, err := eval.ReadParents(c.String("parents"), opts.Outline)
+	if err != nil {
+		return err
+	}
+	opts.Progress = notices(c).Step("ablations", "trees")
+	s, err := eval.Hierarchy(c.Context, quads, parents, opts)
+	if err != nil {
+		return err
+	}
+	return show(c, s, func(p *page) {
+		p.line("%d aspects, each answered by the nearest node of the outline above it", s.Aspects)
+		labelTable(p, s.LabelScores, append(s.Baselines, s.Ablations...))
+		p.line("%.3f are right with no node between", s.DirectAccuracy)
+		p.line("%.3f are placed surely enough for explanations, and %.3f of those are right", s.SureShare, s.SurePrecision)
+	})
+}
+
+func evalImplicitCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "implicit",
+		Usage: "score the categories given to opinions that name no aspect",
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "train", Usage: "the ACOS `FILE` to learn from; may be repeated"},
+			&cli.StringFlag{Name: "test", Usage: "the ACOS `FILE` to score"},
+			seedFlag(), jsonFlag(),
+		},
+		Action: evalImplicit,
+	}
+}
+
+func evalImplicit(c *cli.Context) error {
+	if err := need(c, "train", "test"); err != nil {
+		return err
+	}
+	train, err := eval.ReadQuads(c.StringSlice("train")...)
+	if err != nil {
+		return err
+	}
+	test, err := eval.ReadQuads(c.String("test"))
+	if err != nil {
+		return err
+	}
+	s, err := eval.Implicit(c.Context, train, test, c.Uint64("seed"))
+	if err != nil {
+		return err
+	}
+	return show(c, s, func(p *page) {
+		p.line("%d quads with an opinion and no aspect", s.Quads)
+		labelTable(p, s.LabelScores, s.Baselines)
+		p.line("%.3f get a confident answer, and %.3f of those are right", s.ConfidentShare, s.ConfidentPrecision)
+	})
+}
+
+func labelTable(p *page, ours eval.LabelScores, others []eval.LabelMethod) {
+	p.row("", "accuracy", "macro F1")
+	p.row("seer", ours.Accuracy, ours.MacroF1)
+	for _, m := range others {
+		p.row(m.Name, m.Accuracy, m.MacroF1)
+	}
+}
