@@ -27,7 +27,7 @@ func ByPatterns(ctx context.Context, train *corpus.Corpus, outline *Tree) (*Tree
 // aspect joins the one whose members' contexts are most like its own.
 func ByClusters(ctx context.Context, train *corpus.Corpus, outline *Tree) (*Tree, error) {
 	d, rest := newDraft(train, outline)
-	cosines := gather(sampleOf(train), d).sentence.definitions()
+	cosines := gather(sampleOf(train), d).nearContexts(maxTokens, false).definitions()
 	members := make([][]int, d.outlined)
 	for id := range members {
 		members[id] = []int{id}

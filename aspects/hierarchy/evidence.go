@@ -1,7 +1,5 @@
 package hierarchy
 
-import "slices"
-
 // localWindow is how many words on each side of a name are its local context.
 const localWindow = 2
 
@@ -16,14 +14,19 @@ type meeting struct {
 	beside float32
 }
 
+// use is a name of a concept at the tokens [start, end) of a sentence.
+type use struct {
+	sentence   []int32
+	start, end int
+}
+
 // evidence is what a sample says of each concept of a draft.
 type evidence struct {
-	// seen counts a concept's names in the text, and pointedAt those after "this"
-	// or "these". written is seen with those that are part of a longer name.
+	text *sample
+	uses [][]use
+	// seen counts a concept's uses, and pointedAt those after "this" or "these".
+	// written is seen with the names that are part of a longer one.
 	seen, pointedAt, written []float32
-	// global has the words of the reviews that name it, sentence those of the
-	// sentences, and local the words next to it.
-	global, sentence, local *contexts
 	// passages lists the reviews that name it.
 	passages [][]entry
 	meetings []map[int]meeting
@@ -35,8 +38,7 @@ type evidence struct {
 func gather(s *sample, d *draft) *evidence {
 	n := len(d.concepts)
 	e := &evidence{
-		seen: make([]float32, n), pointedAt: make([]float32, n), written: make([]float32, n),
-		global: newContexts(n, len(s.stems)), sentence: newContexts(n, len(s.stems)), local: newContexts(n, 2*len(s.stems)),
+		text: s, uses: make([][]use, n), seen: make([]float32, n), pointedAt: make([]float32, n), written: make([]float32, n),
 		passages: make([][]entry, n), meetings: make([]map[int]meeting, n),
 	}
 	for i := range e.meetings {
@@ -44,26 +46,14 @@ func gather(s *sample, d *draft) *evidence {
 	}
 	names := newMatcher(s, d)
 	var found []match
-	var named []int
 	for p, passage := range s.passages {
-		named = named[:0]
 		for _, sentence := range passage {
 			e.sentences++
 			found = names.find(found[:0], sentence)
 			e.addMeetings(found, sentence, s.vocabulary)
 			for _, m := range found {
 				if e.written[m.concept]++; !m.inner {
-					e.addContexts(m, sentence, s.vocabulary)
-					named = append(named, m.concept)
-				}
-			}
-		}
-		slices.Sort(named)
-		for _, concept := range slices.Compact(named) {
-			e.passages[concept] = append(e.passages[concept], entry{int32(p), 1})
-			for _, sentence := range passage {
-				for _, id := range sentence {
-					e.global.add(concept, s.vocabulary[id].stem)
+					e.addUse(m.concept, int32(p), use{sentence, m.start, m.end})
 				}
 			}
 		}
@@ -71,23 +61,49 @@ func gather(s *sample, d *draft) *evidence {
 	return e
 }
 
-func (e *evidence) addContexts(m match, sentence []int32, vocabulary []word) {
-	e.seen[m.concept]++
-	for at, id := range sentence {
-		w := &vocabulary[id]
-		switch {
-		case m.start <= at && at < m.end:
-			continue
-		case m.start-localWindow <= at && at < m.start:
-			e.local.add(m.concept, 2*w.stem)
-		case m.end <= at && at < m.end+localWindow:
-			e.local.add(m.concept, 2*w.stem+1)
-		}
-		e.sentence.add(m.concept, w.stem)
-		if at == m.start-1 && (w.text == "this" || w.text == "these") {
-			e.pointedAt[m.concept]++
+func (e *evidence) addUse(concept int, passage int32, u use) {
+	e.uses[concept] = append(e.uses[concept], u)
+	e.seen[concept]++
+	if in := e.passages[concept]; len(in) == 0 || in[len(in)-1].at != passage {
+		e.passages[concept] = append(in, entry{passage, 1})
+	}
+	if u.start > 0 {
+		if before := e.text.vocabulary[u.sentence[u.start-1]].text; before == "this" || before == "these" {
+			e.pointedAt[concept]++
 		}
 	}
+}
+
+// globalContexts has the words of the reviews that name each concept.
+func (e *evidence) globalContexts() *contexts {
+	return newContexts(len(e.uses), len(e.text.stems), func(concept int, yield func(int32)) {
+		for _, p := range e.passages[concept] {
+			for _, sentence := range e.text.passages[p.at] {
+				for _, id := range sentence {
+					yield(e.text.vocabulary[id].stem)
+				}
+			}
+		}
+	})
+}
+
+// nearContexts has the words within window tokens of each concept's names. With
+// sided, a word before a name differs from the same word after it.
+func (e *evidence) nearContexts(window int, sided bool) *contexts {
+	var after int32
+	if sided {
+		after = int32(len(e.text.stems))
+	}
+	return newContexts(len(e.uses), 2*len(e.text.stems), func(concept int, yield func(int32)) {
+		for _, u := range e.uses[concept] {
+			for _, id := range u.sentence[max(0, u.start-window):u.start] {
+				yield(e.text.vocabulary[id].stem)
+			}
+			for _, id := range u.sentence[u.end:min(len(u.sentence), u.end+window)] {
+				yield(after + e.text.vocabulary[id].stem)
+			}
+		}
+	})
 }
 
 // addMeetings counts the pairs of names in a sentence. Those inside a longer

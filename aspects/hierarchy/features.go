@@ -47,7 +47,6 @@ func newRow(n int) (r row) {
 type space struct {
 	*evidence
 	globals, locals, definitions, shared products
-	reviews                              int
 	lengths                              []int
 	without                              Part
 	// scale brings each feature to a standard deviation of 1, or switches it off.
@@ -62,11 +61,13 @@ const probes = 200
 func newSpace(s *sample, d *draft, without Part) *space {
 	e, n := gather(s, d), len(d.concepts)
 	sp := &space{
-		evidence: e, globals: e.global.divergences(), locals: e.local.divergences(), definitions: e.sentence.definitions(),
-		shared: newProducts(e.passages, e.passages, len(s.passages)), reviews: len(s.passages),
-		lengths: make([]int, n), without: without, typical: newRow(n),
+		evidence:    e,
+		globals:     e.globalContexts().divergences(),
+		locals:      e.nearContexts(localWindow, true).divergences(),
+		definitions: e.nearContexts(maxTokens, false).definitions(),
+		shared:      newProducts(e.passages, e.passages, len(s.passages)),
+		lengths:     make([]int, n), without: without, typical: newRow(n),
 	}
-	e.global, e.local, e.sentence = nil, nil, nil // the counts are large, and no longer needed
 	for i, c := range d.concepts {
 		sp.lengths[i] = len(words(c.name))
 	}
@@ -139,7 +140,7 @@ func (sp *space) measure(r row, a int) {
 	sp.shared.add(r[reviewPMI], a)
 	for b, together := range r[reviewPMI] {
 		if together > 0 {
-			r[reviewPMI][b] = pmi(together, float32(len(sp.passages[a])*len(sp.passages[b]))/float32(sp.reviews))
+			r[reviewPMI][b] = pmi(together, float32(len(sp.passages[a])*len(sp.passages[b]))/float32(len(sp.text.passages)))
 		}
 		r[lengthLikeness][b] = -float32(max(sp.lengths[a]-sp.lengths[b], sp.lengths[b]-sp.lengths[a]))
 	}

@@ -2,9 +2,10 @@ package hierarchy
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // entry is one coordinate of a sparse vector.
@@ -43,49 +44,55 @@ func (p products) add(out []float32, a int) {
 // maxContextWords is how many words of a concept's contexts are kept.
 const maxContextWords = 200
 
-// contexts counts the words seen around each concept.
+// contexts is the words seen around each concept.
 type contexts struct {
-	counts []map[int32]float32
-	// totals sums counts by concept, and background by word.
-	totals, background []float32
-	sum                float64
+	// each calls yield with every word around a concept, as often as it is there.
+	each     func(concept int, yield func(word int32))
+	concepts int
+	// background is each word's share of all contexts.
+	background []float64
 }
 
-func newContexts(concepts, dimensions int) *contexts {
-	c := &contexts{counts: make([]map[int32]float32, concepts), totals: make([]float32, concepts), background: make([]float32, dimensions)}
-	for i := range c.counts {
-		c.counts[i] = map[int32]float32{}
+func newContexts(concepts, dimensions int, each func(concept int, yield func(word int32))) *contexts {
+	c, sum := &contexts{each, concepts, make([]float64, dimensions)}, 0.0
+	for concept := range concepts {
+		each(concept, func(word int32) { c.background[word]++; sum++ })
 	}
+	floats.Scale(1/max(sum, 1), c.background)
 	return c
-}
-
-func (c *contexts) add(concept int, word int32) {
-	c.counts[concept][word]++
-	c.totals[concept]++
-	c.background[word]++
-	c.sum++
 }
 
 // vectors maps each concept's n weightiest words to vectors. weigh gets a word's
 // probability p in the concept's contexts, and q in all contexts.
 func (c *contexts) vectors(n int, weigh func(p, q float64) float64) [][]entry {
-	all := make([][]entry, len(c.counts))
-	for concept, counts := range c.counts {
-		var vector []entry
-		for word := range maps.Keys(counts) {
-			p, q := c.shares(concept, word)
-			if w := weigh(p, q); w > 0 {
-				vector = append(vector, entry{word, float32(w)})
+	all, counts := make([][]entry, c.concepts), make([]float64, len(c.background))
+	var vector []entry
+	for concept := range all {
+		vector = vector[:0]
+		total := 0.0
+		c.each(concept, func(word int32) {
+			if counts[word] == 0 {
+				vector = append(vector, entry{at: word})
 			}
+			counts[word]++
+			total++
+		})
+		for i, e := range vector {
+			vector[i].value = float32(weigh(counts[e.at]/total, c.background[e.at]))
+			counts[e.at] = 0
 		}
-		slices.SortFunc(vector, func(a, b entry) int { return cmp.Or(cmp.Compare(b.value, a.value), cmp.Compare(a.at, b.at)) })
+		vector = slices.DeleteFunc(vector, func(e entry) bool { return e.value <= 0 })
+		if len(vector) > n {
+			slices.SortFunc(vector, func(a, b entry) int {
+				if a.value != b.value {
+					return cmp.Compare(b.value, a.value)
+				}
+				return int(a.at - b.at)
+			})
+		}
 		all[concept] = slices.Clone(vector[:min(n, len(vector))])
 	}
 	return all
-}
-
-func (c *contexts) shares(concept int, word int32) (p, q float64) {
-	return float64(c.counts[concept][word] / c.totals[concept]), float64(c.background[word]) / c.sum
 }
 
 // divergences prepares the contextual feature. Let Pₐ be the unigram model of
@@ -100,8 +107,7 @@ func (c *contexts) divergences() products {
 	right := make([][]entry, len(left))
 	for concept, vector := range left {
 		for _, e := range vector {
-			p, q := c.shares(concept, e.at)
-			right[concept] = append(right[concept], entry{e.at, float32(math.Log1p(p / q))})
+			right[concept] = append(right[concept], entry{e.at, float32(math.Log1p(float64(e.value) / c.background[e.at]))})
 		}
 	}
 	return newProducts(left, right, len(c.background))

@@ -21,7 +21,7 @@ const (
 )
 
 // confidence is the probability that an aspect must have to be assigned.
-const confidence = 0.7
+const confidence = 0.6
 
 // Options says how Fit works. The zero Options are the defaults.
 type Options struct {
@@ -152,7 +152,10 @@ func (m *Model) Likeliest(mention corpus.Mention) (aspect string, probability fl
 // Assign returns the aspect that an opinion implies, as the training corpus
 // names it, if it is confident of one.
 func (m *Model) Assign(mention corpus.Mention) (aspect string, ok bool) {
-	before, _ := around(mention)
+	before, after := around(mention)
+	if isOfAnother(mention.Opinion, before, after) {
+		return "", false
+	}
 	if property := m.pool(propertyOf(mention, before)); m.mentions[property] > 0 {
 		return property, true
 	}

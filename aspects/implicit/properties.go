@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/seer-toolkit/seer/corpus"
 )
@@ -62,4 +64,21 @@ func propertyOf(m corpus.Mention, before []string) string {
 		}
 	}
 	return properties()[m.Opinion]
+}
+
+// isOfAnother reports whether an opinion is a comparative before a noun, which
+// picks out some other product: "the more expensive ones", "a heavier model".
+func isOfAnother(opinion string, before, after []string) bool {
+	if len(before) == 0 || len(after) == 0 {
+		return false
+	}
+	if last := before[len(before)-1]; last != "more" && last != "less" && !strings.HasSuffix(opinion, "er") {
+		return false
+	}
+	switch after[0] {
+	case "than", "then", "and", "but", "or", "to", "for", "in", "on", "at", "with", "when", "because", "as", "so", "too", "though", "now":
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(after[0])
+	return unicode.IsLetter(first)
 }

@@ -60,6 +60,7 @@ func (s *softmax) predict(p, scores []float32, features []feature) {
 // The settings of AdaGrad, chosen by cross-validation on training data.
 const (
 	epochs = 8
+	steps  = 64_000 // at most, for a large corpus needs fewer epochs
 	rate   = 0.2
 	decay  = 0.03
 )
@@ -74,7 +75,7 @@ func (s *softmax) fit(ctx context.Context, examples []example, random *rand.Rand
 	squares := make([]float32, len(s.weights))
 	p, gradient := make([]float32, len(s.outputsOf)), make([]float32, s.outputs)
 	var moving []int
-	for range epochs {
+	for range min(epochs, steps/max(1, len(examples))) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
