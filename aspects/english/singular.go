@@ -21,7 +21,7 @@ func Singular(word string) string {
 func singular(word string) string {
 	switch word {
 	case "lens", "news", "series", "graphics", "electronics", "acoustics", "optics", "ergonomics", "aesthetics",
-		"dynamics", "mechanics", "physics", "politics", "canvas", "bias", "chaos", "thermos", "fries", "jeans", "pants":
+		"dynamics", "mechanics", "physics", "politics", "canvas", "bias", "chaos", "thermos", "fries", "jeans", "pants", "clothes":
 		return word
 	case "lenses":
 		return "lens"

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ type tally struct {
 	opinions int
 	nouns    map[string]*nounCount
 	ratings  ratings
+	seen     map[[2]uint32]bool // the hashes of each user and text
 	// ranks has the rank, from 0 to 1, of each rating among those of train reviews.
 	ranks map[float64]float64
 }
@@ -38,7 +40,10 @@ type nounCount struct {
 }
 
 func newTally(reviews []corpus.Review) *tally {
-	return &tally{reviews: reviews, ranks: ranksOf(reviews), nouns: map[string]*nounCount{}, ratings: ratings{uses: map[use]*[2]moments{}}}
+	return &tally{
+		reviews: reviews, ranks: ranksOf(reviews), seen: map[[2]uint32]bool{},
+		nouns: map[string]*nounCount{}, ratings: ratings{uses: map[use]*[2]moments{}},
+	}
 }
 
 func (t *tally) noun(name string) *nounCount {
@@ -50,9 +55,15 @@ func (t *tally) noun(name string) *nounCount {
 	return count
 }
 
-// add counts one review. Only a train review's rating is looked at.
+// add counts one review, unless its user has posted the same text before. Only a
+// train review's rating is looked at.
 func (t *tally) add(review int, found parse.Review) {
 	r := &t.reviews[review]
+	posting := [2]uint32{crc32.ChecksumIEEE([]byte(r.User)), found.Hash}
+	if t.seen[posting] {
+		return
+	}
+	t.seen[posting] = true
 	for _, name := range found.Called {
 		count := t.noun(name)
 		if count.calls++; count.items == nil {

@@ -41,6 +41,8 @@ const (
 	Giving
 	Hedge
 	Effort
+	Nuisance
+	Reporting
 
 	// The classes of opinions.
 	Adjective
@@ -66,7 +68,7 @@ const Opinions = Adjective | Relative | Feeling | Adverb | Liking | Behaviour | 
 
 // sections names the classes, in their order.
 const sections = "copula linking auxiliary modal negator degree contrast subordinator unreal excluding foreign vague quantity " +
-	"whole irrelevant property handling ambiguous term giving hedge effort " +
+	"whole irrelevant property handling ambiguous term giving hedge effort nuisance reporting " +
 	"adjective relative feeling adverb liking behaviour duty rivalry noun"
 
 // Entry is what is known of a word, or of a phrase joined by "_".
@@ -168,13 +170,14 @@ func (l Lexicon) add(word string, e Entry) {
 // minValence is how far from neutral, on VADER's scale of -4 to 4, a word must be to be borrowed.
 const minValence = 1.5
 
-// borrow adds those of VADER's words that are not opinions here already.
+// borrow adds those of VADER's words that are unknown here, but for those in -ed,
+// which say how a person feels.
 func (l Lexicon) borrow() {
 	for line := range strings.Lines(string(vader.MustAsset("rawdata/vaderLexicon.txt"))) {
 		word, rest, _ := strings.Cut(line, "\t")
 		mean, _, _ := strings.Cut(rest, "\t")
 		valence, err := strconv.ParseFloat(mean, 64)
-		if err != nil || l[word].Class != 0 || max(valence, -valence) < minValence {
+		if err != nil || l[word].Class != 0 || strings.HasSuffix(word, "ed") || max(valence, -valence) < minValence {
 			continue
 		}
 		e := Entry{Class: Borrowed, Polarity: 1}

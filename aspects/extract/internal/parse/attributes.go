@@ -63,7 +63,7 @@ func (us units) asserts(i int, o opinion) bool {
 	}
 	switch {
 	case definite:
-		return !o.Is(lexicon.Comparative)
+		return !o.Is(lexicon.Comparative) && np.determiner != "his" && np.determiner != "her"
 	case governor.is(boundary | copula):
 		return !us.startsClause(first)
 	case governor.is(preposition):
@@ -87,10 +87,7 @@ func (p *parser) attach(i int, o opinion) {
 	case len(np.name) > 1 && first.says("quality", "size", "value"):
 		p.record(o, []Reading{reading(np.name[:1], o.Words)})
 	case role == product && p.opens(i) && p.copulaAfter(last) > 0:
-		// "The best thing about it is the price."
-		if objects := p.objects(p.copulaAfter(last)); len(objects) > 0 {
-			p.judge(o, objects, nil)
-		}
+		p.identify(o, p.copulaAfter(last))
 	case role == product && complement:
 		p.judge(o, governor.subject, price)
 	case role == product:
@@ -117,7 +114,7 @@ func (us units) copulaAfter(i int) int {
 // shareAttribute gives o to the bare nouns that go on from its own: "great tone and finish".
 func (p *parser) shareAttribute(o opinion, first int) {
 	for _, i := range p.list(first)[1:] {
-		if p.units[i].phrase.determiner != "" || p.at(i+1).is(preposition) && p.at(i+1).says("of") || p.at(p.after(i, adverb)).is(adjective) {
+		if p.units[i].phrase.determiner != "" || p.at(i+1).says("of") || p.at(p.after(i, adverb)).is(adjective) {
 			return
 		}
 		if p.roleOf(i) == part {

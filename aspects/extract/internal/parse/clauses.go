@@ -20,6 +20,8 @@ func (us units) markUnreal() {
 			until = stop | contrast
 		case u.Is(lexicon.Unreal) && us.opensUnreal(i) && u.says("if", "unless", "whether", "when_you", "whenever_you"):
 			until = stop | contrast | comma
+		case until == 0 && u.Is(lexicon.Reporting) && us.reported(i):
+			until = stop | contrast
 		case until == 0 && (u.Is(lexicon.Unreal) || u.is(auxiliary) && u.Is(lexicon.Modal)) && us.opensUnreal(i):
 			until = stop | joiner | subordinator
 		}
@@ -36,6 +38,13 @@ func (us units) opensUnreal(i int) bool {
 	}
 	denied := u.Is(lexicon.Negator) || us.at(i+1).is(negator)
 	return !denied && !next.says("recommend", "say", "admit", "add", "try") || denied && u.says("should")
+}
+
+// reported reports whether the verb at i passes on what strangers say: "some reviewers complain".
+func (us units) reported(i int) bool {
+	subject := us.at(us.before(i, modifier|auxiliary))
+	return us[i].is(verb) && subject.says("people", "reviewer", "review", "other", "someone", "some", "many", "folk", "user", "they", "description") &&
+		!us.at(us.before(i, modifier|auxiliary|nominal)).says("as", "like")
 }
 
 // startsClause reports whether a subject or a verb comes next, from i on.
@@ -113,7 +122,7 @@ func (us units) conjuncts(last int) []int {
 	for i := last; us.at(i - 1).is(and | comma); {
 		end := us.before(i, and|comma)
 		i = us.chainStart(end)
-		if !us.at(end).is(nounPhrase) || !us.opens(i) || len(us[i].phrase.opinions) > 0 {
+		if !us.at(end).is(nounPhrase) || !us.opens(i) || len(us[i].phrase.opinions) > 0 || us[i].phrase.determiner == "no" {
 			break
 		}
 		parts = append(parts, i)

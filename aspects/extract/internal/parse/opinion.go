@@ -28,21 +28,26 @@ func (us units) opinionAt(i int) opinion {
 	if o.Base == "" {
 		o.Base = u.word
 	}
+	if previous.says("more") || u.tag == "JJR" {
+		o.Class |= lexicon.Comparative
+	}
 	switch {
-	case previous.says("too", "overly") && (open || u.Is(lexicon.Adjective) && !o.negated && o.Base != "good"):
+	case previous.says("too", "overly") && (open || u.Is(lexicon.Adjective) && !o.negated && !u.says("good", "cute", "adorable", "cool", "funny")):
 		o.settle(-1) // too much of anything is bad, but "not too good" is only "not good"
 		if !o.negated {
 			o.Name, o.Span.Start = previous.word+"_"+o.Name, previous.span.Start
 		}
-	case open && previous.Is(lexicon.Hedge) && !u.Is(lexicon.Comparative) && u.tag != "JJR":
+	case open && previous.Is(lexicon.Hedge) && !o.Is(lexicon.Comparative):
 		o.settle(-1) // "a bit bright"
 	case open && us.at(i+1).says("enough"):
 		o.settle(1)
 	case open && !o.negated && us.companion(i) != 0:
 		o.settle(us.companion(i))
+	case u.Is(lexicon.Relative) && o.Is(lexicon.Comparative) && o.Polarity < 0:
+		o.Polarity = 0 // to be smaller than another is no fault
 	case open && !u.Is(lexicon.Relative) && previous.says("very", "so", "really", "extremely", "super", "quite"):
 		o.Class |= lexicon.Relative // it has degrees, so the ratings may give it a sign
-	case o.negated && u.Is(lexicon.Comparative) && us.couldNot(i):
+	case o.negated && o.Is(lexicon.Comparative) && us.couldNot(i):
 		o.negated = false // "could not be better"
 	}
 	return o
@@ -75,8 +80,8 @@ func (us units) negated(i int) bool {
 			// "No knob is loose", "I do not think it is good".
 			return u.is(nounPhrase) && u.phrase.determiner == "no" ||
 				us.at(j-1).says("think", "find", "say", "call", "consider") && us.negated(j-1)
-		case u.says("or") && us.at(j-1).is(adjective|verb):
-			j-- // "not loud or harsh"
+		case u.says("or"):
+			j = us.before(j, adjective|comma) + 1 // "not loud, thin or harsh"
 		case u.is(verb) && u.Is(lexicon.Rivalry):
 			return false
 		case u.is(modifier | verbal | determiner | to), u.says("of") && us.at(j-1).says("much"):

@@ -6,6 +6,7 @@ package parse
 
 import (
 	"cmp"
+	"hash/crc32"
 	"slices"
 
 	"github.com/seer-toolkit/seer/aspects/english"
@@ -15,6 +16,8 @@ import (
 
 // Review is what was found in one text. All spans point into that text.
 type Review struct {
+	// Hash tells this text from others.
+	Hash       uint32
 	Candidates []Candidate
 	// Called lists the nouns that follow "this": what the product is called.
 	Called []string
@@ -68,7 +71,7 @@ type parser struct {
 
 // Text finds the opinions of a review, in order.
 func Text(words lexicon.Lexicon, text string) Review {
-	p := parser{words: words}
+	p := parser{words: words, found: Review{Hash: crc32.ChecksumIEEE([]byte(text))}}
 	for _, s := range english.Sentences(text) {
 		if s.Tokens[len(s.Tokens)-1].Word[0] == '?' {
 			continue
@@ -130,7 +133,7 @@ func (p *parser) parse(tokens []english.Token) {
 		switch {
 		case u.is(nounPhrase) && u.phrase.determiner == "this":
 			p.found.Called, p.elsewhere = append(p.found.Called, u.phrase.head), false
-		case u.is(nounPhrase) && u.phrase.foreign && u.phrase.class&lexicon.Irrelevant == 0 && !p.excluded(i):
+		case u.is(nounPhrase) && u.phrase.foreign && u.phrase.class&lexicon.Irrelevant == 0 && !p.excluded(i), u.says("previously"):
 			p.elsewhere = true
 		case u.is(contrast) || u.says("this", "these"):
 			p.elsewhere = false

@@ -23,6 +23,8 @@ type phrase struct {
 	class lexicon.Class
 	// foreign is set where it is some other product: "my old tuner".
 	foreign bool
+	// counted is set where it has a number: "130 pages".
+	counted bool
 }
 
 // chunk replaces the units of each noun phrase by one, in a new slice.
@@ -82,6 +84,7 @@ func (us units) phraseAt(i int) (*phrase, int) {
 		p.determiner = us[start-1].word
 	}
 	for j := i; j < end-1; j++ {
+		p.counted = p.counted || us[j].is(number)
 		p.foreign = p.foreign || us.marksForeign(j, p.determiner)
 		if us[j].is(adjective) && us[j].Is(adjectival) {
 			o := us[us.before(i, adverb)+1:].opinionAt(j - us.before(i, adverb) - 1)
@@ -95,8 +98,8 @@ func (us units) phraseAt(i int) (*phrase, int) {
 // marksForeign reports whether unit i makes its noun phrase some other product.
 func (us units) marksForeign(i int, determiner string) bool {
 	switch us[i].word {
-	case "original", "last":
-		return determiner == "my"
+	case "original", "last", "first", "current":
+		return determiner == "my" || determiner == "our" && us[i].word == "current"
 	case "most", "many":
 		return determiner == "" && us.at(i+1).is(noun) && us.at(i-1).is(boundary)
 	}
@@ -132,7 +135,7 @@ func (us units) absorb() units {
 		p.determiner, p.foreign = "the", p.foreign || left.phrase.foreign
 	case !link.says("of"):
 		return us
-	case left.says("plenty"):
+	case left.says("plenty") && p.class&lexicon.Nuisance == 0:
 		plenty := opinion{Words: Words{left.word, left.phrase.name[0].span}, Entry: lexicon.Entry{Class: lexicon.Adjective, Polarity: 1, Base: left.word}}
 		p.opinions = append(p.opinions, plenty)
 	case left.is(nounPhrase) && left.phrase.class&lexicon.Quantity != 0:

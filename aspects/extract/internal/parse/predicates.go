@@ -20,13 +20,19 @@ func (p *parser) predicate(i int) {
 	switch {
 	case next.is(to) && object.is(verb|nounPhrase) && (u.Is(lexicon.Effort) || object.says("use")):
 		o, alternative = effort(o, object)
+		if len(targets) > 0 && p.units[targets[0]].says("it") {
+			if len(alternative) > 0 || !p.at(i+3).is(nominal) {
+				p.record(o, alternative)
+			}
+			return // this "it" stands for no earlier noun
+		}
 	case next.is(to) && object.is(verbal) || next.says("that") && !next.is(relative):
 		if len(targets) == 0 || p.units[targets[0]].is(pronoun) {
 			return // "It is nice to have a spare."
 		}
 	case u.says("worth", "well_worth"):
 		alternative = p.price(i+1, o)
-	case next.says("in", "with", "on", "for") && object.is(nounPhrase) && p.roleOf(i+2) == part && object.phrase.determiner == "" && !object.phrase.plural():
+	case next.says("in", "for") && object.is(nounPhrase) && p.roleOf(i+2) == part && object.phrase.determiner == "" && !object.phrase.plural():
 		alternative = []Reading{reading(object.phrase.name, o.Words)} // "light in weight", "great for travel"
 	case next.says("for") && object.tag == "VBG" && !object.Is(lexicon.Giving) && p.at(i+3).is(boundary):
 		alternative = []Reading{reading(p.units[i+2:i+3], o.Words)}
@@ -52,6 +58,9 @@ func effort(o opinion, action *unit) (opinion, []Reading) {
 	}
 	if action.is(nounPhrase) { // the tagger took "use" for a noun
 		action = &action.phrase.name[0]
+	}
+	if action.Is(lexicon.Nuisance) || action.Is(lexicon.Behaviour) && action.Polarity < 0 {
+		o.Polarity = -o.Polarity // "easy to break"
 	}
 	var alternative []Reading
 	if action.Is(lexicon.Handling) {
@@ -95,6 +104,9 @@ func (us units) bearers(i int) (targets []int, link *unit, ok bool) {
 		bare := len(link.subject) == 0 && us.at(b).is(nounPhrase) && len(us[b].phrase.opinions) == 0
 		if bare || us.at(b).is(nounPhrase) && us.personal(link.subject) && !link.is(and) {
 			return []int{us.chainStart(b)}, link, true // "The screen: dim."
+		}
+		if link.is(contrast) { // "sounds great but overpriced" is no verdict on the sound
+			return link.subject, link, !us.at(i - 1).is(determiner)
 		}
 		return link.subject, us.at(b), !us.at(i - 1).is(determiner)
 	case link.is(edge):

@@ -75,6 +75,9 @@ func reading(name units, opinion Words) Reading {
 			r.Aspect = append(r.Aspect, words)
 		}
 	}
+	if len(r.Aspect) > 1 && lexicon.English()[r.Aspect[0].Name].Is(lexicon.Whole|lexicon.Irrelevant) {
+		r.Aspect = r.Aspect[1:] // "boot time" is an aspect, and "time" is none
+	}
 	slices.Reverse(r.Aspect)
 	return r
 }
@@ -99,6 +102,9 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 		if role == part && i != target {
 			role = named // the pronoun may as well be the product
 		}
+		if role == part && p.generic(i, o) {
+			continue
+		}
 		switch role {
 		case product:
 			p.record(o, alternative)
@@ -113,6 +119,16 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 		case unrelated:
 		}
 	}
+}
+
+// generic reports whether the subject at i stands for a kind of thing, as in "a
+// cable is good or bad" and "cheap cords die".
+func (us units) generic(i int, o opinion) bool {
+	np, next := us[i].phrase, us.at(us.after(i, modifier))
+	if np.determiner == "a" || np.determiner == "an" || np.determiner == "any" {
+		return next.is(copula|auxiliary) || next.is(relative) && o.Polarity < 0
+	}
+	return np.determiner == "" && np.plural() && next.is(verbal) && slices.ContainsFunc(np.opinions, func(o opinion) bool { return o.Is(lexicon.Relative) })
 }
 
 func (p *parser) record(o opinion, readings []Reading) {

@@ -8,51 +8,76 @@ import (
 
 // verbOpinion records the verb at i, if it evaluates.
 func (p *parser) verbOpinion(i int) {
-	u := &p.units[i]
-	if u.says("try") {
-		p.advice(i)
-	}
-	if !u.Is(lexicon.Liking | lexicon.Behaviour | lexicon.Duty | lexicon.Rivalry) {
+	u, lead := &p.units[i], p.before(i, modifier)
+	// An infinitive is a purpose, unless it is "began to leak" or the like.
+	if p.at(lead).is(to) && !p.at(p.before(lead, modifier)).says("started", "began", "tend", "tends", "seem", "seems", "have", "continues") {
 		return
 	}
-	o, objects := p.opinionAt(i), p.objects(i)
-	previous := p.at(p.before(i, modifier))
-	passive := previous.is(copula) && !strings.HasSuffix(u.word, "ing")
+	passive := (p.at(lead).is(copula) || p.at(lead).says("get", "gets", "got", "getting")) && !strings.HasSuffix(u.word, "ing")
 	switch {
-	case previous.is(to) && !p.at(p.before(i-1, modifier)).says("started", "began", "tend", "tends", "seem", "seems", "have", "continues"):
+	case u.says("try"):
+		p.advice(i)
 	case u.Is(lexicon.Rivalry):
-		if p.at(i+1).says("with", "about") {
-			objects = p.objects(i + 1)
-		}
-		if passive {
-			objects = u.subject
-		}
-		if o.negated && len(objects) > 0 {
-			o.Polarity = -1
-			p.judge(o, objects, nil)
-		}
+		p.rivalry(i, passive)
 	case u.Is(lexicon.Liking):
-		switch {
-		case passive:
-			objects = u.subject
-		case len(objects) == 0 && len(u.subject) == 1:
-			// "the tone, which I love"
-			if b := p.before(u.subject[0], relative|comma); p.at(b).is(nounPhrase) && !p.at(u.subject[0]-1).is(comma) && p.at(i+1).is(boundary|copula) {
-				objects = []int{b}
-			}
-		}
-		if len(objects) > 0 && !p.isTaste(i, objects[0]) {
-			p.judge(o, objects, nil)
-		}
-	case o.Base == "lack" && len(objects) > 0:
+		p.liking(i, passive)
+	case u.Base == "lack" && len(p.objects(i)) > 0:
+		p.lack(p.opinionAt(i), p.objects(i))
+	case u.Is(lexicon.Behaviour) && (!passive || u.Base != "suck"):
+		p.behaviour(i)
+	case u.Is(lexicon.Duty) && len(u.subject) > 0 && p.negated(i) && !p.at(p.after(i, negator)).is(adverb|adjective):
+		p.judge(p.opinionAt(i), u.subject, nil) // "does not work"; of "does not work well" the adverb is the opinion
+	}
+}
+
+// rivalry records "you cannot beat the price".
+func (p *parser) rivalry(i int, passive bool) {
+	o, objects := p.opinionAt(i), p.objects(i)
+	if passive {
+		objects = p.units[i].subject
+	} else if p.at(i+1).says("with", "about") {
+		objects = p.objects(i + 1)
+	}
+	if o.negated && len(objects) > 0 {
 		p.judge(o, objects, nil)
-	case u.Is(lexicon.Behaviour):
-		transitive := len(objects) > 0 && p.roleOf(objects[0]) != unrelated && o.Base != "exceed"
-		if !transitive && len(u.subject) > 0 && !(p.at(i+1).says("in") && o.Base == "break") {
-			p.judge(o, u.subject, nil)
+	}
+}
+
+// liking records "I love the tone" and "the tone, which I love".
+func (p *parser) liking(i int, passive bool) {
+	subject, objects := p.units[i].subject, p.objects(i)
+	if passive {
+		objects = subject
+	} else if len(objects) == 0 && len(subject) == 1 && !p.at(subject[0]-1).is(comma) && p.at(i+1).is(boundary|copula) {
+		if b := p.before(subject[0], relative|comma); p.at(b).is(nounPhrase) {
+			objects = []int{b}
 		}
-	case o.negated && len(u.subject) > 0 && !p.at(p.after(i, negator)).is(adverb|adjective):
-		p.judge(o, u.subject, nil)
+	}
+	if len(objects) > 0 && !p.isTaste(i, objects[0]) {
+		p.judge(p.opinionAt(i), objects, nil)
+	}
+}
+
+// behaviour records "the hinge broke".
+func (p *parser) behaviour(i int) {
+	u, objects := &p.units[i], p.objects(i)
+	transitive := len(objects) > 0 && p.roleOf(objects[0]) != unrelated && u.Base != "exceed"
+	if transitive || len(u.subject) == 0 || u.Base == "break" && p.at(i+1).says("in") {
+		return
+	}
+	if np := p.units[u.subject[0]].phrase; np == nil || np.determiner != "our" { // not so "our dryer died"
+		p.judge(p.opinionAt(i), u.subject, nil)
+	}
+}
+
+// lack records that the objects are wanting, which is good if nobody wants them.
+func (p *parser) lack(o opinion, objects []int) {
+	for _, i := range objects {
+		o.Polarity = -1
+		if np := p.units[i].phrase; np != nil && np.class&lexicon.Nuisance != 0 {
+			o.Polarity = 1
+		}
+		p.judge(o, []int{i}, nil)
 	}
 }
 
@@ -106,39 +131,4 @@ func (p *parser) manner(i int) {
 		o.Name, o.Span.End = o.Name+"_"+v.word, v.span.End
 	}
 	p.judge(o, v.subject, alternative)
-}
-
-// nounOpinion records the noun phrase at i if it is a verdict: "a problem with the fan".
-func (p *parser) nounOpinion(i int) {
-	np := p.units[i].phrase
-	head := &np.name[len(np.name)-1]
-	if !head.Is(lexicon.Noun) || p.excluded(i) || p.ofAnother(i) {
-		return
-	}
-	o := opinion{Entry: head.Entry, Words: Words{head.word, head.span}}
-	o.negated = np.determiner == "no" || np.determiner == "zero" || p.negated(i)
-	governor, next := p.at(p.before(i, modifier)), p.at(i+1)
-	switch {
-	case o.Base == "ease":
-		if next.says("of") && p.at(i+2).is(nounPhrase) {
-			p.record(o, []Reading{reading(p.at(i+2).phrase.name, o.Words)})
-		}
-	case len(np.name) > 1 && np.name[len(np.name)-2].is(noun) && o.Polarity < 0:
-		// "battery problems"
-		if modifier := np.name[len(np.name)-2]; !modifier.Is(lexicon.Irrelevant|lexicon.Whole) && isName(modifier.word) {
-			p.record(o, []Reading{reading(np.name[:len(np.name)-1], o.Words)})
-		}
-	case next.says("with", "about", "in") && len(p.objects(i+1)) > 0, next.says("of") && o.Base == "lack" && len(p.objects(i+1)) > 0:
-		p.judge(o, p.objects(i+1), nil)
-	case next.is(copula) && p.opens(i):
-		// "My one complaint is the strap."
-		if p.at(i + 2).says("with") {
-			i++
-		}
-		if objects := p.objects(i + 1); len(objects) > 0 && !p.startsClause(objects[0]) {
-			p.judge(o, objects, nil)
-		}
-	case (governor.is(copula) || governor.says("has", "have", "had", "having") || governor.Is(lexicon.Giving)) && len(governor.subject) > 0:
-		p.judge(o, governor.subject, nil)
-	}
 }

@@ -1,0 +1,62 @@
+package parse
+
+import "github.com/seer-toolkit/seer/aspects/lexicon"
+
+// nounOpinion records the noun phrase at i if it is a verdict: "a problem with the fan".
+func (p *parser) nounOpinion(i int) {
+	np := p.units[i].phrase
+	head := &np.name[len(np.name)-1]
+	if !head.Is(lexicon.Noun) || p.excluded(i) || p.ofAnother(i) {
+		return
+	}
+	o := opinion{Entry: head.Entry, Words: Words{head.word, head.span}}
+	o.negated = np.determiner == "no" || np.determiner == "zero" || p.negated(i)
+	governor, next, qualifier := p.at(p.before(i, modifier)), p.at(i+1), np.name.at(len(np.name)-2)
+	had := governor.is(copula) || governor.says("has", "have", "had", "having") || governor.Is(lexicon.Giving)
+	switch {
+	case o.Base == "ease":
+		if next.says("of") && p.at(i+2).is(nounPhrase) {
+			p.ease(o, p.at(i+2).phrase.name)
+		}
+	case o.Base == "lack":
+		if next.says("of") {
+			p.lack(o, p.objects(i+1))
+		}
+	case qualifier.is(noun) && o.Polarity < 0:
+		// "It has battery problems", but not "I keep the back issues".
+		if (had || o.negated || governor.is(edge)) && !qualifier.Is(lexicon.Irrelevant|lexicon.Whole) && isName(qualifier.word) {
+			p.record(o, []Reading{reading(np.name[:len(np.name)-1], o.Words)})
+		}
+	case next.says("with", "about", "in") && len(p.objects(i+1)) > 0:
+		p.judge(o, p.objects(i+1), nil)
+	case next.is(copula) && p.opens(i):
+		p.identify(o, i+1)
+	case had && len(governor.subject) > 0:
+		p.judge(o, governor.subject, nil)
+	}
+}
+
+// ease records "ease of use", given the name after its "of".
+func (p *parser) ease(o opinion, name units) {
+	if name[0].Is(lexicon.Handling) {
+		p.record(o, property(&name[0], o.Words))
+	} else {
+		p.record(o, []Reading{reading(name, o.Words)})
+	}
+}
+
+// identify records o for what follows the copula at i, as in "my one complaint
+// is the strap" and "the best thing about it is the price".
+func (p *parser) identify(o opinion, i int) {
+	if p.at(i + 1).says("with") {
+		i++
+	}
+	objects := p.objects(i)
+	if len(objects) == 0 || !p.units[objects[0]].is(nounPhrase) || p.units[objects[0]].phrase.counted {
+		return
+	}
+	// "The problem is the fan is loud" judges the fan by itself.
+	if o.attributive || !p.startsClause(objects[0]) {
+		p.judge(o, objects, nil)
+	}
+}
