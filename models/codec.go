@@ -46,21 +46,26 @@ func (c *codec) float(x *float32) {
 	}
 	if c.require(len(c.data) >= 4); !c.failed {
 		*x, c.data = math.Float32frombits(binary.LittleEndian.Uint32(c.data)), c.data[4:]
-		c.require(*x-*x == 0)
+		c.require(math.Abs(float64(*x)) <= math.MaxFloat32)
 	}
 }
 
-// each codes numbers whose count both sides know.
-func (c *codec) each(xs ...*float32) {
+// doubles codes finite numbers at full precision.
+func (c *codec) doubles(xs ...*float64) {
 	for _, x := range xs {
-		c.float(x)
+		if !c.reading {
+			c.data = binary.LittleEndian.AppendUint64(c.data, math.Float64bits(*x))
+		} else if c.require(len(c.data) >= 8); !c.failed {
+			*x, c.data = math.Float64frombits(binary.LittleEndian.Uint64(c.data)), c.data[8:]
+			c.require(math.Abs(*x) <= math.MaxFloat64)
+		}
 	}
 }
 
 // array codes a list whose length both sides know.
-func (c *codec) array(xs []float32) {
+func (c *codec) array(xs []float64) {
 	for i := range xs {
-		c.float(&xs[i])
+		c.doubles(&xs[i])
 	}
 }
 

@@ -1,13 +1,62 @@
 package models
 
+import "slices"
+
 // Params is all that is known of one user or one item. A nil *Params is an
 // unknown one. It means something only to the Model that it was fitted with.
 type Params struct {
-	// reviews counts the reviews, and tallies what they say, sorted by aspect.
-	reviews int32
-	tallies []tally
+	// index numbers an item from 1, and appeal is its score for everyone.
+	index  int32
+	appeal float32
 	// factors is the dense part, whose meaning depends on the kind of model.
 	factors []float32
+	// reviews counts the reviews, and mentions their aspects, once a review.
+	reviews, mentions int32
+	tallies           []tally // sorted by aspect
+	// links leads to an item's neighbours, or to the items that suit a user.
+	links []link // sorted by item
+	// cells has the z that a Table gives a user, or their means for an item.
+	cells []cell // sorted by item and aspect
+}
+
+// record counts one more review. The tallies are in order only after settle.
+func (p *Params) record(r *review) {
+	p.reviews++
+	p.mentions += int32(len(r.stances))
+	for _, s := range r.stances {
+		p.tallies = append(p.tallies, s.tally())
+	}
+}
+
+// settle sorts the tallies, and merges those of one aspect.
+func (p *Params) settle() {
+	p.tallies = merge(p.tallies, func(t tally) int32 { return int32(t.aspect) }, tally.plus)
+}
+
+// merge sorts xs by key, and sums those with one key in the order that they had.
+func merge[T any](xs []T, key func(T) int32, sum func(T, T) T) []T {
+	order := make([]int64, len(xs)) // sorting plain numbers is several times faster
+	for i, x := range xs {
+		order[i] = int64(key(x))<<32 | int64(i)
+	}
+	slices.Sort(order)
+	var merged []T
+	for i, o := range order {
+		if x := xs[uint32(o)]; i > 0 && o>>32 == order[i-1]>>32 {
+			merged[len(merged)-1] = sum(merged[len(merged)-1], x)
+		} else {
+			merged = append(merged, x)
+		}
+	}
+	return merged
+}
+
+// row returns p's factors, or general if p has none of that length.
+func (p *Params) row(general []float32) []float32 {
+	if p == nil || len(p.factors) != len(general) {
+		return general
+	}
+	return p.factors
 }
 
 // tally counts the reviews that mention one aspect, and those among them that
@@ -24,14 +73,17 @@ func (t *tally) code(c *codec) {
 	count(c, &t.negative)
 }
 
-// add counts a review whose mentions have this sum of polarities.
-func (t *tally) add(polarity int32) {
-	t.mentioned++
-	if polarity > 0 {
-		t.positive++
-	} else if polarity < 0 {
-		t.negative++
-	}
+func (t tally) plus(o tally) tally {
+	return tally{t.aspect, t.mentioned + o.mentioned, t.positive + o.positive, t.negative + o.negative}
+}
+
+func (t tally) minus(o tally) tally {
+	return tally{t.aspect, t.mentioned - o.mentioned, t.positive - o.positive, t.negative - o.negative}
+}
+
+// praise returns the share of positive verdicts, with weight more verdicts at the prior share.
+func (t tally) praise(prior, weight float64) float64 {
+	return (float64(t.positive) + weight*prior) / (float64(t.positive) + float64(t.negative) + weight)
 }
 
 // tally returns the counts of one aspect, which are zero if p is nil.
@@ -54,18 +106,30 @@ func (p *Params) tally(a Aspect) tally {
 	return tally{}
 }
 
-// size returns the number of reviews, which is zero if p is nil.
-func (p *Params) size() float64 {
+// volume is how much a user wrote, or was written of an item.
+type volume struct{ reviews, mentions float64 }
+
+// volume is zero if p is nil.
+func (p *Params) volume() volume {
 	if p == nil {
-		return 0
+		return volume{}
 	}
-	return float64(p.reviews)
+	return volume{float64(p.reviews), float64(p.mentions)}
+}
+
+func (v volume) without(r *review) volume {
+	return volume{v.reviews - 1, v.mentions - float64(len(r.stances))}
 }
 
 func (p *Params) code(c *codec) {
-	count(c, &p.reviews)
-	list(c, &p.tallies, func(t *tally) { t.code(c) })
+	count(c, &p.index)
+	c.float(&p.appeal)
 	c.floats(&p.factors)
+	count(c, &p.reviews)
+	count(c, &p.mentions)
+	list(c, &p.tallies, func(t *tally) { t.code(c) })
+	list(c, &p.links, func(l *link) { l.code(c) })
+	list(c, &p.cells, func(z *cell) { z.code(c) })
 }
 
 // MarshalBinary implements encoding.BinaryMarshaler. A nil p gives an empty record.

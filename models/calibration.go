@@ -1,0 +1,64 @@
+package models
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/seer-toolkit/seer/metrics"
+)
+
+// minSlope is the least that the log odds rise over one standard deviation of
+// the score, so that a higher z never means a lower sentiment.
+const minSlope = 0.02
+
+// calibration turns a model's raw score into the log odds of praise (Platt scaling).
+type calibration struct{ slope, intercept float64 }
+
+func (c calibration) logit(raw float64) float64 { return c.slope*raw + c.intercept }
+
+func predict(z, probability float64) Prediction {
+	return Prediction{Z: z, Sentiment: 2*probability - 1, Probability: probability}
+}
+
+// spread returns the mean and the standard deviation, or 1 in place of none.
+func spread(xs []float64) (mean, deviation float64) {
+	if len(xs) == 0 {
+		return 0, 1
+	}
+	mean, deviation = stat.PopMeanStdDev(xs, nil)
+	if !(deviation > 1e-6*math.Abs(mean)) {
+		deviation = 1
+	}
+	return mean, deviation
+}
+
+// guessCalibration is the calibration of z before any verdict is seen: one unit of
+// log odds a standard deviation. A signed z is neutral at 0, and any other is as
+// positive at its mean as the category.
+func guessCalibration(zs []float64, overall *prior) calibration {
+	mean, deviation := spread(zs)
+	if len(zs) > 0 && slices.Min(zs) < 0 {
+		return calibration{slope: 1 / deviation}
+	}
+	return calibration{1 / deviation, overall.logit - mean/deviation}
+}
+
+// fitted returns the calibration that best predicts the verdicts from their raw
+// scores, drawn towards c as by ridge in regression.fit.
+func (c calibration) fitted(verdicts []metrics.Outcome, ridge float64) calibration {
+	scores := make([]float64, len(verdicts))
+	for k, v := range verdicts {
+		scores[k] = v.Score
+	}
+	mean, deviation := spread(scores)
+	var cases regression
+	for _, v := range verdicts {
+		cases.add([]float64{1, (v.Score - mean) / deviation}, v.Positive)
+	}
+	guess := []float64{c.logit(mean), c.slope * deviation}
+	w := cases.fit(guess, ridge)
+	slope := max(w[1], min(minSlope, guess[1])) / deviation
+	return calibration{slope, w[0] - slope*mean}
+}

@@ -1,0 +1,176 @@
+package models
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// review is a review in indexes.
+type review struct {
+	// user and item are −1 in a held-out review where they are unknown.
+	user, item int32
+	// rating is from 1 to 5, or 0 if there is none.
+	rating  float64
+	time    int64
+	stances []stance // sorted by aspect
+}
+
+// stance is all that one review says of one aspect.
+type stance struct {
+	aspect Aspect
+	// polarity sums the mentions' polarities. At 0 the review gives no verdict.
+	mentions, polarity int32
+}
+
+func (s stance) tally() tally {
+	t := tally{aspect: s.aspect, mentioned: 1}
+	if s.polarity > 0 {
+		t.positive = 1
+	} else if s.polarity < 0 {
+		t.negative = 1
+	}
+	return t
+}
+
+// note adds a mention, unless its aspect is Unknown.
+func (r *review) note(a Aspect, polarity int8) {
+	if a == Unknown {
+		return
+	}
+	at, found := r.find(a)
+	if !found {
+		r.stances = slices.Insert(r.stances, at, stance{aspect: a})
+	}
+	r.stances[at].mentions++
+	r.stances[at].polarity += int32(polarity)
+}
+
+// judges reports whether r has a rating or a verdict.
+func (r *review) judges() bool {
+	return r.rating > 0 || slices.ContainsFunc(r.stances, func(s stance) bool { return s.polarity != 0 })
+}
+
+func (r *review) find(a Aspect) (at int, found bool) {
+	return slices.BinarySearchFunc(r.stances, a, func(s stance, a Aspect) int { return cmp.Compare(s.aspect, a) })
+}
+
+// numbering gives names the indexes 0, 1, 2 … in the order that they come.
+type numbering map[string]int32
+
+func (n numbering) add(name string) int32 {
+	i, ok := n[name]
+	if !ok {
+		i = int32(len(n))
+		n[name] = i
+	}
+	return i
+}
+
+// find returns −1 for a name that has no index.
+func (n numbering) find(name string) int32 {
+	if i, ok := n[name]; ok {
+		return i
+	}
+	return -1
+}
+
+// names returns the names by index.
+func (n numbering) names() []string {
+	names := make([]string, len(n))
+	for name, i := range n {
+		names[i] = name
+	}
+	return names
+}
+
+// dataset is the reviews that a model learns from.
+type dataset struct {
+	// corpus has those reviews and no others.
+	corpus                    *corpus.Corpus
+	userIDs, itemIDs, aspects numbering
+	names                     []string // of the aspects, sorted
+	scale                     scale
+	reviews                   []review // as in corpus
+	// byUser and byItem list each one's reviews, a user's oldest first.
+	byUser, byItem [][]*review
+	// users and items have their reviews counted, for a model to add to.
+	users, items []*Params
+}
+
+// newDataset indexes all the reviews of c. It also knows the users, items and
+// aspects of imported, unless that is nil.
+func newDataset(c *corpus.Corpus, imported *source) *dataset {
+	d := &dataset{corpus: c, userIDs: numbering{}, itemIDs: numbering{}, aspects: numbering{}, scale: findScale(c.Reviews)}
+	for _, r := range c.Reviews {
+		d.userIDs.add(r.User)
+		d.itemIDs.add(r.Item)
+	}
+	for _, m := range c.Mentions {
+		d.aspects.add(m.Aspect)
+	}
+	if imported != nil {
+		imported.introduce(d)
+	}
+	d.names = slices.Sorted(maps.Keys(d.aspects))
+	for a, name := range d.names {
+		d.aspects[name] = int32(a)
+	}
+	d.reviews = d.index(c)
+	d.byUser, d.byItem = make([][]*review, len(d.userIDs)), make([][]*review, len(d.itemIDs))
+	for k := range d.reviews {
+		r := &d.reviews[k]
+		d.byUser[r.user], d.byItem[r.item] = append(d.byUser[r.user], r), append(d.byItem[r.item], r)
+	}
+	itemNames := d.itemIDs.names()
+	for _, own := range d.byUser {
+		slices.SortFunc(own, func(a, b *review) int {
+			return cmp.Or(cmp.Compare(a.time, b.time), strings.Compare(itemNames[a.item], itemNames[b.item]))
+		})
+	}
+	d.users, d.items = countEach(d.byUser), countEach(d.byItem)
+	return d
+}
+
+// index returns the reviews of c in d's indexes, without the aspects that d lacks.
+func (d *dataset) index(c *corpus.Corpus) []review {
+	reviews := make([]review, len(c.Reviews))
+	for k, r := range c.Reviews {
+		reviews[k] = review{user: d.userIDs.find(r.User), item: d.itemIDs.find(r.Item), rating: d.scale.toStars(r.Rating, r.Rated), time: r.Time}
+	}
+	for _, m := range c.Mentions {
+		reviews[m.Review].note(Aspect(d.aspects.find(m.Aspect)), m.Polarity)
+	}
+	return reviews
+}
+
+// owners returns the Params of a review's user and item, nil where unknown.
+func (d *dataset) owners(r *review) (user, item *Params) {
+	if r.user >= 0 {
+		user = d.users[r.user]
+	}
+	if r.item >= 0 {
+		item = d.items[r.item]
+	}
+	return user, item
+}
+
+func countEach(groups [][]*review) []*Params {
+	params := make([]*Params, len(groups))
+	for k, own := range groups {
+		params[k] = countReviews(own)
+	}
+	return params
+}
+
+func countReviews(reviews []*review) *Params {
+	p := new(Params)
+	for _, r := range reviews {
+		p.record(r)
+	}
+	p.settle()
+	return p
+}

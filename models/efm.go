@@ -1,0 +1,101 @@
+package models
+
+import (
+	"github.com/seer-toolkit/seer/models/efm"
+	"github.com/seer-toolkit/seer/models/internal/kernel"
+)
+
+// efmModel predicts with EFM's factors. A user's row is U₁ and then H₁, an item's
+// U₂ and then H₂, and an aspect's V.
+type efmModel struct{ factored }
+
+// efmZ returns X̂[u, a]·Ŷ[i, a].
+func efmZ(user, item, aspect []float32) float64 {
+	var attention, quality float64
+	user, item = user[:len(aspect)], item[:len(aspect)]
+	for k, v := range aspect {
+		attention += float64(user[k]) * float64(v)
+		quality += float64(item[k]) * float64(v)
+	}
+	return attention * quality
+}
+
+func (m *efmModel) raw(user, item *Params, a Aspect) (float64, bool) {
+	return efmZ(user.row(m.meanUser), item.row(m.meanItem), m.aspect(a)), m.covers(item, a)
+}
+
+func (m *efmModel) Predict(dst []Prediction, user, item *Params, aspects []Aspect) {
+	for k, a := range aspects {
+		z, _ := m.raw(user, item, a)
+		dst[k] = m.predict(z, item, a)
+	}
+}
+
+func (m *efmModel) Taste(dst []float64, user, item *Params, aspects []Aspect) {
+	for k, a := range aspects {
+		dst[k], _ = m.raw(user, item, a)
+	}
+}
+
+func (m *efmModel) Rating(user, item *Params) (float64, bool) {
+	return m.scale.fromStars(exactDot(user.row(m.meanUser), item.row(m.meanItem)))
+}
+
+// Scores are the predicted ratings, unclipped.
+func (m *efmModel) Scores(dst []float64, user *Params, items []*Params) {
+	row := user.row(m.meanUser)
+	for k, item := range items {
+		dst[k] = float64(kernel.Dot(row, item.row(m.meanItem)))
+	}
+}
+
+func (m *efmModel) FoldIn(reviews []Review) *Params {
+	if len(reviews) == 0 {
+		return nil
+	}
+	own, user := m.index(reviews)
+	var equations []equation
+	for k, r := range own {
+		if r.rating > 0 {
+			equations = append(equations, equation{reviews[k].Item.row(m.meanItem), r.rating})
+		}
+	}
+	for _, s := range sumStances(own) {
+		equations = append(equations, equation{m.aspect(s.aspect), float64(attention(s.mentions))})
+	}
+	user.factors = m.solveUser(equations)
+	return user
+}
+
+func (m *efmModel) code(c *codec) {
+	m.factored.code(c)
+	c.require(len(m.meanUser) == len(m.meanItem) && len(m.meanAspect) <= len(m.meanUser))
+}
+
+// efmTraining starts EFM on d's ratings, attention and quality.
+func efmTraining(d *dataset, seed uint64) training {
+	data := efm.Data{Users: len(d.users), Items: len(d.items), Aspects: len(d.names)}
+	for u, own := range d.byUser {
+		for _, r := range own {
+			if r.rating > 0 {
+				data.Ratings = append(data.Ratings, efm.Cell{Row: r.user, Column: r.item, Value: float32(r.rating)})
+			}
+		}
+		for _, s := range sumStances(own) {
+			data.Attention = append(data.Attention, efm.Cell{Row: int32(u), Column: int32(s.aspect), Value: attention(s.mentions)})
+		}
+	}
+	for i, own := range d.byItem {
+		for _, s := range sumStances(own) {
+			data.Quality = append(data.Quality, efm.Cell{Row: int32(i), Column: int32(s.aspect), Value: quality(s.polarity)})
+		}
+	}
+	t := efm.New(data, seed)
+	return training{
+		step: t.Step,
+		factors: func() *factors {
+			return &factors{users: rows(data.Users, t.User), items: rows(data.Items, t.Item), aspects: rows(data.Aspects, t.Aspect)}
+		},
+		first: 2, unvalidated: 10, most: 1000,
+	}
+}

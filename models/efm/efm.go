@@ -1,0 +1,147 @@
+// Package efm trains the Explicit Factor Model (Zhang, Lai, Zhang, Zhang, Liu &
+// Ma, SIGIR 2014), which factorises three sparse matrices at once:
+//
+//	ratings   R ≈ U₁U₂ᵀ + H₁H₂ᵀ
+//	attention X ≈ U₁Vᵀ
+//	quality   Y ≈ U₂Vᵀ
+//
+// It minimises the squared error on observed cells over non-negative factors,
+// with an L2 penalty on each row in proportion to its number of cells.
+package efm
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/seer-toolkit/seer/internal/parallel"
+	"github.com/seer-toolkit/seer/models/internal/kernel"
+)
+
+const (
+	// Explicit and Latent are the widths of U₁, U₂ and V, and of H₁ and H₂.
+	Explicit, Latent = 40, 60
+
+	penalty = 0.01
+	// width is a row of U and H side by side, padded for the kernels.
+	width = (Explicit + Latent + kernel.Lanes - 1) / kernel.Lanes * kernel.Lanes
+	// Factors start uniform on [0, √(topRating/100)), as cornac's do.
+	topRating = 5
+)
+
+// Cell is one observed value of a matrix.
+type Cell struct {
+	Row, Column int32
+	Value       float32
+}
+
+// Data is what EFM is fitted to.
+type Data struct {
+	Users, Items, Aspects int
+	// Ratings is user × item, Attention user × aspect, and Quality item × aspect.
+	Ratings, Attention, Quality []Cell
+}
+
+// side is the factors of the users, the items or the aspects.
+type side struct {
+	stride int
+	// A step reads now and writes next, so no row's update depends on another's.
+	now, next []float32
+	// first and second are the two matrices that the rows take part in. For users
+	// and items, the first is the ratings.
+	first, second relation
+	block         int // rows that one thread takes at a time
+}
+
+// relation is a sparse matrix between one side's rows and another's.
+type relation struct {
+	other  *side
+	starts []int
+	cells  []kernel.Cell
+}
+
+func (r *relation) row(i int) []kernel.Cell { return r.cells[r.starts[i]:r.starts[i+1]] }
+
+// relate groups cells by their Row, or by their Column if transposed.
+func relate(rows int, other *side, cells []Cell, transposed bool) relation {
+	r := relation{other, make([]int, rows+2), make([]kernel.Cell, len(cells))}
+	ends := func(c Cell) (own, far int32) {
+		if transposed {
+			return c.Column, c.Row
+		}
+		return c.Row, c.Column
+	}
+	for _, c := range cells {
+		own, _ := ends(c)
+		r.starts[own+2]++
+	}
+	for i := range rows {
+		r.starts[i+2] += r.starts[i+1]
+	}
+	for _, c := range cells {
+		own, far := ends(c)
+		r.cells[r.starts[own+1]] = kernel.Cell{Column: far, Value: c.Value}
+		r.starts[own+1]++
+	}
+	return r
+}
+
+// Trainer holds the factors while they are fitted.
+type Trainer struct{ users, items, aspects side }
+
+// New returns a Trainer with random factors.
+func New(d Data, seed uint64) *Trainer {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	start := func(rows, used, stride, block int) side {
+		s := side{stride: stride, block: block, now: make([]float32, rows*stride), next: make([]float32, rows*stride)}
+		for i := range s.now {
+			if i%stride < used {
+				s.now[i] = rng.Float32() * float32(math.Sqrt(topRating/float64(Explicit+Latent)))
+			}
+		}
+		return s
+	}
+	t := &Trainer{
+		users:   start(d.Users, Explicit+Latent, width, 512),
+		items:   start(d.Items, Explicit+Latent, width, 512),
+		aspects: start(d.Aspects, Explicit, Explicit, 4),
+	}
+	t.users.first, t.users.second = relate(d.Users, &t.items, d.Ratings, false), relate(d.Users, &t.aspects, d.Attention, false)
+	t.items.first, t.items.second = relate(d.Items, &t.users, d.Ratings, true), relate(d.Items, &t.aspects, d.Quality, false)
+	t.aspects.first, t.aspects.second = relate(d.Aspects, &t.users, d.Attention, true), relate(d.Aspects, &t.items, d.Quality, true)
+	return t
+}
+
+// Step updates every factor p once, to p·√(num/den), where den − num is half
+// the gradient. The result does not depend on the number of threads.
+func (t *Trainer) Step() {
+	sides := [...]*side{&t.users, &t.items, &t.aspects}
+	for _, s := range sides {
+		parallel.Blocks(len(s.now)/s.stride, s.block, s.update)
+	}
+	for _, s := range sides {
+		s.now, s.next = s.next, s.now
+	}
+}
+
+func (s *side) update(from, to int) {
+	for i := from; i < to; i++ {
+		var num, den [width]float32
+		now, next := s.now[i*s.stride:][:s.stride], s.next[i*s.stride:][:s.stride]
+		first, second := s.first.row(i), s.second.row(i)
+		kernel.Pull(now, num[:], den[:], s.first.other.now, s.first.other.stride, first)
+		kernel.Pull(now[:Explicit], num[:], den[:], s.second.other.now, s.second.other.stride, second)
+		kernel.Rescale(next[:Explicit], now, num[:], den[:], penalty*float32(len(first)+len(second)))
+		if s.stride > Explicit {
+			kernel.Rescale(next[Explicit:], now[Explicit:], num[Explicit:], den[Explicit:], penalty*float32(len(first)))
+		}
+	}
+}
+
+// User returns a row of U₁ followed by that of H₁. It is valid until the next Step.
+func (t *Trainer) User(u int) []float32 { return t.users.now[u*width:][:Explicit+Latent] }
+
+// Item returns a row of U₂ followed by that of H₂. It is valid until the next Step.
+func (t *Trainer) Item(i int) []float32 { return t.items.now[i*width:][:Explicit+Latent] }
+
+// Aspect returns a row of V. It is valid until the next Step.
+func (t *Trainer) Aspect(a int) []float32 { return t.aspects.now[a*Explicit:][:Explicit] }

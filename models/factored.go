@@ -1,0 +1,161 @@
+package models
+
+import (
+	"math"
+	"slices"
+)
+
+// factors is an EFM or MTER model as matrices, by a dataset's indexes. A row is
+// nil for what an imported model lacks.
+type factors struct {
+	users, items, aspects [][]float32
+	// Only MTER has these: the rating's row of A, and G₁ by user, item and aspect factor.
+	rating, core []float32
+}
+
+// factored is what EFM and MTER have in common. They treat an unknown user, item
+// or aspect as the mean of the known ones.
+type factored struct {
+	*category
+	meanUser, meanItem, meanAspect []float32
+	// aspects has a row for each aspect, which is empty if the model lacks it.
+	aspects [][]float32
+}
+
+// newFactored returns the model that f makes, and gives d's Params their rows.
+// It copies them all.
+func newFactored(c *category, d *dataset, f *factors) model {
+	m := factored{category: c, meanUser: meanRow(f.users), meanItem: meanRow(f.items), meanAspect: meanRow(f.aspects)}
+	for u, row := range f.users {
+		d.users[u].factors = append(d.users[u].factors[:0], row...)
+	}
+	for i, row := range f.items {
+		d.items[i].factors = append(d.items[i].factors[:0], row...)
+	}
+	for _, row := range f.aspects {
+		m.aspects = append(m.aspects, slices.Clone(row))
+	}
+	if c.kind == EFM {
+		return &efmModel{m}
+	}
+	return &mterModel{m, slices.Clone(f.rating), slices.Clone(f.core)}
+}
+
+// meanRow returns the mean of the rows that are not nil.
+func meanRow(rows [][]float32) (mean []float32) {
+	var n float32
+	for _, row := range rows {
+		if row == nil {
+			continue
+		}
+		if n++; mean == nil {
+			mean = make([]float32, len(row))
+		}
+		for k, x := range row {
+			mean[k] += (x - mean[k]) / n
+		}
+	}
+	return mean
+}
+
+func (m *factored) aspect(a Aspect) []float32 {
+	if !m.knows(a) || len(m.aspects[a]) == 0 {
+		return m.meanAspect
+	}
+	return m.aspects[a]
+}
+
+// covers reports whether the factors say anything of this aspect of this item.
+func (m *factored) covers(item *Params, a Aspect) bool {
+	return m.knows(a) && len(m.aspects[a]) > 0 && item != nil && len(item.factors) == len(m.meanItem)
+}
+
+// predict calibrates z, or goes by the item's counts where z is only a mean.
+func (m *factored) predict(z float64, item *Params, a Aspect) Prediction {
+	if !m.covers(item, a) {
+		return predict(z, m.counted(item, a))
+	}
+	return predict(z, sigmoid(m.calibration.logit(z)))
+}
+
+func (m *factored) code(c *codec) {
+	c.floats(&m.meanUser)
+	c.floats(&m.meanItem)
+	c.floats(&m.meanAspect)
+	list(c, &m.aspects, func(row *[]float32) {
+		c.floats(row)
+		c.require(len(*row) == 0 || len(*row) == len(m.meanAspect))
+	})
+	c.require(len(m.aspects) == len(m.names))
+}
+
+// attention maps a count of mentions onto 1 to 5.
+func attention(mentions int32) float32 {
+	return float32(minStars + (maxStars-minStars)*math.Tanh(float64(mentions)/2))
+}
+
+// quality maps a sum of polarities onto 1 to 5.
+func quality(polarity int32) float32 {
+	return float32(minStars + (maxStars-minStars)*sigmoid(float64(polarity)))
+}
+
+// sumStances returns what some reviews together say of each aspect.
+func sumStances(reviews []*review) []stance {
+	var all []stance
+	for _, r := range reviews {
+		all = append(all, r.stances...)
+	}
+	return merge(all, func(s stance) int32 { return int32(s.aspect) }, func(a, b stance) stance {
+		return stance{a.aspect, a.mentions + b.mentions, a.polarity + b.polarity}
+	})
+}
+
+// exactDot returns x·y, for a y that is at least as long, without float32's rounding.
+func exactDot(x, y []float32) (sum float64) {
+	for k, v := range y[:len(x)] {
+		sum += float64(x[k]) * float64(v)
+	}
+	return sum
+}
+
+// equation says that a new user's row times coefficients, which may be shorter, should be target.
+type equation struct {
+	coefficients []float32
+	target       float64
+}
+
+const (
+	foldInSweeps = 30
+	// foldInRidge is how many equations' worth of weight keeps a new user near the mean.
+	foldInRidge = 1
+)
+
+// solveUser returns the non-negative row that best meets the equations while
+// keeping near the mean user, by coordinate descent.
+func (m *factored) solveUser(equations []equation) []float32 {
+	row, misses := slices.Clone(m.meanUser), make([]float64, len(equations))
+	ridge := math.SmallestNonzeroFloat32
+	for e, eq := range equations {
+		misses[e] = exactDot(eq.coefficients, row) - eq.target
+		ridge += foldInRidge * exactDot(eq.coefficients, eq.coefficients) / float64(len(equations))
+	}
+	for range foldInSweeps {
+		for k := range row {
+			slope, curvature := ridge*float64(row[k]-m.meanUser[k]), ridge
+			for e, eq := range equations {
+				if k < len(eq.coefficients) {
+					x := float64(eq.coefficients[k])
+					slope, curvature = slope+misses[e]*x, curvature+x*x
+				}
+			}
+			move := max(-slope/curvature, -float64(row[k]))
+			row[k] += float32(move)
+			for e, eq := range equations {
+				if k < len(eq.coefficients) {
+					misses[e] += move * float64(eq.coefficients[k])
+				}
+			}
+		}
+	}
+	return row
+}

@@ -1,0 +1,162 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// Options says what to fit. The zero value fits a Calibrated model.
+type Options struct {
+	Kind Kind
+	// Iterations fixes the length of EFM's or MTER's training. At 0 they stop
+	// early on validation.
+	Iterations int
+	// Import names a cornac folder or a CSV of user,item,aspect,z to take z
+	// from, in place of fitting Kind.
+	Import string
+	Seed   uint64
+	// Progress, which may be nil, counts the iterations of EFM and MTER. The total
+	// is 0 while early stopping leaves it open.
+	Progress func(done, total int)
+}
+
+// Settings records how a model was fitted.
+type Settings struct {
+	Kind Kind `json:"kind"`
+	// Iterations is how long EFM or MTER trained.
+	Iterations int `json:"iterations,omitempty"`
+	// Imported is set if z comes from another recommender.
+	Imported bool `json:"imported,omitempty"`
+}
+
+// Fitted is a whole model.
+type Fitted struct {
+	Model Model `json:"-"`
+	// Users and Items have all those with a review, and all those of an import.
+	Users, Items map[string]*Params `json:"-"`
+	Settings     Settings           `json:"settings"`
+	// Validation is nil if there was nothing to validate on.
+	Validation *Validation `json:"validation,omitempty"`
+	// Notices are for the user: what an import lacks, for instance.
+	Notices []string `json:"-"`
+
+	recipe *recipe
+}
+
+// recipe is all that Refit needs to fit a model again.
+type recipe struct {
+	Options
+	imported    *source
+	calibration calibration
+}
+
+// Fit learns from the Train reviews, and stops early and calibrates on the
+// Validation reviews, if any. It never reads the Test reviews.
+func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
+	r := &recipe{Options: opts}
+	r.Kind = cmp.Or(r.Kind, Calibrated)
+	if r.Import != "" {
+		var err error
+		if r.imported, err = readSource(ctx, r.Import); err != nil {
+			return nil, err
+		}
+		r.Kind, r.Iterations = r.imported.kind, 0
+	}
+	d := newDataset(c.Only(corpus.Train), r.imported)
+	notices, err := r.imported.compare(d)
+	if err != nil {
+		return nil, err
+	}
+	held := d.index(c.Only(corpus.Validation))
+	m, err := r.fit(ctx, d, held)
+	if err != nil {
+		return nil, err
+	}
+	r.calibration = calibrate(m, d, held)
+	f := r.finish(m, d)
+	f.Validation, f.Notices = validate(m, d, held), notices
+	return f, nil
+}
+
+// Refit learns from all the reviews of c, with the iterations and the calibration
+// that Fit found for first. The result has its own aspect indexes and Params.
+func Refit(ctx context.Context, c *corpus.Corpus, first *Fitted) (*Fitted, error) {
+	if first.recipe == nil {
+		return nil, errors.New("only what Fit returned can be refitted")
+	}
+	r := *first.recipe
+	d := newDataset(c, r.imported)
+	m, err := r.fit(ctx, d, nil)
+	if err != nil {
+		return nil, err
+	}
+	f := r.finish(m, d)
+	f.Validation = first.Validation
+	return f, nil
+}
+
+// fit returns the model, not yet calibrated, and completes d's Params.
+func (r *recipe) fit(ctx context.Context, d *dataset, held []review) (model, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c := newCategory(r.Kind, d)
+	switch {
+	case r.imported != nil:
+		return r.imported.model(ctx, c, d)
+	case r.Kind == Calibrated:
+		return fitCalibrated(ctx, c, d)
+	case r.Kind != EFM && r.Kind != MTER:
+		return nil, fmt.Errorf("the sentiment model %q is not one of %s, %s and %s", r.Kind, Calibrated, EFM, MTER)
+	case !d.scale.rated():
+		return nil, fmt.Errorf("%s needs ratings, and the train reviews have none; the %s model does without", r.Kind, Calibrated)
+	case r.Kind == EFM:
+		return r.train(ctx, efmTraining(d, r.Seed), c, d, held)
+	}
+	return r.train(ctx, mterTraining(d, r.Seed), c, d, held)
+}
+
+// train runs EFM or MTER, and settles r.Iterations if that is open.
+func (r *recipe) train(ctx context.Context, t training, c *category, d *dataset, held []review) (m model, err error) {
+	if r.Iterations <= 0 && !slices.ContainsFunc(held, func(r review) bool { return r.judges() }) {
+		r.Iterations = t.unvalidated
+	}
+	progress := func(done int) {
+		if r.Progress != nil {
+			r.Progress(done, max(r.Iterations, 0))
+		}
+	}
+	var f *factors
+	if r.Iterations > 0 {
+		err = t.run(ctx, 0, r.Iterations, progress)
+		f = t.factors()
+	} else {
+		f, r.Iterations, err = t.search(ctx, func(f *factors) float64 { return validate(newFactored(c, d, f), d, held).loss() }, progress)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newFactored(c, d, f), nil
+}
+
+// finish calibrates m, and gives it its users and items by name.
+func (r *recipe) finish(m model, d *dataset) *Fitted {
+	m.base().calibration = r.calibration
+	named := func(ids numbering, params []*Params) map[string]*Params {
+		byName := make(map[string]*Params, len(ids))
+		for name, k := range ids {
+			byName[name] = params[k]
+		}
+		return byName
+	}
+	return &Fitted{
+		Model: m, Users: named(d.userIDs, d.users), Items: named(d.itemIDs, d.items),
+		Settings: Settings{r.Kind, r.Iterations, r.imported != nil},
+		recipe:   r,
+	}
+}

@@ -1,0 +1,52 @@
+package models
+
+import "fmt"
+
+// model is a Model of this package.
+type model interface {
+	Model
+	base() *category
+	// raw returns the number that calibration turns into a probability, and
+	// false where the probability comes from elsewhere.
+	raw(user, item *Params, a Aspect) (float64, bool)
+	// code codes all but the category.
+	code(*codec)
+}
+
+// Marshal encodes a Model that Fit, Refit or Unmarshal returned.
+func Marshal(m Model) ([]byte, error) {
+	own, ok := m.(model)
+	if !ok {
+		return nil, fmt.Errorf("a %T is no model of this package", m)
+	}
+	var c codec
+	own.base().code(&c)
+	own.code(&c)
+	return c.data, nil
+}
+
+// Unmarshal decodes what Marshal wrote. It keeps no part of data.
+func Unmarshal(data []byte) (Model, error) {
+	c, base := codec{data: data, reading: true}, new(category)
+	if base.code(&c); c.failed {
+		return nil, errDamaged
+	}
+	var m model
+	switch base.kind {
+	case Calibrated:
+		m = &calibrated{category: base}
+	case Table:
+		m = &zTable{calibrated: &calibrated{category: base}}
+	case EFM:
+		m = &efmModel{factored: factored{category: base}}
+	case MTER:
+		m = &mterModel{factored: factored{category: base}}
+	default:
+		return nil, fmt.Errorf("the sentiment model is of the unknown kind %q", base.kind)
+	}
+	m.code(&c)
+	if err := c.end(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}

@@ -1,0 +1,159 @@
+package models
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/seer-toolkit/seer/models/internal/kernel"
+	"github.com/seer-toolkit/seer/models/mter"
+)
+
+// maxRank bounds the ranks of an MTER model, so that predictions need no heap.
+const maxRank = 128
+
+// mterModel predicts with MTER's sentiment tensor: z = G₁ × U[u] × I[i] × A[a].
+type mterModel struct {
+	factored
+	rating, core []float32
+}
+
+// fibre returns G₁[p, q, ·].
+func (m *mterModel) fibre(p, q int) []float32 {
+	return m.core[(p*len(m.meanItem)+q)*len(m.rating):][:len(m.rating)]
+}
+
+// contract returns G₁ × U[u] × I[i], whose product with a row of A is z.
+func (m *mterModel) contract(user, item *Params) (sums [maxRank]float64) {
+	for p, x := range user.row(m.meanUser) {
+		for q, y := range item.row(m.meanItem) {
+			for r, g := range m.fibre(p, q) {
+				sums[r] += float64(x) * float64(y) * float64(g)
+			}
+		}
+	}
+	return sums
+}
+
+func mterZ(contracted *[maxRank]float64, aspect []float32) (z float64) {
+	for r, x := range aspect {
+		z += contracted[r] * float64(x)
+	}
+	return z
+}
+
+func (m *mterModel) raw(user, item *Params, a Aspect) (float64, bool) {
+	contracted := m.contract(user, item)
+	return mterZ(&contracted, m.aspect(a)), m.covers(item, a)
+}
+
+func (m *mterModel) Predict(dst []Prediction, user, item *Params, aspects []Aspect) {
+	contracted := m.contract(user, item)
+	for k, a := range aspects {
+		dst[k] = m.predict(mterZ(&contracted, m.aspect(a)), item, a)
+	}
+}
+
+func (m *mterModel) Taste(dst []float64, user, item *Params, aspects []Aspect) {
+	contracted := m.contract(user, item)
+	for k, a := range aspects {
+		dst[k] = mterZ(&contracted, m.aspect(a))
+	}
+}
+
+func (m *mterModel) Rating(user, item *Params) (float64, bool) {
+	contracted := m.contract(user, item)
+	return m.scale.fromStars(mterZ(&contracted, m.rating))
+}
+
+// Scores are the predicted ratings, unclipped.
+func (m *mterModel) Scores(dst []float64, user *Params, items []*Params) {
+	var byItem [maxRank]float32
+	for p, x := range user.row(m.meanUser) {
+		for q := range m.meanItem {
+			byItem[q] += x * kernel.Dot(m.fibre(p, q), m.rating)
+		}
+	}
+	for k, item := range items {
+		dst[k] = float64(kernel.Dot(byItem[:], item.row(m.meanItem)))
+	}
+}
+
+func (m *mterModel) FoldIn(reviews []Review) *Params {
+	if len(reviews) == 0 {
+		return nil
+	}
+	own, user := m.index(reviews)
+	var equations []equation
+	require := func(item *Params, aspect []float32, target float64) {
+		byUser := make([]float32, len(m.meanUser))
+		for p := range byUser {
+			for q, y := range item.row(m.meanItem) {
+				byUser[p] += y * kernel.Dot(m.fibre(p, q), aspect)
+			}
+		}
+		equations = append(equations, equation{byUser, target})
+	}
+	for k, r := range own {
+		if r.rating > 0 {
+			require(reviews[k].Item, m.rating, r.rating)
+		}
+		for _, s := range r.stances {
+			require(reviews[k].Item, m.aspect(s.aspect), float64(quality(s.polarity)))
+		}
+	}
+	user.factors = m.solveUser(equations)
+	return user
+}
+
+func (m *mterModel) code(c *codec) {
+	m.factored.code(c)
+	c.floats(&m.rating)
+	c.floats(&m.core)
+	c.require(max(len(m.meanUser), len(m.meanItem), len(m.rating)) <= maxRank && len(m.meanAspect) <= len(m.rating) &&
+		len(m.core) == len(m.meanUser)*len(m.meanItem)*len(m.rating))
+}
+
+// mterTraining starts MTER on d's three tensors.
+func mterTraining(d *dataset, seed uint64) training {
+	data := mter.Data{Users: len(d.users), Items: len(d.items), Aspects: len(d.names)}
+	for _, r := range d.reviews {
+		if r.rating > 0 {
+			data.Sentiment = append(data.Sentiment, mter.Cell{User: r.user, Item: r.item, Aspect: int32(data.Aspects), Value: float32(r.rating)})
+		}
+		for _, s := range r.stances {
+			data.Sentiment = append(data.Sentiment, mter.Cell{User: r.user, Item: r.item, Aspect: int32(s.aspect), Value: quality(s.polarity)})
+		}
+	}
+	opinions := numbering{}
+	for _, m := range d.corpus.Mentions {
+		if m.Polarity > 0 {
+			r, aspect, opinion := d.reviews[m.Review], d.aspects[m.Aspect], opinions.add(m.Opinion)
+			data.UserPraise = append(data.UserPraise, mter.Cell{User: r.user, Aspect: aspect, Opinion: opinion})
+			data.ItemPraise = append(data.ItemPraise, mter.Cell{Item: r.item, Aspect: aspect, Opinion: opinion})
+		}
+	}
+	data.Opinions, data.UserPraise, data.ItemPraise = len(opinions), attend(data.UserPraise), attend(data.ItemPraise)
+	t := mter.New(data, seed)
+	return training{
+		step: t.Step,
+		factors: func() *factors {
+			return &factors{rows(data.Users, t.User), rows(data.Items, t.Item), rows(data.Aspects, t.Aspect), t.Aspect(data.Aspects), t.Core()}
+		},
+		first: 250, unvalidated: 2000, most: 100_000,
+	}
+}
+
+// attend merges equal cells into one, whose value is the attention of their count.
+func attend(cells []mter.Cell) (merged []mter.Cell) {
+	slices.SortFunc(cells, func(a, b mter.Cell) int {
+		return int(cmp.Or(a.User-b.User, a.Item-b.Item, a.Aspect-b.Aspect, a.Opinion-b.Opinion))
+	})
+	var n int32
+	for k, c := range cells {
+		if n++; k+1 == len(cells) || cells[k+1] != c {
+			c.Value, n = attention(n), 0
+			merged = append(merged, c)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,136 @@
+// Package mter trains Multi-Task Explainable Recommendation (Wang, Wang, Jia &
+// Yin, SIGIR 2018): three Tucker decompositions that share non-negative factors,
+//
+//	sentiment[u, i, a] ≈ G₁ × U[u] × I[i] × A[a]   (the last aspect is the rating)
+//	userPraise[u, a, o] ≈ G₂ × U[u] × A[a] × O[o]
+//	itemPraise[i, a, o] ≈ G₃ × I[i] × A[a] × O[o]
+//
+// with a pairwise ranking loss (BPR) on the rating slice. A step touches only
+// the rows that it samples, so its cost does not grow with the data.
+package mter
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/seer-toolkit/seer/internal/parallel"
+)
+
+// The ranks of the factors.
+const UserRank, ItemRank, AspectRank, OpinionRank = 15, 15, 12, 12
+
+const (
+	cellsPerStep = 50 // of each tensor
+	pairsPerStep = 1000
+	pairWeight   = 10
+	l2           = 0.1
+	rate         = 0.1
+	// typical is the value that the random factors predict at the start.
+	typical = 3
+)
+
+// Cell is one observed value of a tensor.
+type Cell struct {
+	// User and Item are set as the tensor has them.
+	User, Item, Aspect, Opinion int32
+	Value                       float32
+}
+
+// Data is what MTER is fitted to.
+type Data struct {
+	Users, Items, Aspects, Opinions int
+	// Sentiment has the ratings too, under the aspect whose index is Aspects.
+	// There must be at least one.
+	Sentiment, UserPraise, ItemPraise []Cell
+}
+
+// Trainer holds the factors while they are fitted.
+type Trainer struct {
+	users, items, aspects, opinions *table
+	tensors                         []*tensor // the first is the sentiment's
+	ranking                         *ranking
+}
+
+// New returns a Trainer with random factors.
+func New(d Data, seed uint64) *Trainer {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	// A prediction sums products of four numbers, each half of top on average.
+	top := 2 * float32(math.Pow(typical/float64(UserRank*ItemRank*AspectRank), 0.25))
+	random := func(xs []float32) {
+		for i := range xs {
+			xs[i] = top * rng.Float32()
+		}
+	}
+	t := &Trainer{
+		users:    newTable(d.Users, UserRank, random),
+		items:    newTable(d.Items, ItemRank, random),
+		aspects:  newTable(d.Aspects+1, AspectRank, random),
+		opinions: newTable(d.Opinions, OpinionRank, random),
+	}
+	add := func(cells []Cell, outer, inner *table, ends func(Cell) (outer, inner int32)) {
+		if len(cells) == 0 {
+			return
+		}
+		entries := make([]entry, len(cells))
+		for k, c := range cells {
+			o, i := ends(c)
+			entries[k] = entry{o, c.Aspect, i, c.Value}
+		}
+		t.tensors = append(t.tensors, newTensor(entries, outer, t.aspects, inner, random, rng.Uint64()))
+	}
+	add(d.Sentiment, t.users, t.items, func(c Cell) (int32, int32) { return c.User, c.Item })
+	add(d.UserPraise, t.opinions, t.users, func(c Cell) (int32, int32) { return c.Opinion, c.User })
+	add(d.ItemPraise, t.opinions, t.items, func(c Cell) (int32, int32) { return c.Opinion, c.Item })
+	t.ranking = newRanking(t.tensors[0], int32(d.Aspects), rng.Uint64())
+	return t
+}
+
+// Step samples cells and pairs, and takes one AdaGrad step on them. The result
+// does not depend on the number of threads.
+func (t *Trainer) Step() {
+	t.differentiate()
+	tables := [...]*table{t.items, t.users, t.aspects, t.opinions}
+	parallel.For(len(tables)+len(t.tensors), func(k int) {
+		if k < len(tables) {
+			tables[k].descend()
+		} else {
+			t.tensors[k-len(tables)].descend()
+		}
+	})
+}
+
+// differentiate draws a step's samples and computes their gradients. Each task
+// has its own generator and buffers.
+func (t *Trainer) differentiate() {
+	t.ranking.contract()
+	parallel.For(shards+len(t.tensors), func(k int) {
+		if k < shards {
+			t.ranking.differentiate(&t.ranking.shards[k])
+		} else {
+			t.tensors[k-shards].differentiate()
+		}
+	})
+	t.ranking.expand()
+}
+
+// User returns a row of U. It is valid until the next Step.
+func (t *Trainer) User(u int) []float32 { return t.users.rows[u].value[:UserRank] }
+
+// Item returns a row of I. It is valid until the next Step.
+func (t *Trainer) Item(i int) []float32 { return t.items.rows[i].value[:ItemRank] }
+
+// Aspect returns a row of A. It is valid until the next Step.
+func (t *Trainer) Aspect(a int) []float32 { return t.aspects.rows[a].value[:AspectRank] }
+
+// Core returns a copy of G₁, indexed by user, item and aspect factor in row-major order.
+func (t *Trainer) Core() []float32 {
+	core := make([]float32, 0, UserRank*ItemRank*AspectRank)
+	for p := range UserRank {
+		for l := range ItemRank {
+			for q := range AspectRank {
+				core = append(core, t.tensors[0].core[p*slab+q*width+l])
+			}
+		}
+	}
+	return core
+}

@@ -1,0 +1,84 @@
+package mter
+
+import (
+	"math/rand/v2"
+
+	"github.com/seer-toolkit/seer/models/internal/kernel"
+)
+
+// slab is the part of a core that belongs to one outer factor.
+const slab = AspectRank * width
+
+// entry is a Cell by the axes of its tensor.
+type entry struct {
+	outer, aspect, inner int32
+	value                float32
+}
+
+// tensor is one Tucker decomposition under a squared error. With the core as a
+// matrix G of outer × (aspect, inner), a cell's prediction is xᵀG(a ⊗ y), so a
+// step's cells take three matrix products.
+type tensor struct {
+	entries              []entry
+	rng                  *rand.Rand
+	outer, aspect, inner *batch
+	targets              [cellsPerStep]float32
+
+	core, squares, grad, transposed [width * slab]float32
+	// A row of partial is xᵀG, and a row of spread is the loss's slope times a ⊗ y.
+	partial, spread []float32
+}
+
+func newTensor(entries []entry, outer, aspects, inner *table, random func([]float32), seed uint64) *tensor {
+	t := &tensor{
+		entries: entries,
+		rng:     rand.New(rand.NewPCG(seed, 0)),
+		outer:   outer.newBatch(cellsPerStep),
+		aspect:  aspects.newBatch(cellsPerStep),
+		inner:   inner.newBatch(cellsPerStep),
+		partial: make([]float32, padded(cellsPerStep)*slab),
+		spread:  make([]float32, padded(cellsPerStep)*slab),
+	}
+	for k := range outer.rank * AspectRank {
+		random(at(t.core[:], k)[:inner.rank])
+	}
+	return t
+}
+
+// differentiate samples cells, and leaves the gradient of their summed squared
+// error in grad and the three batches.
+func (t *tensor) differentiate() {
+	for k := range cellsPerStep {
+		e := t.entries[t.rng.IntN(len(t.entries))]
+		t.outer.rows[k], t.aspect.rows[k], t.inner.rows[k], t.targets[k] = e.outer, e.aspect, e.inner, e.value
+	}
+	t.outer.gather()
+	t.aspect.gather()
+	t.inner.gather()
+	rows, rank := padded(cellsPerStep), t.outer.table.rank
+	kernel.Product(t.partial, t.outer.values, t.core[:], rows, rank, slab, width, 1)
+	clear(t.inner.grads)
+	clear(t.spread)
+	for k, target := range t.targets {
+		a, y := at(t.aspect.values, k)[:AspectRank], at(t.inner.values, k)
+		byAspect, byInner := at(t.aspect.grads, k), at(t.inner.grads, k)
+		for q, factor := range a {
+			row := at(t.partial, k*AspectRank+q)
+			byAspect[q] = kernel.Dot(row, y)
+			kernel.Axpy(byInner, factor, row)
+		}
+		slope := 2 * (kernel.Dot(byInner, y) - target)
+		for q, factor := range a {
+			kernel.Axpy(at(t.spread, k*AspectRank+q), slope*factor, y)
+		}
+		t.outer.weights[k], t.aspect.weights[k], t.inner.weights[k] = 1, slope, slope
+	}
+	transpose(t.transposed[:], t.core[:], rank, slab)
+	kernel.Product(t.outer.grads, t.spread, t.transposed[:], rows, slab, width, slab, 1)
+	kernel.Product(t.grad[:], t.outer.values, t.spread, padded(rank), cellsPerStep, slab, 1, width)
+}
+
+// descend takes one AdaGrad step on the core.
+func (t *tensor) descend() {
+	kernel.AdaGrad(t.core[:t.outer.table.rank*slab], t.squares[:], t.grad[:], rate, l2)
+}

@@ -1,0 +1,103 @@
+package models
+
+import (
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+const (
+	// weightRidge is how firmly a regression's weights keep to their guess.
+	weightRidge = 5
+	newtonSteps = 50
+	// newtonTolerance is the gain in log likelihood below which a step is the last.
+	newtonTolerance = 1e-2
+)
+
+func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+func logit(p float64) float64 { return math.Log(p / (1 - p)) }
+
+func dot(x, y []float64) (sum float64) {
+	for i, v := range y[:len(x)] {
+		sum += x[i] * v
+	}
+	return sum
+}
+
+// spaced yields reviews that between them give about limit of their total cases.
+func spaced(reviews []review, total, limit int) iter.Seq[*review] {
+	return func(yield func(*review) bool) {
+		rng := rand.New(rand.NewPCG(0, 0))
+		for k := range reviews {
+			if (total <= limit || rng.IntN(total) < limit) && !yield(&reviews[k]) {
+				return
+			}
+		}
+	}
+}
+
+// regression is the cases of a logistic regression.
+type regression struct {
+	features []float64 // a row a case
+	positive []bool
+}
+
+func (r *regression) add(x []float64, positive bool) {
+	r.features, r.positive = append(r.features, x...), append(r.positive, positive)
+}
+
+// fit minimises the log loss plus ridge·|w − guess|²/2 by Newton's method,
+// halving any step that overshoots.
+func (r *regression) fit(guess []float64, ridge float64) []float64 {
+	w, step := slices.Clone(guess), mat.NewVecDense(len(guess), nil)
+	least := math.Inf(1)
+	for range newtonSteps {
+		loss, gradient, hessian := r.expand(w, guess, ridge)
+		if !(loss <= least) {
+			step.ScaleVec(0.5, step)
+			floats.Add(w, step.RawVector().Data)
+			continue
+		}
+		var factor mat.Cholesky
+		if !factor.Factorize(hessian) || factor.SolveVecTo(step, gradient) != nil {
+			break
+		}
+		least = loss
+		floats.Sub(w, step.RawVector().Data)
+		if mat.Dot(step, gradient) < newtonTolerance {
+			break
+		}
+	}
+	return w
+}
+
+// expand returns the penalised loss at w, with its first two derivatives.
+func (r *regression) expand(w, guess []float64, ridge float64) (loss float64, gradient *mat.VecDense, hessian *mat.SymDense) {
+	n := len(w)
+	g, h := make([]float64, n), make([]float64, n*n)
+	for i := range w {
+		g[i], h[i*n+i] = ridge*(w[i]-guess[i]), ridge
+		loss += g[i] * (w[i] - guess[i]) / 2
+	}
+	for k, positive := range r.positive {
+		x, sign := r.features[k*n:][:n], -1.0
+		if positive {
+			sign = 1
+		}
+		right := sigmoid(sign * dot(w, x))
+		loss -= math.Log(right)
+		for i, xi := range x {
+			g[i] -= sign * (1 - right) * xi
+			weight, row := right*(1-right)*xi, h[i*n+i:][:n-i]
+			for j, xj := range x[i:][:len(row)] {
+				row[j] += weight * xj
+			}
+		}
+	}
+	return loss, mat.NewVecDense(n, g), mat.NewSymDense(n, h)
+}

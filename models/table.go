@@ -1,0 +1,105 @@
+package models
+
+import (
+	"cmp"
+	"slices"
+)
+
+// cell is one z of a Table.
+type cell struct {
+	item   int32 // a Params.index
+	aspect Aspect
+	z      float64
+}
+
+func (z *cell) code(c *codec) {
+	count(c, &z.item)
+	count(c, &z.aspect)
+	c.doubles(&z.z)
+}
+
+func compareCells(a, b cell) int {
+	return cmp.Or(cmp.Compare(a.item, b.item), cmp.Compare(a.aspect, b.aspect))
+}
+
+// cell returns p's z for an aspect of an item.
+func (p *Params) cell(item *Params, a Aspect) (float64, bool) {
+	if p != nil && item != nil {
+		if at, ok := slices.BinarySearchFunc(p.cells, cell{item: item.index, aspect: a}, compareCells); ok {
+			return p.cells[at].z, true
+		}
+	}
+	return 0, false
+}
+
+// zTable is an imported table of z. The default model, fitted beside it, gives
+// the ratings and the ranking, and fills the table's gaps.
+type zTable struct {
+	*calibrated
+	// guess maps z to log odds by the table's spread alone. Its inverse brings
+	// the default model's log odds onto the table's scale, within low and high.
+	guess     calibration
+	low, high float64
+}
+
+// newTable returns the model of a table whose cells are by user, and gives d's Params their cells.
+func newTable(fallback *calibrated, d *dataset, cells [][]cell) *zTable {
+	var zs []float64
+	type sum struct {
+		aspect Aspect
+		z, n   float64
+	}
+	sums := make([][]sum, len(d.items))
+	for u, own := range cells {
+		slices.SortFunc(own, compareCells)
+		d.users[u].cells = own
+		for _, c := range own {
+			zs, sums[c.item-1] = append(zs, c.z), append(sums[c.item-1], sum{c.aspect, c.z, 1})
+		}
+	}
+	for i, item := range d.items {
+		for _, s := range merge(sums[i], func(s sum) int32 { return int32(s.aspect) }, func(a, b sum) sum { return sum{a.aspect, a.z + b.z, a.n + b.n} }) {
+			item.cells = append(item.cells, cell{item.index, s.aspect, s.z / s.n})
+		}
+	}
+	return &zTable{fallback, guessCalibration(zs, &fallback.unseen), slices.Min(zs), slices.Max(zs)}
+}
+
+// raw returns the table's z. Failing that, it is the mean of the table's other
+// users for this aspect of this item, moved as the default model moves this user
+// from the general view. Failing that too, it is the default model's alone.
+func (m *zTable) raw(user, item *Params, a Aspect) (float64, bool) {
+	if z, ok := user.cell(item, a); ok {
+		return z, true
+	}
+	personal, _ := m.calibrated.raw(user, item, a)
+	mean, ok := item.cell(item, a)
+	general := m.guess.intercept
+	if ok {
+		general, _ = m.calibrated.raw(nil, item, a)
+	}
+	return clamp(mean+(personal-general)/m.guess.slope, m.low, m.high), ok
+}
+
+func (m *zTable) Predict(dst []Prediction, user, item *Params, aspects []Aspect) {
+	for k, a := range aspects {
+		z, ok := m.raw(user, item, a)
+		logit := m.calibration.logit(z)
+		if !ok {
+			logit, _ = m.calibrated.raw(user, item, a)
+		}
+		dst[k] = predict(z, sigmoid(logit))
+	}
+}
+
+func (m *zTable) Taste(dst []float64, user, item *Params, aspects []Aspect) {
+	for k, a := range aspects {
+		dst[k], _ = m.raw(user, item, a)
+	}
+}
+
+func (m *zTable) code(c *codec) {
+	m.calibrated.code(c)
+	c.doubles(&m.guess.slope, &m.guess.intercept, &m.low, &m.high)
+	c.require(m.guess.slope > 0)
+}
