@@ -17,8 +17,7 @@ const (
 
 var errMixed = errors.New("profiles and raw reviews cannot be read together; run seer extract on the reviews first")
 
-// loader gathers the rows of all files, one for each row that is kept so far, and
-// then makes reviews of them.
+// loader gathers the rows of all files, and then makes reviews of them.
 type loader struct {
 	*Input
 	opts         Options
@@ -62,7 +61,7 @@ func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 
 func (l *loader) readFile(ctx context.Context, path string, columns []table.Column) error {
 	rowsBefore, keptBefore := l.Summary.Rows, len(l.rows)
-	l.clock = clock{order: l.opts.Dates}
+	l.clock = clock{given: l.opts.Dates != AnyOrder, order: l.opts.Dates}
 	taking := func(profile bool, take func(*table.Row) error) func(*table.Row) error {
 		return func(row *table.Row) error {
 			if l.fatal = ctx.Err(); len(l.rows) > 0 && l.Profile != profile {
@@ -113,7 +112,7 @@ func (l *loader) countRow() {
 // bad decides whether to go on after a malformed row.
 func (l *loader) bad(err error) error {
 	switch {
-	case l.fatal != nil, !l.opts.SkipBad && errors.Is(err, table.ErrEncoding):
+	case l.fatal != nil, errors.Is(err, errBothOrders), !l.opts.SkipBad && errors.Is(err, table.ErrEncoding):
 		return err
 	case !l.opts.SkipBad:
 		return fmt.Errorf("%w; --skip-bad passes over such rows", err)

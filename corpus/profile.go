@@ -56,7 +56,7 @@ func profileColumns(reviews []table.Column) []table.Column {
 // escape puts an apostrophe before a cell that a spreadsheet would run as a formula,
 // and also before one that would look as if that had been done to it.
 func escape(text string) string {
-	if bare := strings.TrimLeft(text, "'"); plain.Cell(bare) != bare {
+	if bare := strings.TrimLeft(text, "' \n"); plain.Cell(bare) != bare {
 		return "'" + text
 	}
 	return text

@@ -89,7 +89,7 @@ func (s *Summary) Lines() (lines []string) {
 	if s.SplitGiven {
 		how = "as the profile says"
 	} else if s.ByTime {
-		how = "all reviews by time, since too few users wrote enough to split their own"
+		how = "all reviews by time, since splitting each user's own leaves too little held out"
 	}
 	add(true, "split %s: %s train, %s validation, %s test", how, comma(s.Train), comma(s.Validation), comma(s.Test))
 	add(s.CopiesMoved > 0, "moved %s to the split where the same user first posted the same text", count(s.CopiesMoved, "review"))

@@ -1,10 +1,11 @@
 package corpus
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/seer-toolkit/seer/internal/table"
@@ -31,35 +32,28 @@ const (
 	serialEpoch, firstSerial, lastSerial = 25569, 32874, 73051
 )
 
-// dateLayout is a way to write a date, with its twin if that has day and month the
-// other way round.
-type dateLayout struct{ dayFirst, monthFirst string }
+// dateLayouts are the ways to write a date, each with its twin if it has one with
+// the day and the month the other way round.
+var dateLayouts = []struct{ dayFirst, monthFirst string }{
+	{"2006-1-2", ""}, {"1 2, 2006", ""}, // the second is Amazon's reviewTime
+	{"2/1/2006", "1/2/2006"}, {"2.1.2006", "1.2.2006"}, {"2-1-2006", "1-2-2006"}, {"2/1/06", "1/2/06"}, {"2.1.06", "1.2.06"},
+	{"2006/1/2", ""}, {"2006.1.2", ""}, {"2006-01", ""},
+	{"2 Jan 2006", ""}, {"2 January 2006", ""}, {"2-Jan-2006", ""}, {"2-Jan-06", ""},
+	{"Jan 2, 2006", ""}, {"January 2, 2006", ""}, {"Jan 2 2006", ""}, {"January 2 2006", ""}, {"Jan. 2, 2006", ""},
+	{"Jan 2006", ""}, {"January 2006", ""},
+	{"Mon, 2 Jan 2006", ""}, {"Monday, January 2, 2006", ""}, {"Monday, 2 January 2006", ""},
+}
 
-var dateLayouts = sync.OnceValue(func() (layouts []dateLayout) {
-	dates := []dateLayout{{"2/1/2006", "1/2/2006"}, {"2.1.2006", "1.2.2006"}, {"2-1-2006", "1-2-2006"}, {"2/1/06", "1/2/06"}, {"2.1.06", "1.2.06"}}
-	for _, date := range []string{
-		"2006-1-2", "2006/1/2", "2006.1.2", "2006-01", "1 2, 2006", // the last is Amazon's reviewTime
-		"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006",
-		"Jan. 2, 2006", "Jan 2006", "January 2006", "Mon, 2 Jan 2006", "Monday, January 2, 2006", "Monday, 2 January 2006",
-	} {
-		dates = append(dates, dateLayout{dayFirst: date})
-	}
-	clocks := []string{""}
-	for _, clock := range []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM"} {
-		for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT", " Z0700 UTC"} {
-			clocks = append(clocks, " "+clock+zone, "T"+clock+zone, ", "+clock+zone)
-		}
-	}
-	for _, clock := range clocks {
-		for _, date := range dates {
-			if date.dayFirst += clock; date.monthFirst != "" {
-				date.monthFirst += clock
-			}
-			layouts = append(layouts, date)
-		}
-	}
-	return layouts
-})
+// The ways to write a time of day and its zone, with their spaces taken out. Zones
+// such as CST are refused, since they stand for several offsets.
+var (
+	hourLayouts = []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"}
+	zoneLayouts = []string{"", "Z07:00", "Z0700", "Z07", "UTC", "GMT", "Z0700UTC"}
+)
+
+const sayOrder = "say which with --dates day-first or --dates month-first"
+
+var errBothOrders = errors.New("the file has dates in both orders; " + sayOrder)
 
 // moment is a time in Unix seconds, under each order of day and month.
 type moment struct{ dayFirst, monthFirst int64 }
@@ -67,8 +61,7 @@ type moment struct{ dayFirst, monthFirst int64 }
 // clock reads the times of one file. A time with no zone is in UTC.
 type clock struct {
 	order DateOrder
-	// recent are the layouts that the file has used, which are tried first.
-	recent []dateLayout
+	given bool // the order is the user's, and not one that a date has settled
 	// doubt is about the first date that could be read both ways.
 	doubt *table.Error
 }
@@ -76,43 +69,59 @@ type clock struct {
 // read returns the time in a cell. Its two readings differ only while the order is
 // unsettled.
 func (c *clock) read(row *table.Row, column int) (moment, error) {
-	text := row.Text(column)
 	if x, ok := timeNumber(row, column); ok {
 		seconds := secondsOf(x, strings.Contains(strings.ToLower(row.Name(column)), "date"))
 		return moment{seconds, seconds}, nil
 	}
-	text = strings.ToUpper(strings.Join(strings.Fields(text), " "))
-	for pass, layouts := range [][]dateLayout{c.recent, dateLayouts()} {
-		for _, layout := range layouts {
-			day, dayErr := time.Parse(layout.dayFirst, text)
-			month, monthErr := day, dayErr
-			if layout.monthFirst != "" {
-				month, monthErr = time.Parse(layout.monthFirst, text)
-			}
-			if dayErr != nil && monthErr != nil {
-				continue
-			}
-			if pass > 0 {
-				c.recent = append(c.recent, layout)
-			}
-			return c.settle(moment{day.Unix(), month.Unix()}, dayErr == nil, monthErr == nil, row, column)
+	date, seconds, ok := cutHour(strings.ToUpper(row.Text(column)))
+	for i := 0; ok && i < len(dateLayouts); i++ {
+		layout := dateLayouts[i]
+		day, dayErr := time.Parse(layout.dayFirst, date)
+		month, monthErr := day, dayErr
+		if layout.monthFirst != "" {
+			month, monthErr = time.Parse(layout.monthFirst, date)
+		}
+		if dayErr == nil || monthErr == nil {
+			return c.settle(moment{day.Unix() + seconds, month.Unix() + seconds}, dayErr == nil, monthErr == nil, row, column)
 		}
 	}
 	return moment{}, row.Wrong(column, "is not a date such as 2021-04-30, nor a Unix time")
 }
 
+// cutHour returns the date in text, and the time that follows it, if one does, in
+// seconds from that date's start in UTC.
+func cutHour(text string) (date string, seconds int64, ok bool) {
+	before, _, found := strings.Cut(text, ":")
+	if !found {
+		return text, 0, true
+	}
+	date = strings.TrimRight(before, "0123456789")
+	hour := strings.Join(strings.Fields(text[len(date):]), "")
+	for _, layout := range hourLayouts {
+		for _, zone := range zoneLayouts {
+			if t, err := time.Parse(layout+zone, hour); err == nil {
+				dayStart := time.Date(0, time.January, 1, 0, 0, 0, 0, time.UTC) // the date that Parse assumes
+				return strings.TrimRight(date, " ,AT"), t.Unix() - dayStart.Unix(), true
+			}
+		}
+	}
+	return "", 0, false
+}
+
 func (c *clock) settle(m moment, dayFits, monthFits bool, row *table.Row, column int) (moment, error) {
 	switch {
-	case c.order == DayFirst && !dayFits:
-		return m, row.Wrong(column, "has the month first, but dates are being read with the day first")
-	case c.order == MonthFirst && !monthFits:
-		return m, row.Wrong(column, "has the day first, but dates are being read with the month first")
+	case c.order == DayFirst && !dayFits, c.order == MonthFirst && !monthFits:
+		err := row.Wrong(column, "has its day and month the other way round")
+		if !c.given {
+			err = fmt.Errorf("%w: %w", err, errBothOrders)
+		}
+		return m, err
 	case c.order == DayFirst || !monthFits:
 		c.order, m.monthFirst = DayFirst, m.dayFirst
 	case c.order == MonthFirst || !dayFits:
 		c.order, m.dayFirst = MonthFirst, m.monthFirst
 	case c.doubt == nil && m.dayFirst != m.monthFirst:
-		c.doubt = &table.Error{Line: row.Line, Err: row.Wrong(column, "could have the day or the month first; say which with --dates day-first or --dates month-first")}
+		c.doubt = &table.Error{Line: row.Line, Err: row.Wrong(column, "could have the day or the month first; "+sayOrder)}
 	}
 	return m, nil
 }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"encoding/csv"
 	"fmt"
+	"html"
 	"io"
 	"strconv"
 	"strings"
@@ -29,8 +30,8 @@ func NewProfileWriter(w io.Writer, byTime bool) *ProfileWriter {
 // Write adds a mention in a review. It must have an aspect and an opinion.
 func (p *ProfileWriter) Write(r Review, m Mention) error {
 	inside := func(s Span) bool { return s.Start <= s.End && between(m.Text, s.Start) && between(m.Text, s.End) }
-	if m.Aspect == "" || m.Opinion == "" || !inside(m.AspectSpan) || !inside(m.OpinionSpan) {
-		return fmt.Errorf("the mention %+v lacks an aspect or an opinion, or has one outside its text", m)
+	if m.Aspect == "" || m.Opinion == "" || strings.TrimSpace(m.Text) == "" || !inside(m.AspectSpan) || !inside(m.OpinionSpan) {
+		return fmt.Errorf("the mention %+v lacks an aspect, an opinion or a text, or has a span outside its text", m)
 	}
 	tokens, aspectAt, opinionAt := profileTokens(m)
 	position := func(at int) string {
@@ -90,10 +91,10 @@ func profileTokens(m Mention) (tokens []string, aspectAt, opinionAt int) {
 	}
 	done := 0
 	for _, p := range phrases {
-		if words := Tokens(p.Of(m.Text)); len(words) > 0 && p.Start >= done {
+		if token := Name(html.UnescapeString(p.Of(m.Text))); token != "" && p.Start >= done {
 			tokens = append(tokens, Tokens(m.Text[done:p.Start])...)
 			*p.position, done = len(tokens), p.End
-			tokens = append(tokens, strings.Join(words, "_"))
+			tokens = append(tokens, token)
 		}
 	}
 	return append(tokens, Tokens(m.Text[done:])...), aspectAt, opinionAt

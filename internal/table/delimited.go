@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 const (
@@ -63,7 +65,7 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 		}
 		firstRow = false
 		if err == nil && len(d.cells) != len(d.header) && (!spare || len(d.cells) != width) {
-			err = fmt.Errorf("the row has %d cells, and the header has %d", len(d.cells), len(d.header))
+			err = fmt.Errorf("the row has %s, and the header has %d", english.Plural(len(d.cells), "cell", ""), len(d.header))
 		}
 		if err == nil {
 			for i, place := range b.places {
@@ -95,7 +97,7 @@ func findHeader(first []line, layouts []Layout) (best *delimited, bound *binding
 			}
 			b := bind(layouts, d.header)
 			better := best == nil || cmp.Or(cmp.Compare(b.matched, bound.matched), cmp.Compare(len(d.header), len(best.header))) > 0
-			// Among lines that name a column or none, a data row could pass for the header.
+			// A later line with a single name in it is more likely data than the header.
 			if better && (i == at || b.matched > max(1, bound.matched)) || b.missing == 0 && bound.missing > 0 {
 				best, bound, at = d, b, i
 			}

@@ -51,7 +51,7 @@ func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 			break
 		}
 		if l.fault != nil && valid == 0 {
-			if err := s.judge(l.number, l.fault); err != nil {
+			if err := s.judge(l.number, l.locate(l.fault)); err != nil {
 				return Info{}, err
 			}
 			continue
@@ -154,7 +154,7 @@ func (t *jsonTable) use(b *binding) error {
 // take yields one row, and returns nil if the reading goes on.
 func (t *jsonTable) take(s *stream, l line) error {
 	if l.fault != nil {
-		return s.judge(l.number, l.fault)
+		return s.judge(l.number, l.locate(l.fault))
 	}
 	newKeys, err := t.fill(l.text)
 	if newKeys {
@@ -167,7 +167,7 @@ func (t *jsonTable) take(s *stream, l line) error {
 	if err == nil {
 		err = t.yield(l.number)
 	}
-	return s.judge(l.number, err)
+	return s.judge(l.number, l.locate(err))
 }
 
 func (t *jsonTable) fill(text string) (newKeys bool, err error) {

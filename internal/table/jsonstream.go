@@ -31,6 +31,7 @@ type jsonStream struct {
 	pending bytes.Buffer // read by the decoder, with its lines not yet counted
 	counted int64        // the offset at which pending starts
 	line    int          // the line at that offset
+	rows    int
 	err     error
 }
 
@@ -64,6 +65,7 @@ func (j *jsonStream) nextFilled() (line, bool) {
 	if j.err != nil {
 		return line{}, false
 	}
+	j.rows++
 	var object json.RawMessage
 	err := j.passBrackets()
 	if err == nil {
@@ -72,7 +74,7 @@ func (j *jsonStream) nextFilled() (line, bool) {
 	if err == nil {
 		end := j.decoder.InputOffset()
 		j.countTo(end - int64(len(object)))
-		l := line{number: j.line, text: string(object)}
+		l := line{number: j.line, text: string(object), row: j.rows}
 		l.fault = j.s.checkText(l.text)
 		j.countTo(end)
 		return l, true
@@ -86,7 +88,7 @@ func (j *jsonStream) nextFilled() (line, bool) {
 		err = fmt.Errorf("not valid JSON: %w", err)
 	}
 	j.countTo(j.counted + int64(j.pending.Len()-len(j.rest())))
-	j.err = j.s.failAt(j.line, err)
+	j.err = j.s.failAt(j.line, line{row: j.rows}.locate(err))
 	return line{}, false
 }
 

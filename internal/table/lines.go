@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -42,6 +43,15 @@ type line struct {
 	number int
 	text   string // with its line ending
 	fault  error  // why the text cannot be used
+	row    int    // its place among the rows, from 1, where several may share a line
+}
+
+// locate adds the row to an error where the line alone may not find it.
+func (l line) locate(err error) error {
+	if err == nil || l.row == 0 {
+		return err
+	}
+	return fmt.Errorf("row %d: %w", l.row, err)
 }
 
 func (l line) bare() string { return strings.TrimRight(l.text, "\r\n") }
@@ -95,7 +105,7 @@ func (r *lineReader) next() (line, bool) {
 		default:
 			text.Write(part)
 			r.count++
-			return line{r.count, text.String(), r.s.checkText(text.String())}, true
+			return line{number: r.count, text: text.String(), fault: r.s.checkText(text.String())}, true
 		}
 	}
 	return line{}, false
