@@ -10,6 +10,8 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/aspects/implicit"
+	"github.com/seer-toolkit/seer/aspects/proscons"
 	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/ort"
@@ -28,9 +30,11 @@ type Options struct {
 	// AspectShare, unless 0, keeps only the most mentioned aspects that together
 	// have this share of the mentions. It is 0.9 in the paper.
 	AspectShare float64
-	Sentiment   models.Options
-	Hierarchy   hierarchy.Options
-	Network     NetworkOptions
+	// ProsCons, unless nil, keeps only the aspects that it accepts.
+	ProsCons  *proscons.Classifier
+	Sentiment models.Options
+	Hierarchy hierarchy.Options
+	Network   NetworkOptions
 	// Settings holds whatever else the manifest is to record, by name.
 	Settings map[string]any
 }
@@ -90,6 +94,14 @@ func (f *fit) findMentions(ctx context.Context) (err error) {
 		f.Log.Printf("extraction: %d mentions of %d aspects; %d of %d reviews have none", s.Mentions, s.Aspects, s.Silent, s.Reviews)
 		f.model.Texts, f.model.Metrics["extraction"] = f.in.Texts, s
 	}
+	if f.ProsCons != nil {
+		dropped, err := f.ProsCons.Filter(c)
+		if err != nil {
+			return err
+		}
+		f.Log.Printf("dropped %d mentions of %d aspects that are unlike those of the pros and cons", dropped.Mentions, dropped.Aspects)
+		f.model.Metrics["pros_cons_dropped"] = dropped
+	}
 	if dropped := c.KeepCommonAspects(cmp.Or(f.AspectShare, 1)); dropped > 0 {
 		f.Log.Printf("dropped %d mentions of the rarest aspects", dropped)
 	}
@@ -125,9 +137,37 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 		aspects[i] = tally.Aspect
 	}
 	f.model.Tree = tree.Extend(aspects)
-	f.Log.Printf("hierarchy: %d aspects in %d nodes", len(aspects), f.model.Tree.Len())
+	if err := f.findImplied(ctx, train, tree); err != nil {
+		return err
+	}
+	f.Log.Printf("hierarchy: %d aspects in %d nodes; %d of %d opinions that name no aspect imply one",
+		len(aspects), f.model.Tree.Len(), len(f.model.Implied), len(c.Unattached))
+	f.model.Settings["hierarchy"] = map[string]bool{"outline": f.Hierarchy.Outline != nil, "wordnet": f.Hierarchy.WordNet != ""}
 	f.model.Wording, err = json.Marshal(wording.Learn(train.Mentions))
 	return err
+}
+
+// findImplied gives an aspect to those opinions without one that surely imply it.
+func (f *fit) findImplied(ctx context.Context, train *corpus.Corpus, tree *hierarchy.Tree) error {
+	unattached := f.model.Corpus.Unattached
+	if len(unattached) == 0 {
+		return nil
+	}
+	model, err := implicit.Fit(ctx, train, implicit.Options{Tree: tree, Seed: f.Seed})
+	if err != nil {
+		return err
+	}
+	report := f.Log.Step("finding implied aspects", "opinions")
+	for i, m := range unattached {
+		var sure bool
+		if m.Aspect, sure = model.Assign(m); sure {
+			f.model.Implied = append(f.model.Implied, m)
+		}
+		if report(i, len(unattached)); ctx.Err() != nil {
+			break
+		}
+	}
+	return ctx.Err()
 }
 
 // fitSentiment fits the sentiment model on the train reviews, and then again on all.

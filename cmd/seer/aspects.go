@@ -10,7 +10,6 @@ import (
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/selection/wording"
 )
 
 // How much of a tree is printed for people to read.
@@ -34,16 +33,13 @@ func aspectsCommand() *cli.Command {
 				Name: "min-mentions", Usage: "leave out the nodes with fewer than `N` mentions",
 				DefaultText: fmt.Sprintf("what leaves about %d in text and graphviz", shownNodes),
 			},
-			jsonFlag(),
+			jsonFlag(), runtimeFlag(),
 		},
 		Action: aspects,
 	}
 }
 
 func aspects(c *cli.Context) error {
-	if err := need(c, "model"); err != nil {
-		return err
-	}
 	format := c.String("format")
 	if c.Bool("json") {
 		if c.IsSet("format") && format != "json" {
@@ -54,18 +50,18 @@ func aspects(c *cli.Context) error {
 	if c.Bool("items") && (c.IsSet("item") || c.IsSet("min-mentions") || format != "text" && format != "json") {
 		return usagef("--items goes only with --model and --json")
 	}
-	model, err := bundle.Open(c.String("model"))
+	model, err := openModel(c)
 	if err != nil {
 		return err
 	}
 	defer model.Close()
 	if c.Bool("items") {
-		return listItems(c, model, format)
+		return listItems(c, model.Folder(), format)
 	}
 
-	whole, err := rollUp(c, model)
+	whole, err := model.Aspects(c.String("item"), 0)
 	if err != nil {
-		return err
+		return withRemedy(c, err)
 	}
 	least := leastMentions(c, whole, format)
 	tree := whole.Prune(least)
@@ -79,7 +75,7 @@ func aspects(c *cli.Context) error {
 	}
 	var items []string
 	if !c.IsSet("item") {
-		if items, _, err = model.List(bundle.Items, bundle.All); err != nil {
+		if items, _, err = model.Folder().List(bundle.Items, bundle.All); err != nil {
 			return err
 		}
 	}
@@ -92,26 +88,6 @@ func aspects(c *cli.Context) error {
 			p.line("The model has %d items, such as %s; --items lists them all.", len(items), strings.Join(items[:min(len(items), shownItems)], ", "))
 		}
 	})
-}
-
-// rollUp returns the whole tree with the counts of the category, or of --item.
-func rollUp(c *cli.Context, model *bundle.Bundle) (*hierarchy.Summary, error) {
-	tree, err := model.Tree()
-	if err != nil {
-		return nil, err
-	}
-	if !c.IsSet("item") {
-		tallies, err := model.Tallies()
-		return tree.RollUp(tallies), err
-	}
-	record, err := model.Record(bundle.Items, c.String("item"), bundle.All)
-	if err != nil {
-		return nil, err
-	}
-	if record == nil {
-		return nil, fmt.Errorf("item %q is not in this model; `seer aspects --model %s --items` lists its items", c.String("item"), c.String("model"))
-	}
-	return tree.RollUp(wording.Tallies(slices.Concat(record.Mentions, record.Implied))), nil
 }
 
 // mentionCounts returns the mentions of each node under the root that has any, in rising order.

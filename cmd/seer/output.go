@@ -30,13 +30,17 @@ func show(c *cli.Context, value any, describe func(*page)) error {
 	if c.Bool("json") {
 		return writeJSON(c.App.Writer, value)
 	}
+	return writePage(c.App.Writer, describe)
+}
+
+func writePage(w io.Writer, describe func(*page)) error {
 	var text bytes.Buffer
 	p := &page{tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)}
 	describe(p)
 	if err := p.table.Flush(); err != nil {
 		return err
 	}
-	_, err := text.WriteTo(c.App.Writer)
+	_, err := text.WriteTo(w)
 	return err
 }
 

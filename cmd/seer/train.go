@@ -26,7 +26,7 @@ func trainCommand() *cli.Command {
 			},
 			inputFlags(), extractFlags(),
 			[]cli.Flag{&cli.Float64Flag{Name: "aspect-share", Value: 1, Usage: "keep only the commonest aspects that have this `SHARE` of the mentions; the paper has 0.9"}},
-			sentimentFlags(), networkFlags()),
+			hierarchyFlags(), sentimentFlags(), networkFlags()),
 		Action: runTrain,
 	}
 }
@@ -48,12 +48,23 @@ func trainOptions(c *cli.Context) (opts train.Options, err error) {
 	if opts.Extract, err = extractOptions(c); err != nil {
 		return opts, err
 	}
+	if opts.Hierarchy, err = hierarchyOptions(c); err != nil {
+		return opts, err
+	}
+	if opts.ProsCons, err = prosAndCons(c); err != nil {
+		return opts, err
+	}
 	if opts.Network.Resume = c.Bool("resume"); c.IsSet("init") {
 		opts.Network.Init, err = train.NetworkOf(c.String("init"))
 	}
+	opts.Settings = map[string]any{"flags": givenFlags(c), "seer_version": c.App.Version}
+	return opts, err
+}
+
+// givenFlags returns the flags that were set, but for those that cannot change a model.
+func givenFlags(c *cli.Context) map[string]any {
 	flags := map[string]any{}
 	for _, name := range c.LocalFlagNames() {
-		// These do not change the model.
 		if !slices.Contains([]string{"out", "resume", "json", "threads", "onnxruntime"}, name) {
 			flags[name] = c.String(name)
 			if values := c.StringSlice(name); values != nil {
@@ -61,8 +72,7 @@ func trainOptions(c *cli.Context) (opts train.Options, err error) {
 			}
 		}
 	}
-	opts.Settings = map[string]any{"flags": flags, "seer_version": c.App.Version}
-	return opts, err
+	return flags
 }
 
 func runTrain(c *cli.Context) (err error) {

@@ -67,7 +67,11 @@ type lineReader struct {
 }
 
 func newLineReader(s *stream) *lineReader {
-	r, head := &lineReader{s: s, end: '\n'}, s.head(bufferSize)
+	r, head := &lineReader{s: s, end: '\n'}, ""
+	// The writer of a pipe may await an answer, so nothing past a line feed is waited for.
+	for !strings.Contains(head, "\n") && len(s.head(len(head)+1)) > len(head) {
+		head = s.head(s.Buffered())
+	}
 	if at := strings.IndexAny(head, "\r\n"); at >= 0 && !strings.HasPrefix(strings.TrimLeft(head[at:], "\r"), "\n") {
 		r.end = '\r'
 	}

@@ -1,0 +1,30 @@
+package seer
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/selection/wording"
+)
+
+// Aspects returns the aspect tree of an item, or of the whole category if item
+// is empty, with counts, sentiment and an example sentence at each node. It has
+// only the nodes with at least least mentions.
+func (m *Model) Aspects(item string, least int) (*hierarchy.Summary, error) {
+	if least < 0 {
+		return nil, invalid(fmt.Errorf("the least number of mentions, %d, is negative", least))
+	}
+	if item == "" {
+		tallies, err := m.folder.Tallies()
+		if err != nil {
+			return nil, err
+		}
+		return m.tree.RollUp(tallies).Prune(least), nil
+	}
+	it, err := m.items.get(item)
+	if err != nil {
+		return nil, err
+	}
+	return m.tree.RollUp(wording.Tallies(slices.Concat(it.record.Mentions, it.record.Implied))).Prune(least), nil
+}

@@ -1,0 +1,155 @@
+package seer_test
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/seer-toolkit/seer"
+)
+
+// casesModel has an item for each case below.
+var casesModel = trained("cases", func() io.Reader {
+	rows := []row{
+		{"ann", "weak", "clamp", "great", 1, "the clamp is great and it holds"},
+
+		{"ann", "rough", "lid", "good", 1, "but the lid is good"},
+		{"bob", "rough", "lid", "good", 1, "is the lid good ?"},
+		{"cat", "rough", "lid", "good", 1, "good lid"},
+		{"dan", "rough", "lid", "good", 1, strings.Repeat("the lid is good and ", 8) + "good"},
+		{"eve", "rough", "lid", "sturdy", 1, "a sturdy hinged lid keeps dust out"},
+
+		{"ann", "shared", "tone", "warm", 1, "warm tone and a fair price"},
+		{"ann", "shared", "price", "fair", 1, "warm tone and a fair price"},
+		{"bob", "shared", "tone", "clear", 1, "my amp gets a clear tone from it"},
+
+		{"ann", "twins", "cord", "long", 1, "the cord is very long"},
+		{"bob", "twins", "cord", "long", 1, "this cord is really long"},
+		{"cat", "twins", "cords", "thick", 1, "both cords are thick too"},
+
+		{"ann", "routes", "price", "low", 1, "it has a low price"},
+		{"bob", "routes", "cost", "fair", 1, "the cost is fair enough"},
+		{"cat", "routes", "knob", "smooth", 1, "a smooth knob at this price"},
+		{"dan", "routes", "strap", "wide", 1, "the strap is wide enough"},
+
+		{"ann", "order", "strap", "wide", 1, "it comes with a wide strap"},
+		{"ann", "order", "price", "fair", 1, "the price is fair too"},
+		{"bob", "order", "knob", "smooth", 1, "each knob turns in a smooth way"},
+
+		{"ann", "edit", "tone", "excellent", 1, "it has an excellent tone"},
+		{"bob", "edit", "tone", "great", 1, "great tone"},
+		{"cat", "edit", "tone", "great", 1, "but what a great tone for jazz"},
+		{"dan", "edit", "tone", "great", 1, "and such a great tone for rock"},
+	}
+	for i, fault := range strings.Fields("flimsy weak loose brittle stiff tiny awkward poor useless") {
+		rows = append(rows, row{fmt.Sprint("critic", i), "weak", "clamp", fault, -1, "and the clamp is " + fault})
+	}
+	for i := range 20 { // a user who likes every clamp
+		rows = append(rows, row{"fan", fmt.Sprint("other", i), "clamp", "great", 1, "it has a great clamp"})
+	}
+	return profile(rows)
+})
+
+func texts(e *seer.Explanation) (texts []string) {
+	for _, s := range e.Sentences {
+		texts = append(texts, s.Text)
+	}
+	return texts
+}
+
+func TestAMajorityOfComplaintsIsNeverHidden(t *testing.T) {
+	model := casesModel(t)
+	for _, solver := range []seer.Solver{seer.ILP, seer.Greedy} {
+		for _, demand := range []map[string]int{nil, {"clamp": 1}, {"clamp": 2}} {
+			e := explain(t, model, seer.Request{User: "fan", Item: "weak", Demand: demand, Options: seer.Options{Solver: solver}})
+			if !slices.ContainsFunc(e.Sentences, func(s seer.Sentence) bool { return s.Sentiment < 0 }) {
+				t.Errorf("%s with %v shows only %q", solver, demand, texts(e))
+			}
+			if a := e.Aspects[0]; a.Positive != 1 || a.Negative != 9 {
+				t.Errorf("counts %+v", a)
+			}
+		}
+	}
+}
+
+func TestSentencesThatReadBadlyArePassedOver(t *testing.T) {
+	request := seer.Request{User: "fan", Item: "rough", Demand: map[string]int{"lid": 1}}
+	if e := explain(t, casesModel(t), request); e.Sentences[0].Reviewer != "eve" {
+		t.Errorf("got %q", texts(e))
+	}
+	request.SentenceWeight = new(0.0)
+	if e := explain(t, casesModel(t), request); e.Sentences[0].Reviewer == "eve" || e.Cost.Sentences != 0 {
+		t.Errorf("the paper's objective gave %q at %+v", texts(e), e.Cost)
+	}
+}
+
+func TestASentenceOnTwoAspectsGoesWhereItIsNeeded(t *testing.T) {
+	e := explain(t, casesModel(t), seer.Request{User: "fan", Item: "shared", Demand: map[string]int{"tone": 1, "price": 1}})
+	if got := texts(e); len(e.Unmet) > 0 || len(got) != 2 || got[0] == got[1] {
+		t.Errorf("got %q, unmet %v", got, e.Unmet)
+	}
+}
+
+func TestNearDuplicatesAreShownOnce(t *testing.T) {
+	e := explain(t, casesModel(t), seer.Request{User: "fan", Item: "twins", Demand: map[string]int{"Cords": 3}})
+	if len(e.Sentences) != 2 || e.Unmet["Cords"] != 1 || !slices.Contains(texts(e), "both cords are thick too") {
+		t.Errorf("got %q, unmet %v", texts(e), e.Unmet)
+	}
+}
+
+func TestADemandIsMetByTheNearestWayFirst(t *testing.T) {
+	model, ways := casesModel(t), []seer.Via{seer.ViaAspect, seer.ViaSynonym, seer.ViaMention}
+	for demand := 1; demand <= 4; demand++ {
+		var got []seer.Via
+		for _, s := range explain(t, model, seer.Request{Item: "routes", Demand: map[string]int{"price": demand}}).Sentences {
+			got = append(got, s.Via)
+		}
+		if want := ways[:min(demand, 3)]; !slices.Equal(got, want) {
+			t.Errorf("a demand of %d came by %q, want %q", demand, got, want)
+		}
+	}
+	e := explain(t, model, seer.Request{Item: "routes", Demand: map[string]int{"price": 2, "prise": 1}, Options: seer.Options{ExactAspects: true}})
+	if !maps.Equal(e.Unmet, map[string]int{"price": 1, "prise": 1}) || !strings.Contains(strings.Join(e.Notices, "\n"), "nearest are price") {
+		t.Errorf("unmet %v, notices %q", e.Unmet, e.Notices)
+	}
+	if e := explain(t, model, seer.Request{Item: "routes", Options: seer.Options{Sentences: 9}}); len(e.Aspects) != 3 {
+		t.Errorf("the automatic demand is %+v, and should have knob, strap, and one of price and cost", e.Aspects)
+	}
+}
+
+func TestAReviewsSentencesStandTogetherInOrder(t *testing.T) {
+	e := explain(t, casesModel(t), seer.Request{Item: "order", Demand: map[string]int{"price": 1, "knob": 1, "strap": 1}, Options: seer.Options{Sources: true}})
+	if !strings.Contains(e.Text(), "it comes with a wide strap the price is fair too") {
+		t.Errorf("got %q", texts(e))
+	}
+	for _, s := range e.Sentences {
+		if s.Aspect == "price" && s.Source.Before != "it comes with a wide strap " {
+			t.Errorf("source %+v", s.Source)
+		}
+	}
+}
+
+func TestSubstitutionMarksItsEdit(t *testing.T) {
+	request := seer.Request{User: "fan", Item: "edit", Demand: map[string]int{"tone": 1}}
+	edited := explain(t, casesModel(t), request)
+	s := edited.Sentences[0]
+	if s.Text != "it has a great tone" || !s.Edited || s.Original != "it has an excellent tone" || s.Opinion != "great" || s.OriginalOpinion != "excellent" {
+		t.Errorf("got %+v", s)
+	}
+	if s.Text[s.AspectSpan[0]:s.AspectSpan[1]] != "tone" || s.Text[s.OpinionSpan[0]:s.OpinionSpan[1]] != "great" {
+		t.Errorf("spans %v and %v", s.AspectSpan, s.OpinionSpan)
+	}
+	request.Substitute = seer.Off
+	if plain := explain(t, casesModel(t), request); plain.Text() != s.Original || plain.Cost.Representation <= edited.Cost.Representation {
+		t.Errorf("without it: %q at %+v, and with it %+v", plain.Text(), plain.Cost, edited.Cost)
+	}
+}
+
+func TestTheOnlyReviewerGetsAnEmptyExplanation(t *testing.T) {
+	if e := explain(t, casesModel(t), seer.Request{User: "fan", Item: "other3"}); len(e.Sentences) != 0 || !e.Optimal {
+		t.Errorf("got %+v", e)
+	}
+}
