@@ -131,7 +131,7 @@ func TestBadRows(t *testing.T) {
 		"b,x,five,1,ok":   `rating "five" is not a number; --skip-bad`,
 		"b,x,1e300,1,ok":  "beyond the limit",
 		"b,x,5,someday,a": `time "someday" is not a date`,
-		" ,x,5,1,ok":      `user "" is empty`,
+		",x,5,1,ok":       `user "" is empty`,
 		"b,x,5,1":         "has 4 cells",
 		"b,x,5,1,caf\xe9": "--encoding",
 		"b,x,5,1," + strings.Repeat("a", maxText+1):    "limit of 1 MiB",

@@ -60,6 +60,7 @@ const (
 	bufferSize = 64 << 10
 	gzipMagic  = "\x1f\x8b"
 	zstdMagic  = "\x28\xb5\x2f\xfd"
+	pzstdMagic = "\x50\x2a\x4d\x18" // the skippable frame that parallel zstd puts first
 )
 
 // stream is an open file with its compression undone.
@@ -114,7 +115,7 @@ func (s *stream) unpack() error {
 			return err
 		}
 		unpacked = r
-	case s.startsWith(zstdMagic):
+	case s.startsWith(zstdMagic), s.startsWith(pzstdMagic):
 		r, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return err
@@ -122,6 +123,8 @@ func (s *stream) unpack() error {
 		unpacked = r.IOReadCloser()
 	case s.startsWith("PK\x03\x04"):
 		return errors.New("this is a zip archive or a workbook; unpack it, or save it as CSV")
+	case s.startsWith("BZh9"), s.startsWith("\xfd7zXZ"):
+		return errors.New("this is compressed with bzip2 or xz, and only gzip and zstd are read; unpack it")
 	default:
 		return nil
 	}
