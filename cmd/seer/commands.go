@@ -17,6 +17,7 @@ func commands() []*cli.Command {
 			Usage:  "measure a stage against held-out data",
 			Action: chooseCommand,
 			Subcommands: []*cli.Command{
+				evalSentimentCommand(),
 				evalExtractionCommand(),
 				evalHierarchyCommand(),
 				evalImplicitCommand(),

@@ -2,16 +2,13 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/klauspost/compress/gzip"
 	"github.com/urfave/cli/v2"
 
@@ -65,7 +62,7 @@ func runExtract(c *cli.Context) error {
 		_, err := extractProfile(c, opts, c.App.Writer)
 		return err
 	}
-	file, err := createProfile(c, path)
+	file, err := createOutput(c, "out", append(c.Args().Slice(), c.String("lexicon"))...)
 	if err != nil {
 		return err
 	}
@@ -96,30 +93,6 @@ func runExtract(c *cli.Context) error {
 			p.row(corpus.Spoken(a.Aspect), a.Mentions, a.Positive, a.Negative)
 		}
 	})
-}
-
-// createProfile starts a file that appears at path only when it is complete. It
-// refuses to replace one of the command's inputs, or anything but a plain file.
-func createProfile(c *cli.Context, path string) (*renameio.PendingFile, error) {
-	if path == "" {
-		return nil, usagef("--out is empty")
-	}
-	if existing, err := os.Stat(path); err == nil {
-		if !existing.Mode().IsRegular() {
-			return nil, usagef("--out %s is not a plain file; give a file's name, or - for standard output", path)
-		}
-		same := func(input os.FileInfo, err error) bool { return err == nil && os.SameFile(existing, input) }
-		inputs := append(c.Args().Slice(), c.String("lexicon"))
-		stdin, redirected := c.App.Reader.(*os.File)
-		if redirected && same(stdin.Stat()) || slices.ContainsFunc(inputs, func(input string) bool { return same(os.Stat(input)) }) {
-			return nil, usagef("--out %s is also an input; give the profile another name", path)
-		}
-	}
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
-	}
-	return file, nil
 }
 
 // extractProfile reads the command's reviews and writes their profile to w.

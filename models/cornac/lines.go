@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/plain"
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
@@ -34,9 +35,17 @@ func ReadTriples(ctx context.Context, path string, value table.Column, yield fun
 			}
 		}
 		rows++
-		return errors.Join(ctx.Err(), yield(Triple{row.Text(0), row.Text(1), corpus.Name(row.Text(2))}, row, len(columns)-1))
+		return errors.Join(ctx.Err(), yield(Triple{unguard(row.Text(0)), unguard(row.Text(1)), corpus.Name(unguard(row.Text(2)))}, row, len(columns)-1))
 	})
 	return finish(ctx, path, rows, err)
+}
+
+// unguard undoes plain.Cell, so that a dump can be read back.
+func unguard(cell string) string {
+	if text := strings.TrimPrefix(cell, "'"); plain.Cell(text) == cell {
+		return text
+	}
+	return cell
 }
 
 // readLines calls yield with the cells of each line of a file that needs no
