@@ -1,27 +1,42 @@
 package selection
 
+import "reflect"
+
 // arena hands out scratch slices and takes them back in stack order, so that a
 // search allocates nothing once the arena has grown.
 type arena struct {
-	floats stack[float64]
-	ints   stack[int]
-	lists  stack[[]int]
+	floats  stack[float64]
+	ints    stack[int]
+	lists   stack[[]int]
+	options stack[option]
+	parts   stack[part]
+	claimed stack[claim]
 }
 
 // mark is a state of an arena to go back to.
-type mark struct{ floats, ints, lists int }
+type mark struct{ floats, ints, lists, options, parts, claimed int }
 
-func (a *arena) mark() mark { return mark{a.floats.used, a.ints.used, a.lists.used} }
+func (a *arena) mark() mark {
+	return mark{a.floats.used, a.ints.used, a.lists.used, a.options.used, a.parts.used, a.claimed.used}
+}
 
 // release takes back everything handed out since the mark.
 func (a *arena) release(to mark) {
 	a.floats.used, a.ints.used, a.lists.used = to.floats, to.ints, to.lists
+	a.options.used, a.parts.used, a.claimed.used = to.options, to.parts, to.claimed
+}
+
+// bytes returns the size of what is handed out.
+func (a *arena) bytes() int {
+	return a.floats.bytes() + a.ints.bytes() + a.options.bytes() + a.parts.bytes()
 }
 
 type stack[T any] struct {
 	block []T
 	used  int
 }
+
+func (s *stack[T]) bytes() int { return s.used * int(reflect.TypeFor[T]().Size()) }
 
 // take returns n zero values. Slices taken before the stack grew stay in the
 // old block, which lives as long as they do.
@@ -36,7 +51,9 @@ func (s *stack[T]) take(n int) []T {
 	return values
 }
 
-func (s *stack[T]) clone(values []T) []T { return append(s.take(len(values))[:0], values...) }
+func (s *stack[T]) clone(values []T) []T {
+	return append(s.take(len(values))[:0], values...)
+}
 
 func (s *stack[T]) repeat(value T, n int) []T {
 	values := s.take(n)

@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -16,6 +17,8 @@ const (
 	// matrixNoise is how far below 0, or off 0 on the diagonal, an entry of a
 	// given matrix may be from having been computed in single precision.
 	matrixNoise = 1e-6
+	// cosineNoise is the δ that rounding may leave between equal vectors.
+	cosineNoise = 1e-14
 	floatBytes  = 8
 )
 
@@ -27,6 +30,9 @@ type Distances struct {
 	vectors vectors   // the source of rows where there is no table
 	sums    []float64 // Σ δ(s, t) over t, for each s
 	ceiling float64   // no δ is greater
+	// originals has, for each sentence, the first with the same row. It is nil
+	// where all rows differ.
+	originals []int
 }
 
 // vectors is a set of vectors, each of length 1 or 0.
@@ -35,27 +41,40 @@ type vectors interface {
 	cosines(s int, row []float64)
 	// cosineSums returns, for each vector, the sum of its cosines with the others.
 	cosineSums() []float64
+	// compare orders vectors, and is 0 only for equal ones of length 1.
+	compare(s, t int) int
 	bytes() int
 }
 
 // FromMatrix copies δ from a square matrix, in which matrix[s][t] is the cost of
 // having s represent t. It need not be symmetric or obey the triangle inequality.
 func FromMatrix(matrix [][]float64) (*Distances, error) {
-	n := len(matrix)
-	if s := slices.IndexFunc(matrix, func(row []float64) bool { return len(row) != n }); s >= 0 {
-		return nil, fmt.Errorf("delta has %d rows, but row %d has %d values", n, s, len(matrix[s]))
+	return FromSubmatrix(matrix, upTo(len(matrix)))
+}
+
+// FromSubmatrix is [FromMatrix] for the given rows and the same columns. It
+// ignores the other entries.
+func FromSubmatrix(matrix [][]float64, members []int) (*Distances, error) {
+	for _, s := range members {
+		if s < 0 || s >= len(matrix) {
+			return nil, fmt.Errorf("delta has %d rows, so no row %d", len(matrix), s)
+		}
+		if len(matrix[s]) != len(matrix) {
+			return nil, fmt.Errorf("delta has %d rows, but row %d has %d values", len(matrix), s, len(matrix[s]))
+		}
 	}
+	n := len(members)
 	table := make([]float64, n*n)
-	for s, row := range matrix {
-		for t, x := range row {
-			switch {
+	for i, s := range members {
+		for j, t := range members {
+			switch x := matrix[s][t]; {
 			case s == t && !(math.Abs(x) <= matrixNoise):
 				return nil, fmt.Errorf("delta[%d][%d] is %v, but a sentence represents itself at cost 0", s, t, x)
 			case s == t, x < 0 && x >= -matrixNoise:
 			case !isCost(x):
 				return nil, notCost(x, "delta[%d][%d]", s, t)
 			default:
-				table[s*n+t] = x
+				table[i*n+j] = x
 			}
 		}
 	}
@@ -69,6 +88,7 @@ func fromTable(table []float64, n int) *Distances {
 		d.sums[s] = floats.Sum(row)
 		d.ceiling = max(d.ceiling, floats.Max(row))
 	}
+	d.findDuplicates(func(s, t int) int { return slices.Compare(d.Row(s), d.Row(t)) })
 	return d
 }
 
@@ -88,14 +108,54 @@ func fromVectors(ctx context.Context, v vectors, n int, ceiling float64) *Distan
 	for s, sum := range d.sums {
 		d.sums[s] = max(0, (float64(n-1)-sum)/2)
 	}
+	d.findDuplicates(v.compare)
 	return d
+}
+
+// findDuplicates sets originals, given an order in which equal rows tie.
+func (d *Distances) findDuplicates(compare func(s, t int) int) {
+	order := upTo(len(d.sums))
+	bySum := func(s, t int) int {
+		if d.sums[s] != d.sums[t] {
+			return cmp.Compare(d.sums[s], d.sums[t])
+		}
+		return compare(s, t)
+	}
+	slices.SortStableFunc(order, bySum)
+	for i := 1; i < len(order); i++ {
+		if bySum(order[i-1], order[i]) == 0 {
+			if d.originals == nil {
+				d.originals = upTo(len(order))
+			}
+			d.originals[order[i]] = d.originals[order[i-1]]
+		}
+	}
+}
+
+// upTo returns 0, 1, … n−1.
+func upTo(n int) []int {
+	values := make([]int, n)
+	for i := range values {
+		values[i] = i
+	}
+	return values
+}
+
+// original returns the first sentence with the same row as s.
+func (d *Distances) original(s int) int {
+	if d.originals == nil {
+		return s
+	}
+	return d.originals[s]
 }
 
 // compute writes δ(s, ·) to row, from the vectors.
 func (d *Distances) compute(s int, row []float64) {
 	d.vectors.cosines(s, row)
 	for t, cosine := range row {
-		row[t] = max(0, (1-cosine)/2)
+		if row[t] = (1 - cosine) / 2; row[t] < cosineNoise {
+			row[t] = 0
+		}
 	}
 	row[s] = 0
 }
@@ -121,7 +181,7 @@ func (d *Distances) Row(s int) []float64 {
 
 // Bytes returns the memory that d holds.
 func (d *Distances) Bytes() int {
-	size := floatBytes * (len(d.table) + len(d.sums))
+	size := floatBytes * (len(d.table) + len(d.sums) + len(d.originals))
 	if d.vectors != nil {
 		size += d.vectors.bytes()
 	}

@@ -1,78 +1,139 @@
 package selection
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"math"
 	"time"
 )
 
-// Exact finds a selection of least cost, and proves it so.
+// The most steps of ascent at the root of the search over reviews, and below it.
+const (
+	rootSteps   = 300
+	branchSteps = 10
+)
+
+// Exact finds a selection of least cost, and proves it so to within 1e-9 for
+// each aspect. The same problem always gets the same selection.
 //
 // After limit, unless that is 0, or at the deadline of ctx, it returns the best
 // selection so far with the bound that it has reached. It fails only if p is not
 // valid or ctx is cancelled.
+//
+// The aspects are p-median problems, tied only by the reviews that they have in
+// common. Splitting each θ between them unties them, and gives a lower bound. So
+// an outer search branches on the reviews about which the aspects disagree, and
+// an inner one solves each aspect apart. Both rest on Lagrangian bounds.
 func Exact(ctx context.Context, p Problem, limit time.Duration) (Solution, error) {
-	return solve(ctx, p, limit, func(m *model) ([][]int, float64) {
-		best := m.emptySelection()
-		m.complete(best)
-		m.swap(best)
-		upper := m.cost(best).Total
-		type subset struct {
-			chosen []int
-			cost   float64
+	return solve(ctx, p, limit, (*model).exact)
+}
+
+func (m *model) exact() ([][]int, float64) {
+	best := incumbent{chosen: m.emptySelection()}
+	m.complete(best.chosen)
+	if m.swap(best.chosen, m.shortlists()); m.stopped {
+		return best.chosen, m.looseBound()
+	}
+	best.cost = m.cost(best.chosen).Total
+
+	root := node{parts: m.parts.take(len(m.aspects)), theta: m.theta}
+	for k := range root.parts {
+		root.parts[k] = m.newPart(&m.aspects[k], best.chosen[k])
+	}
+	bound := m.sift(&root, &best)
+	if best.slack(bound) > 0 && !m.stopped {
+		bound = max(bound, m.explore(&root, &best, rootSteps))
+	}
+	if m.stopped {
+		return best.chosen, min(best.cost, max(bound, m.looseBound()))
+	}
+	return best.chosen, best.cost
+}
+
+// explore searches a node depth first: a review is paid for, or else ruled out.
+// If time is up first, it returns a bound on what is left to search.
+func (m *model) explore(n *node, best *incumbent, steps int) float64 {
+	for bound := math.Inf(-1); ; steps = branchSteps {
+		const optionsPerStep = 12 // on a small node, branching is cheaper
+		options := 0
+		for k := range n.parts {
+			options += len(n.parts[k].options)
 		}
-		subsets := make([][]subset, len(m.aspects))
-		rest := make([]float64, len(m.aspects)+1)
-		for k := len(m.aspects) - 1; k >= 0; k-- {
-			a := &m.aspects[k]
-			var list func(chosen, from []int, cost float64)
-			list = func(chosen, from []int, cost float64) {
-				if len(chosen) == a.quota {
-					subsets[k] = append(subsets[k], subset{slices.Clone(chosen), cost + m.representation(a, chosen)})
-					return
-				}
-				m.stopped = m.stopped || len(subsets[k]) > 1<<20
-				for i := 0; i+a.quota-len(chosen) <= len(from) && !m.expired(); i++ {
-					list(append(chosen, from[i]), from[i+1:], cost+a.Candidates[from[i]].Cost)
-				}
-			}
-			if list(nil, a.choosable, 0); m.expired() {
-				return best, m.looseBound()
-			}
-			slices.SortStableFunc(subsets[k], func(x, y subset) int { return cmp.Compare(x.cost, y.cost) })
-			rest[k] = rest[k+1] + subsets[k][0].cost
+		bound = max(bound, m.ascend(n, best, min(steps, options/optionsPerStep)))
+		if best.slack(bound) <= 0 || m.stopped {
+			return bound
 		}
-		uses, path := make([]int, len(m.theta)), make([][]int, len(m.aspects))
-		var visit func(k int, cost float64)
-		visit = func(k int, cost float64) {
-			if k == len(path) {
-				if cost < upper-tolerance(upper) {
-					best, upper = slices.Clone(path), cost
-				}
-				return
-			}
-			for _, x := range subsets[k] {
-				next := cost + x.cost
-				if m.work++; next+rest[k+1] >= upper || m.expired() {
-					return
-				}
-				for _, s := range x.chosen {
-					r := m.aspects[k].Candidates[s].Review
-					if uses[r]++; uses[r] == 1 {
-						next += m.theta[r]
-					}
-				}
-				path[k] = x.chosen
-				visit(k+1, next)
-				for _, s := range x.chosen {
-					uses[m.aspects[k].Candidates[s].Review]--
-				}
+		sum, review := m.decompose(n, best)
+		if bound = max(bound, sum); best.slack(bound) <= 0 || m.stopped || review < 0 {
+			return bound
+		}
+		before := m.mark()
+		child := m.open(n, review)
+		m.explore(&child, best, branchSteps)
+		if m.release(before); m.stopped {
+			return bound
+		}
+		for k := range n.parts {
+			m.drop(&n.parts[k], func(o *option) bool { return o.review == review })
+		}
+	}
+}
+
+// open returns n with a review paid for.
+func (m *model) open(n *node, review int) node {
+	child := node{parts: m.parts.take(len(n.parts)), theta: m.floats.clone(n.theta), paid: n.paid + n.theta[review]}
+	child.theta[review] = 0
+	for k := range n.parts {
+		child.parts[k] = m.fork(&n.parts[k])
+		for i := range child.parts[k].options {
+			if o := &child.parts[k].options[i]; o.review == review {
+				o.share = 0
 			}
 		}
-		if visit(0, 0); m.stopped {
-			return best, m.looseBound()
+	}
+	return child
+}
+
+// decompose solves each part exactly at its shares, and offers the result. The
+// sum is a bound on the node, free of the gaps of the parts' relaxations. It also
+// returns the review with the most θ left unpaid, or −1 if the parts agree, in
+// which case they have solved the node.
+func (m *model) decompose(n *node, best *incumbent) (bound float64, review int) {
+	defer m.release(m.mark())
+	chosen, positions, gains := m.emptySelection(), m.lists.take(len(n.parts)), m.floats.take(len(n.parts))
+	bound = n.paid
+	for k := range n.parts {
+		bound += n.parts[k].bound
+		chosen[k] = append(chosen[k], best.chosen[k]...)
+	}
+	for k := 0; k < len(n.parts) && best.slack(bound) > 0; k++ {
+		p := &n.parts[k]
+		least := m.solvePart(p, chosen[k:k+1], p.bound+best.cost-bound)
+		if m.stopped {
+			break
 		}
-		return best, upper
-	})
+		positions[k], gains[k] = m.positions(p, chosen[k]), least-p.bound
+		bound += gains[k]
+	}
+	review, _ = m.unpaid(n, positions)
+	m.offer(n, best, chosen)
+	for k := 0; k < len(n.parts) && best.slack(bound) > 0; k++ {
+		m.prune(&n.parts[k], best.slack(bound)+gains[k])
+	}
+	return bound, review
+}
+
+// solvePart returns the least cost of a part, and writes a selection of that cost
+// over the good one in chosen[0]. If none costs less than limit, it returns limit.
+func (m *model) solvePart(p *part, chosen [][]int, limit float64) float64 {
+	if p.settled {
+		chosen[0] = p.selection(chosen[0][:0])
+		return p.bound
+	}
+	defer m.release(m.mark())
+	best := incumbent{chosen, limit}
+	if positions := m.positions(p, chosen[0]); len(positions) == p.need {
+		best.cost = min(limit, m.charge(p, positions))
+	}
+	m.median(m.fork(p), &best, p.effort())
+	return best.cost
 }

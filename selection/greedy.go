@@ -15,7 +15,7 @@ import (
 func Greedy(ctx context.Context, p Problem) (Solution, error) {
 	return solve(ctx, p, 0, func(m *model) ([][]int, float64) {
 		chosen := m.cover()
-		m.swap(chosen)
+		m.swap(chosen, m.shortlists())
 		return chosen, m.looseBound()
 	})
 }
@@ -44,10 +44,7 @@ type offer struct {
 func (m *model) cover() [][]int {
 	c := covering{m, m.emptySelection(), m.lists.take(len(m.aspects))}
 	for k, a := range m.aspects {
-		c.uncovered[k] = m.ints.take(len(a.Candidates))
-		for t := range c.uncovered[k] {
-			c.uncovered[k][t] = t
-		}
+		c.uncovered[k] = upTo(len(a.Candidates))
 	}
 	reviews := m.byReview()
 	var best, next offer
@@ -160,6 +157,9 @@ func lowestMean(cost float64, count int, optional []float64) float64 {
 				kept, sum = append(kept, x), sum+x
 			}
 		}
+		if count+len(kept) == 0 && len(optional) > 0 {
+			break // they were equal, and their mean was rounded down
+		}
 		if !math.IsInf(mean, 1) {
 			before = len(optional)
 		}
@@ -175,53 +175,4 @@ func (c *covering) accept(o offer) {
 		row, met := c.row(&c.aspects[k], p.sentence), len(c.chosen[k]) == c.aspects[k].quota
 		c.uncovered[k] = slices.DeleteFunc(c.uncovered[k], func(t int) bool { return met || row[t] <= o.price })
 	}
-}
-
-// emptySelection returns a selection with room for each aspect's quota.
-func (m *model) emptySelection() [][]int {
-	chosen := m.lists.take(len(m.aspects))
-	for k, a := range m.aspects {
-		chosen[k] = m.ints.take(a.quota)[:0]
-	}
-	return chosen
-}
-
-// complete fills a selection up with the sentences that cost least alone. It
-// reads no distances, so it serves when time is up.
-func (m *model) complete(chosen [][]int) {
-	defer m.release(m.mark())
-	for k := range m.aspects {
-		a := &m.aspects[k]
-		if len(chosen[k]) == a.quota {
-			continue
-		}
-		for _, s := range m.bestAlone(a, a.quota) {
-			if len(chosen[k]) < a.quota && !slices.Contains(chosen[k], s) {
-				chosen[k] = append(chosen[k], s)
-			}
-		}
-	}
-}
-
-// looseBound returns a lower bound that reads no distances. Measured down from
-// the greatest δ, sentences save together no more than the sum of what they save
-// alone. And each aspect needs a review.
-func (m *model) looseBound() float64 {
-	defer m.release(m.mark())
-	var bound, coherence float64
-	for _, a := range m.aspects {
-		worst := a.Distances.ceiling * float64(len(a.Candidates))
-		values, cheapest := m.floats.take(len(a.choosable)), math.Inf(1)
-		for i, s := range a.choosable {
-			values[i] = a.Distances.sums[s] + a.Candidates[s].Cost
-			cheapest = min(cheapest, m.theta[a.Candidates[s].Review])
-		}
-		slices.Sort(values)
-		sum := values[0]
-		for _, value := range values[1:a.quota] {
-			sum += value - worst
-		}
-		bound, coherence = bound+max(0, sum), max(coherence, cheapest)
-	}
-	return bound + coherence
 }

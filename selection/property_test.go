@@ -182,8 +182,10 @@ func checkSolution(t testing.TB, name string, p Problem, s Solution, optimum flo
 
 func TestSolversAgreeWithBruteForce(t *testing.T) {
 	for limits, count := range map[shape]uint64{
-		{aspects: 3, sentences: 4, demand: 5, reviews: 4, theta: 1}:  1500,
-		{aspects: 5, sentences: 10, demand: 4, reviews: 8, theta: 1}: 700,
+		{aspects: 3, sentences: 4, demand: 5, reviews: 4, theta: 1}:    1500,
+		{aspects: 5, sentences: 10, demand: 4, reviews: 8, theta: 1}:   2000,
+		{aspects: 2, sentences: 16, demand: 9, reviews: 9, theta: 1}:   300,
+		{aspects: 12, sentences: 12, demand: 3, reviews: 10, theta: 2}: 300,
 	} {
 		for seed := range count {
 			p, name := randomProblem(t, seed, limits), fmt.Sprintf("%+v, seed %d", limits, seed)

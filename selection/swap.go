@@ -6,8 +6,8 @@ import (
 )
 
 // swap improves a full selection in place, until no exchange of one sentence for
-// a shortlisted one lowers its cost, or time is up.
-func (m *model) swap(chosen [][]int) {
+// one of its aspect's pool lowers its cost, or time is up.
+func (m *model) swap(chosen, pools [][]int) {
 	defer m.release(m.mark())
 	uses := m.ints.take(len(m.theta))
 	for k, sentences := range chosen {
@@ -16,7 +16,7 @@ func (m *model) swap(chosen [][]int) {
 		}
 	}
 	for k, settled := 0, 0; settled < len(chosen); k = (k + 1) % len(chosen) {
-		if m.swapWithin(&m.aspects[k], chosen[k], m.aspects[k].shortlist, m.theta, uses) {
+		if m.swapWithin(&m.aspects[k], chosen[k], pools[k], uses) {
 			settled = 0
 		}
 		settled++
@@ -28,7 +28,7 @@ func (m *model) swap(chosen [][]int) {
 //
 // It is Whitaker's fast interchange: knowing each sentence's two nearest chosen
 // ones, a single pass over a newcomer's row finds the best one to drop for it.
-func (m *model) swapWithin(a *aspect, chosen, pool []int, theta []float64, uses []int) (changed bool) {
+func (m *model) swapWithin(a *aspect, chosen, pool []int, uses []int) (changed bool) {
 	defer m.release(m.mark())
 	near := m.newNeighbours(a)
 	near.find(m, a, chosen)
@@ -38,25 +38,24 @@ func (m *model) swapWithin(a *aspect, chosen, pool []int, theta []float64, uses 
 		if slices.Contains(chosen, s) {
 			continue
 		}
-		clear(losses)
-		in, saving := a.Candidates[s], 0.0
-		for t, d := range m.row(a, s) {
-			kept := min(d, near.first[t])
-			saving += near.first[t] - kept
-			losses[near.owner[t]] += min(d, near.second[t]) - kept
+		m.work += optionWork
+		in := a.Candidates[s]
+		saving := a.Distances.sums[chosen[0]] - a.Distances.sums[s]
+		if len(chosen) > 1 {
+			saving = near.exchange(m.row(a, s), losses)
 		}
 		entry := in.Cost
 		if uses[in.Review] == 0 {
-			entry += theta[in.Review]
+			entry += m.theta[in.Review]
 		}
 		out, best := -1, 0.0
 		for j, loss := range losses {
 			old := a.Candidates[chosen[j]]
 			refund := old.Cost
 			if uses[old.Review] == 1 && old.Review != in.Review {
-				refund += theta[old.Review]
+				refund += m.theta[old.Review]
 			}
-			if gain := saving + refund - loss - entry; gain > best+tolerance(saving+refund) {
+			if gain := saving + refund - loss - entry; gain > best+tolerance(a.Distances.sums[s]+refund) {
 				out, best = j, gain
 			}
 		}
@@ -82,12 +81,28 @@ func (m *model) newNeighbours(a *aspect) neighbours {
 	return neighbours{m.floats.take(n), m.floats.take(n), m.ints.take(n)}
 }
 
+// exchange returns what adding a sentence with this row would save, and writes
+// to losses what dropping each chosen sentence would then cost.
+func (n neighbours) exchange(row, losses []float64) (saving float64) {
+	clear(losses)
+	first, second, owner := n.first[:len(row)], n.second[:len(row)], n.owner[:len(row)]
+	for t, d := range row {
+		kept := min(d, first[t])
+		saving += first[t] - kept
+		losses[owner[t]] += min(d, second[t]) - kept
+	}
+	return saving
+}
+
 func (n neighbours) find(m *model, a *aspect, chosen []int) {
+	if len(chosen) == 1 {
+		return // the row sums tell everything
+	}
 	for t := range n.first {
 		n.first[t], n.second[t] = math.Inf(1), math.Inf(1)
 	}
-	for j, s := range chosen {
-		for t, d := range m.row(a, s) {
+	for j := 0; j < len(chosen) && !m.expired(); j++ {
+		for t, d := range m.row(a, chosen[j]) {
 			n.second[t] = min(n.second[t], max(d, n.first[t]))
 			if d < n.first[t] {
 				n.first[t], n.owner[t] = d, j

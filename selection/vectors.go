@@ -1,9 +1,11 @@
 package selection
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -61,6 +63,13 @@ func (v dense) cosineSums() []float64 {
 		sums[s] = floats.Dot(vector, total) - floats.Dot(vector, vector)
 	}
 	return sums
+}
+
+func (v dense) compare(s, t int) int {
+	if order := slices.Compare(v[s], v[t]); order != 0 || floats.Dot(v[s], v[s]) > 0 {
+		return order
+	}
+	return s - t
 }
 
 func (v dense) bytes() int { return floatBytes * len(v) * len(v[0]) }
@@ -129,6 +138,15 @@ func (v sparse) cosineSums() []float64 {
 		}
 	}
 	return sums
+}
+
+func (v sparse) compare(s, t int) int {
+	if len(v.bySentence[s])+len(v.bySentence[t]) == 0 {
+		return s - t
+	}
+	return slices.CompareFunc(v.bySentence[s], v.bySentence[t], func(x, y entry) int {
+		return cmp.Or(x.index-y.index, cmp.Compare(x.weight, y.weight))
+	})
 }
 
 func (v sparse) bytes() int {

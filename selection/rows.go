@@ -1,0 +1,57 @@
+package selection
+
+const (
+	// rowMemory is the room, in bytes, for the rows that one solve computes.
+	rowMemory = 192 << 20
+	// computedRowWork is the least that computing a row costs, in readings of it.
+	computedRowWork = 8
+)
+
+// row returns δ(s, ·), which is good until the aspect's next row is asked for.
+// A row that has to be computed is kept while there is room.
+func (m *model) row(a *aspect, s int) []float64 { return m.fetch(a, s, true) }
+
+// fetch is row, but keeps a computed row only if told to.
+func (m *model) fetch(a *aspect, s int, keep bool) []float64 {
+	n := len(a.Candidates)
+	m.work += n
+	if a.rows == nil {
+		return a.Distances.table[s*n : (s+1)*n]
+	}
+	if s = a.Distances.original(s); a.rows[s] != nil {
+		return a.rows[s]
+	}
+	m.work += computedRowWork * n
+	row := a.spare
+	if keep && m.rowRoom >= floatBytes*n {
+		m.rowRoom -= floatBytes * n
+		row = make([]float64, n)
+		a.rows[s] = row
+	}
+	a.Distances.compute(s, row)
+	return row
+}
+
+// sumMin returns Σ min(a[i], b[i]). The solvers spend most of their time here.
+func sumMin(a, b []float64) float64 {
+	var s0, s1, s2, s3 float64
+	for len(a) >= 4 && len(b) >= 4 {
+		s0 += min(a[0], b[0])
+		s1 += min(a[1], b[1])
+		s2 += min(a[2], b[2])
+		s3 += min(a[3], b[3])
+		a, b = a[4:], b[4:]
+	}
+	for i, x := range a {
+		s0 += min(x, b[i])
+	}
+	return s0 + s1 + (s2 + s3)
+}
+
+// lowerTo sets each a[i] to min(a[i], b[i]).
+func lowerTo(a, b []float64) {
+	b = b[:len(a)]
+	for i, x := range a {
+		a[i] = min(x, b[i])
+	}
+}

@@ -1,0 +1,99 @@
+package selection
+
+import (
+	"math"
+	"slices"
+)
+
+// shortlistLength is how many sentences of an aspect without a table the
+// heuristics try, beyond its demand.
+const shortlistLength = 256
+
+// shortlists returns the shortlist of each aspect.
+func (m *model) shortlists() [][]int {
+	lists := m.lists.take(len(m.aspects))
+	for k, a := range m.aspects {
+		lists[k] = a.shortlist
+	}
+	return lists
+}
+
+// bestAlone returns up to count sentences, those that cost least alone. The
+// duplicates of a better sentence count as representing nothing.
+func (m *model) bestAlone(a *aspect, count int) []int {
+	costs, leaders := m.floats.take(len(a.Candidates)), m.ints.take(len(a.Distances.originals))
+	for _, s := range a.choosable {
+		c := a.Candidates[s]
+		costs[s] = a.Distances.sums[s] + c.Cost + m.theta[c.Review]
+	}
+	for i := 0; i < len(a.choosable) && len(leaders) > 0; i++ {
+		s := a.choosable[i]
+		leader := &leaders[a.Distances.originals[s]] // 1 + the best of its duplicates so far
+		if *leader == 0 {
+			*leader = s + 1
+			continue
+		}
+		if old := *leader - 1; costs[s] < costs[old] {
+			*leader, s = s+1, old
+		}
+		costs[s] += a.Distances.ceiling * float64(len(costs))
+	}
+	best := m.ints.take(count + 1)[:0]
+	for _, s := range a.choosable {
+		i := len(best)
+		for i > 0 && costs[best[i-1]] > costs[s] {
+			i--
+		}
+		best = slices.Insert(best, i, s)[:min(count, len(best)+1)]
+	}
+	return best
+}
+
+// emptySelection returns a selection with room for each aspect's quota.
+func (m *model) emptySelection() [][]int {
+	chosen := m.lists.take(len(m.aspects))
+	for k, a := range m.aspects {
+		chosen[k] = m.ints.take(a.quota)[:0]
+	}
+	return chosen
+}
+
+// complete fills a selection up with the sentences that cost least alone. It
+// reads no distances, so it serves when time is up.
+func (m *model) complete(chosen [][]int) {
+	defer m.release(m.mark())
+	for k := range m.aspects {
+		a := &m.aspects[k]
+		if len(chosen[k]) == a.quota {
+			continue
+		}
+		for _, s := range m.bestAlone(a, a.quota) {
+			if len(chosen[k]) < a.quota && !slices.Contains(chosen[k], s) {
+				chosen[k] = append(chosen[k], s)
+			}
+		}
+	}
+}
+
+// looseBound returns a lower bound that reads no distances. Measured down from
+// the greatest δ, sentences save together no more than the sum of what they save
+// alone. And each aspect needs a review.
+func (m *model) looseBound() float64 {
+	defer m.release(m.mark())
+	var bound, coherence float64
+	for _, a := range m.aspects {
+		worst := a.Distances.ceiling * float64(len(a.Candidates))
+		values, cheapest := m.floats.take(len(a.choosable)), math.Inf(1)
+		for i, s := range a.choosable {
+			values[i] = a.Distances.sums[s] + a.Candidates[s].Cost
+			cheapest = min(cheapest, m.theta[a.Candidates[s].Review])
+		}
+		slices.Sort(values)
+		sum := values[0]
+		for _, value := range values[1:a.quota] {
+			sum += value - worst
+		}
+		bound, coherence = bound+max(0, sum), max(coherence, cheapest)
+	}
+	return bound + coherence
+}
