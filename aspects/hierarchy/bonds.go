@@ -24,18 +24,24 @@ type company struct {
 	// They meet so many times, in such a share of the first one's uses, which is so
 	// many standard deviations more than chance would give.
 	times, share, surprise float64
+	// modifiers says whether the meetings count in which the first only modifies the other.
+	modifiers bool
 }
 
 // The company that lets a node be guessed as a parent, and that makes it sure.
 var (
-	someCompany  = company{times: 2, share: 0.15, surprise: 1.5}
+	someCompany  = company{times: 2, share: 0.15, surprise: 1.5, modifiers: true}
 	closeCompany = company{times: 8, share: 0.4, surprise: 3}
 )
 
 // keeps reports whether reviewers speak of a together with b, as they do of a
 // part and its whole. Words that are merely used alike ("idea", "luck") do not.
 func (e *evidence) keeps(c company, a, b int) bool {
-	times, expected := float64(e.meetings[a][b].times), float64(e.byChance(a, b))
+	m := e.meetings[a][b]
+	times, expected := float64(m.times), float64(e.byChance(a, b))
+	if !c.modifiers {
+		times -= float64(m.modifying)
+	}
 	return times >= max(c.times, c.share*float64(e.written[a]), expected+c.surprise*math.Sqrt(expected+1))
 }
 

@@ -85,3 +85,25 @@ func (d *draft) merge(into map[int]int) {
 		}
 	}
 }
+
+// tree returns the draft's concepts as nodes, given each one's parent.
+func (d *draft) tree(placed map[int]claim) *Tree {
+	t, numbers := newTree(nil), map[int]int{}
+	var number func(id int) int
+	number = func(id int) int {
+		if n, ok := numbers[id]; ok {
+			return n
+		}
+		c, at := d.concepts[id], placed[id]
+		if id != Root {
+			at.parent = number(at.parent)
+		}
+		aliases := slices.DeleteFunc(slices.Clone(c.aliases), func(name string) bool { return d.mentions[name] > 0 })
+		numbers[id] = t.add(Node{c.name, c.aspects, aliases, at.parent, at.basis, at.unsure})
+		return numbers[id]
+	}
+	for id := range d.concepts {
+		number(id)
+	}
+	return t
+}

@@ -12,6 +12,8 @@ type meeting struct {
 	under float32
 	// beside counts the lists that have both: "the neck and the body".
 	beside float32
+	// modifying counts the times that it stands right before the other, as in "ukulele strings".
+	modifying float32
 }
 
 // use is a name of a concept at the tokens [start, end) of a sentence.
@@ -118,22 +120,24 @@ func (e *evidence) addMeetings(found []match, sentence []int32, vocabulary []wor
 			if !first.inner && !second.inner {
 				r = relationOf(sentence[first.end:second.start], vocabulary)
 			}
-			e.meet(first.concept, second.concept, second.start-first.end, r, firstUnderSecond)
-			e.meet(second.concept, first.concept, second.start-first.end, r, secondUnderFirst)
+			e.meet(first.concept, second.concept, second.start-first.end, r, true)
+			e.meet(second.concept, first.concept, second.start-first.end, r, false)
 		}
 	}
 }
 
-// meet counts one meeting, whose relation r puts a under b if it is under.
-func (e *evidence) meet(a, b, gap int, r, under relation) {
+// meet counts one meeting of a with b.
+func (e *evidence) meet(a, b, gap int, r relation, aFirst bool) {
 	m := e.meetings[a][b]
 	m.times++
 	m.nearness += 1 / float32(1+gap)
-	switch r {
-	case under:
+	switch {
+	case r == firstUnderSecond && aFirst, r == secondUnderFirst && !aFirst:
 		m.under++
-	case sideBySide:
+	case r == sideBySide:
 		m.beside++
+	case gap == 0 && aFirst:
+		m.modifying++
 	}
 	e.meetings[a][b] = m
 }

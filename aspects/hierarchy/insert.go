@@ -59,9 +59,22 @@ func (in *inserter) insert(a int) bool {
 	in.gauge.load(a)
 	if !claimed {
 		c = in.byDistance(a)
+	} else if c.basis == ByName && in.changesSense(a, c.parent) {
+		c.unsure = true
 	}
 	in.hang(a, c)
 	return true
+}
+
+// changesSense reports whether a compound may have another sense of its head than
+// the one that the corpus tied to a whole: a "board" goes with pedals, and a "fret
+// board" does not.
+func (in *inserter) changesSense(compound, head int) bool {
+	tie := in.placed[head]
+	if tie.unsure || tie.basis != ByDistance && tie.basis != ByPattern || in.gauge.keeps(someCompany, compound, tie.parent) {
+		return false
+	}
+	return !slices.ContainsFunc(in.draft.concepts[compound].claims, func(c claim) bool { return c.parent == tie.parent })
 }
 
 // hang puts the concept that the gauge has loaded in the tree.
@@ -149,26 +162,4 @@ func (in *inserter) candidates(a int) (nodes []int) {
 func (in *inserter) mayHold(p, a int) bool {
 	g := in.gauge
 	return (p < in.draft.outlined || g.seen[p] >= g.seen[a]) && !in.placed[p].unsure && !in.isFree(p) && g.keeps(someCompany, a, p)
-}
-
-// tree returns the draft's concepts as nodes, given each one's parent.
-func (d *draft) tree(placed map[int]claim) *Tree {
-	t, numbers := newTree(nil), map[int]int{}
-	var number func(id int) int
-	number = func(id int) int {
-		if n, ok := numbers[id]; ok {
-			return n
-		}
-		c, at := d.concepts[id], placed[id]
-		if id != Root {
-			at.parent = number(at.parent)
-		}
-		aliases := slices.DeleteFunc(slices.Clone(c.aliases), func(name string) bool { return d.mentions[name] > 0 })
-		numbers[id] = t.add(Node{c.name, c.aspects, aliases, at.parent, at.basis, at.unsure})
-		return numbers[id]
-	}
-	for id := range d.concepts {
-		number(id)
-	}
-	return t
 }

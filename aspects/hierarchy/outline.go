@@ -13,8 +13,8 @@ import (
 
 // Limits and marks of an outline.
 const (
-	maxOutline = 100_000 // nodes
-	maxName    = 200     // bytes
+	maxOutline = 20_000 // nodes
+	maxName    = 200    // bytes
 	tabWidth   = 4
 	unsureMark = "?"
 )
@@ -93,8 +93,8 @@ func parseOutlineLine(text string) (n Node, indent int, err error) {
 
 // isBullet reports whether a line's first word only marks it as one of a list: "-", "2.", "1.3)".
 func isBullet(first string) bool {
-	number := strings.TrimRight(first, ".)")
-	return len(words(first)) == 0 || first == "+" || number != first && strings.Trim(number, "0123456789.") == ""
+	isNumber := strings.Trim(first, "0123456789.)") == "" && strings.ContainsAny(first, ".)")
+	return isNumber || first == "+" || len(words(first)) == 0
 }
 
 // rooted makes a tree of nodes under a stand-in root, which gives way to its only

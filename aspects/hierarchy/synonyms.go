@@ -9,8 +9,11 @@ import (
 // a doubtful word of the list, and an abbreviation.
 const (
 	listedStanding       = 1.25
-	abbreviationStanding = 3.5
+	abbreviationStanding = 2.5
 )
+
+// minShortUses is how often an abbreviation must occur. A rarer one is likely a word of its own ("mat", "material").
+const minShortUses = 20
 
 // mergeSynonyms makes one concept of those that mean the same. Like contexts
 // alone never do that, since "guitar" and "pedal" have them too: they only bear
@@ -41,7 +44,7 @@ func mergeSynonyms(d *draft, text *sample, list *wordList, g *gauge) {
 	}
 	for long, c := range d.concepts {
 		for _, key := range text.abbreviations(c.name) {
-			if short, ok := d.byKey[key]; ok && g.mutualStanding(short, long) >= abbreviationStanding {
+			if short, ok := d.byKey[key]; ok && g.seen[short] >= minShortUses && g.mutualStanding(short, long) >= abbreviationStanding {
 				join(short, long)
 			}
 		}

@@ -20,8 +20,12 @@ const (
 	minUses     = 2      // of a feature
 )
 
-// confidence is the probability that an aspect must have to be assigned.
-const confidence = 0.6
+// To be assigned, an aspect must have this probability, and reviewers must have
+// used the opinion of it so many times: being the commonest aspect is not enough.
+const (
+	confidence = 0.6
+	minSaid    = 2
+)
 
 // Options says how Fit works. The zero Options are the defaults.
 type Options struct {
@@ -41,13 +45,15 @@ type Model struct {
 	aspects []string
 	// mentions counts those of each aspect, after pooling.
 	mentions map[string]int
-	ids      map[string]int32
-	softmax  softmax
+	// said counts the mentions of each opinion and aspect, after pooling.
+	said    map[[2]string]int
+	ids     map[string]int32
+	softmax softmax
 }
 
 // Fit learns from the mentions of train, in bounded time and memory.
 func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error) {
-	m := &Model{tree: opts.Tree, mentions: map[string]int{}, ids: map[string]int32{}}
+	m := &Model{tree: opts.Tree, mentions: map[string]int{}, said: map[[2]string]int{}, ids: map[string]int32{}}
 	var mentions []corpus.Mention
 	pooled := map[string]string{}
 	for i := 0; i < len(train.Mentions); i += len(train.Mentions)/maxExamples + 1 {
@@ -56,6 +62,7 @@ func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error
 			pooled[mention.Aspect] = m.pool(mention.Aspect)
 		}
 		m.mentions[pooled[mention.Aspect]]++
+		m.said[[2]string{mention.Opinion, pooled[mention.Aspect]}]++
 		mentions = append(mentions, mention)
 	}
 	m.aspects = slices.SortedFunc(maps.Keys(m.mentions), func(a, b string) int {
@@ -159,7 +166,7 @@ func (m *Model) Assign(mention corpus.Mention) (aspect string, ok bool) {
 	if property := m.pool(propertyOf(mention, before)); m.mentions[property] > 0 {
 		return property, true
 	}
-	if aspect, p := m.Likeliest(mention); p >= confidence {
+	if aspect, p := m.Likeliest(mention); p >= confidence && m.said[[2]string{mention.Opinion, aspect}] >= minSaid {
 		return aspect, true
 	}
 	return "", false

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/english"
+	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/table"
 )
@@ -82,8 +83,9 @@ func nounPhrases(line string) (phrases []string) {
 		english.Tag(sentence.Tokens)
 		for _, phrase := range english.NounPhrases(sentence.Tokens) {
 			var nouns []string
-			for _, token := range phrase {
-				if token.IsNoun() {
+			for i, token := range phrase {
+				// In such terse text the tagger takes many an adjective for a noun.
+				if i == len(phrase)-1 || token.IsNoun() && !lexicon.English()[token.Word].Is(lexicon.Adjective|lexicon.Relative) {
 					nouns = append(nouns, token.Word)
 				}
 			}

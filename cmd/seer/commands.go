@@ -21,6 +21,7 @@ func commands() []*cli.Command {
 				evalExtractionCommand(),
 				evalHierarchyCommand(),
 				evalImplicitCommand(),
+				evalProsConsCommand(),
 			},
 		},
 		completionCommand(),

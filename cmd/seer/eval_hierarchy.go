@@ -84,6 +84,38 @@ func evalImplicit(c *cli.Context) error {
 	})
 }
 
+func evalProsConsCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "pros-cons",
+		Usage:     "score the extracted aspects with and without the filter that pros and cons teach",
+		ArgsUsage: "HU_LIU_FILE...",
+		Flags:     []cli.Flag{prosConsFlag(), jsonFlag()},
+		Action:    evalProsCons,
+	}
+}
+
+func evalProsCons(c *cli.Context) error {
+	if err := need(c, "pros-cons"); err != nil {
+		return err
+	}
+	if !c.Args().Present() {
+		return usagef("a labelled file is needed; see `%s --help`", c.Command.HelpName)
+	}
+	classifier, err := prosAndCons(c)
+	if err != nil {
+		return err
+	}
+	s, err := eval.ProsAndCons(c.Context, classifier, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	return show(c, s, func(p *page) {
+		p.row("", "precision", "recall", "distinct: precision", "recall")
+		p.row("extracted", s.Before.Precision, s.Before.Recall, s.Before.DistinctPrecision, s.Before.DistinctRecall)
+		p.row("filtered", s.After.Precision, s.After.Recall, s.After.DistinctPrecision, s.After.DistinctRecall)
+	})
+}
+
 func labelTable(p *page, ours eval.LabelScores, others []eval.LabelMethod) {
 	p.row("", "accuracy", "macro F1")
 	p.row("seer", ours.Accuracy, ours.MacroF1)

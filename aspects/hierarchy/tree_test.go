@@ -1,0 +1,150 @@
+package hierarchy
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+func smallTree() *Tree {
+	return newTree([]Node{
+		{Name: "product"},
+		{Name: "sound", Aspects: []string{"sound", "tone", "sounds"}},
+		{Name: "noise", Aspects: []string{"noise"}, Parent: 1},
+		{Name: "hum", Aspects: []string{"hum"}, Parent: 2},
+		{Name: "room", Aspects: []string{"room"}, Parent: 1, Unsure: true},
+		{Name: "echo", Aspects: []string{"echo"}, Parent: 4},
+		{Name: "price", Aspects: []string{"price"}},
+		{Name: "battery", Aspects: []string{"batteries"}},
+		{Name: "strap", Aspects: []string{"strap"}},
+	})
+}
+
+func TestKey(t *testing.T) {
+	for _, same := range [][2]string{{"Battery Life", "battery_life"}, {"strings", "string"}, {"touch-pad", "touchpads"}, {"lenses", "lens"}} {
+		if Key(same[0]) != Key(same[1]) {
+			t.Errorf("%q differ", same)
+		}
+	}
+	for _, other := range [][2]string{{"bass", "base"}, {"c++", "c"}, {"$", "%"}} {
+		if Key(other[0]) == Key(other[1]) {
+			t.Errorf("%q are the same", other)
+		}
+	}
+}
+
+func TestLookups(t *testing.T) {
+	tree := smallTree()
+	for _, c := range []struct {
+		got  []string
+		want string
+	}{
+		{tree.Forms("Sounds"), "sound sounds"},
+		{tree.Synonyms("sound"), "tone"},
+		{tree.Synonyms("cost"), "price"},
+		{tree.Children("tone"), "noise"},
+		{tree.Descendants("sound"), "noise hum"},
+		{tree.Descendants("product"), ""},
+		{tree.Descendants("unheard of"), ""},
+		{tree.Suggest("suond", 3), "sound"},
+		{tree.Suggest("battery door", 3), "batteries"},
+		{tree.Suggest("xylophone", 3), ""},
+	} {
+		if got := strings.Join(c.got, " "); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+	for pair, want := range map[[2]string]bool{
+		{"tone", "hum"}: true, {"hum", "sound"}: true, {"room", "echo"}: true,
+		{"sound", "room"}: false, {"sound", "echo"}: false, {"product", "price"}: false, {"price", "unknown"}: false,
+	} {
+		if tree.Related(pair[0], pair[1]) != want {
+			t.Errorf("Related(%q) is not %t", pair, want)
+		}
+	}
+}
+
+func TestExtend(t *testing.T) {
+	tree := smallTree()
+	wider := tree.Extend([]string{"battery_life", "battery_strap", "battery_door", "cost", "straps", "zebra", "sound"})
+	for name, want := range map[string]string{"battery_life": "battery", "battery_strap": "strap", "battery_door": "", "zebra": ""} {
+		if got, _ := wider.Parent(name); got != want || !slices.Equal(wider.Forms(name), []string{name}) {
+			t.Errorf("%s is under %q, want %q", name, got, want)
+		}
+	}
+	if got := slices.Concat(wider.Synonyms("price"), wider.Forms("strap"), wider.Forms("sound")); strings.Join(got, " ") != "cost strap straps sound sounds" {
+		t.Errorf("got %q", got)
+	}
+	if len(tree.Forms("strap")) != 1 || tree.Len() != smallTree().Len() {
+		t.Error("the first tree changed")
+	}
+}
+
+func TestDamagedTreesAreRefused(t *testing.T) {
+	for _, text := range []string{`{}`, `null `, `{"nodes":[{"parent":1},{}]}`, `{"nodes":[{},{"parent":1}]}`, `{"nodes":[{},{"parent":-1}]}`} {
+		if json.Unmarshal([]byte(text), new(Tree)) == nil {
+			t.Errorf("%s was read", text)
+		}
+	}
+}
+
+func TestGeneralListIsATree(t *testing.T) {
+	list := general()
+	for i, s := range list.senses {
+		for _, w := range s.synonyms {
+			if list.senseOf[w.key].sense != i {
+				t.Errorf("%s is in two lines of synonyms", w.key)
+			}
+		}
+		for _, w := range s.children {
+			if list.parentOf[w.key].sense != i {
+				t.Errorf("%s has two parents", w.key)
+			}
+			if own, ok := list.senseOf[w.key]; ok && (own.sense <= i || list.senses[own.sense].synonyms[0].key != w.key) {
+				t.Errorf("the line of %s must start with it, and come after its parent's", w.key)
+			}
+		}
+	}
+}
+
+func smallSummary() *Summary {
+	return smallTree().RollUp([]corpus.Tally{
+		{Aspect: "tone", Positive: 3, Example: "A \"warm\" tone\\n &amp;\x1b."},
+		{Aspect: "hum", Negative: 2, Neutral: 1, Example: "It hums."},
+		{Aspect: "echo", Positive: 9},
+		{Aspect: "novelty", Positive: 1},
+	})
+}
+
+func TestRollUp(t *testing.T) {
+	var got []string
+	for depth, s := range smallSummary().Prune(1).All {
+		got = append(got, strings.Repeat(">", depth)+s.Name)
+		if s.Name == "sound" && (s.Own != 3 || s.Mentions != 6 || s.Sentiment != 0.2 || s.Synonyms[0] != "tone") ||
+			s.Name == "noise" && (s.Own != 0 || s.Sentiment != -1 || s.Example != "It hums.") ||
+			s.Name == "product" && s.Mentions != 16 {
+			t.Errorf("got %+v", s)
+		}
+	}
+	if want := "product >sound >>room >>>echo >>noise >>>hum >novelty"; strings.Join(got, " ") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if top := smallSummary().Prune(7).Children; len(top) != 1 || top[0].Name != "room" || top[0].Unsure {
+		t.Errorf("a guess whose parent is pruned should move up: %+v", top)
+	}
+}
+
+func TestGraphvizKeepsTextText(t *testing.T) {
+	var text strings.Builder
+	if err := smallSummary().Prune(1).WriteGraphviz(&text); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{`tooltip="A \"warm\" tone\\n &amp;amp;�."`, "n1 -> n2 [style=dashed]", "n1 -> n4 [style=solid]", "n0 -> n6"} {
+		if !strings.Contains(text.String(), want) {
+			t.Errorf("no %s in\n%s", want, text.String())
+		}
+	}
+}
