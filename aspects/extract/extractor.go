@@ -23,7 +23,7 @@ type Learnt struct {
 	// Products lists the brands, and the nouns that the products are called by,
 	// sorted. An opinion of one of them names no aspect.
 	Products []string `json:"products,omitempty"`
-	// Effects has the sign of "adjective noun" where the ratings overruled the
+	// Effects has the sign of "long wait" and of "wait is long" where the ratings overruled the
 	// lexicon. 0 is no verdict.
 	Effects map[string]int8 `json:"effects,omitempty"`
 	// Neutral lists the relative adjectives whose usual lean the ratings do not bear out, sorted.
@@ -73,12 +73,10 @@ func (e *Extractor) resolve(text string, candidates []parse.Candidate) []corpus.
 			Offset: c.Sentence.Start, Aspect: aspect.Name, Opinion: opinion.Name, Polarity: polarity, Negated: c.Negated,
 			AspectSpan: within(c.Sentence, aspect.Span), OpinionSpan: within(c.Sentence, opinion.Span),
 		}
-		// The strings are copied so that a mention does not keep its whole review in memory.
-		m.Aspect, m.Opinion = strings.Clone(m.Aspect), strings.Clone(m.Opinion)
 		if sentence < len(mentions) {
 			m.Text = mentions[sentence].Text
 		} else {
-			m.Text = strings.Clone(c.Sentence.Of(text))
+			m.Text = strings.Clone(c.Sentence.Of(text)) // so as not to keep the whole review in memory
 		}
 		if !slices.Contains(mentions[sentence:], m) {
 			mentions = append(mentions, m)

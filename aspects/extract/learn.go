@@ -60,7 +60,7 @@ func (t *tally) noun(name string) *nounCount {
 func (t *tally) add(review int, found parse.Review) {
 	r := &t.reviews[review]
 	posting := [2]uint32{crc32.ChecksumIEEE([]byte(r.User)), found.Hash}
-	if t.seen[posting] {
+	if t.seen[posting] && r.User != "" {
 		return
 	}
 	t.seen[posting] = true

@@ -18,6 +18,7 @@ const (
 	leanOdds        = 1.5
 	knownOdds       = 4.0
 	predicativeOdds = 0.5
+	unleaningOdds   = 2.0
 	attributiveOdds = 3.5
 )
 
@@ -53,6 +54,8 @@ func (u use) verdict(evidence float64) int8 {
 	needed := predicativeOdds
 	if u.attributive {
 		needed = attributiveOdds
+	} else if u.lean == 0 {
+		needed = unleaningOdds
 	}
 	switch odds += evidence; {
 	case odds >= needed:
@@ -145,14 +148,16 @@ func (r *ratings) addUse(u use, negated bool, rating float64) {
 	}
 }
 
-// effects returns the verdicts that the ratings change.
+// learn returns the verdicts that the ratings change, and the adjectives whose
+// lean they do not bear out.
 //
-// Let ratings have mean μ and variance σ², and let those of sure praise and sure
+// Let the ratings' ranks have mean μ and variance σ², and let those of sure praise and sure
 // complaint lie g apart. A use seen n times has a mean deviation d from μ, each
 // negated case counting with the opposite sign. If d is normal about ±g/2 with
 // variance τ² + σ²/n, the log odds of praise are g·d / (τ² + σ²/n). τ = σ/3
 // allows for uses differing among themselves, so that a slight drift over very
-// many reviews proves nothing. The scale of the ratings cancels out.
+// many reviews proves nothing. A lean is dropped where all of the adjective's
+// uses lie on the other side of the midpoint between praise and complaint.
 func (r *ratings) learn() (effects map[string]int8, neutral []string) {
 	mean := r.all.sum / r.all.n
 	variance := r.all.squares/r.all.n - mean*mean

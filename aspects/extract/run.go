@@ -76,7 +76,16 @@ func Run(ctx context.Context, in *corpus.Input, opts Options, emit func(corpus.M
 
 // FromTexts is [Run] for unrated reviews of one item that are in memory.
 func FromTexts(ctx context.Context, reviews []string, opts Options) ([]corpus.Mention, error) {
-	each := func(ctx context.Context, yield func(int, string) error) error {
+	var mentions []corpus.Mention
+	_, err := run(ctx, make([]corpus.Review, len(reviews)), inMemory(reviews), opts, func(m corpus.Mention) error {
+		mentions = append(mentions, m)
+		return nil
+	})
+	return mentions, err
+}
+
+func inMemory(reviews []string) texts {
+	return func(ctx context.Context, yield func(int, string) error) error {
 		for i, text := range reviews {
 			if err := errors.Join(ctx.Err(), yield(i, text)); err != nil {
 				return err
@@ -84,12 +93,6 @@ func FromTexts(ctx context.Context, reviews []string, opts Options) ([]corpus.Me
 		}
 		return nil
 	}
-	var mentions []corpus.Mention
-	_, err := run(ctx, make([]corpus.Review, len(reviews)), each, opts, func(m corpus.Mention) error {
-		mentions = append(mentions, m)
-		return nil
-	})
-	return mentions, err
 }
 
 func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options, emit func(corpus.Mention) error) (*Result, error) {
@@ -182,11 +185,21 @@ func parseAll(ctx context.Context, words lexicon.Lexicon, each texts, take func(
 	return group.Wait()
 }
 
+// names keeps one copy of each name, for all mentions to share.
+type names map[string]string
+
+func (n names) intern(name string) string {
+	if _, ok := n[name]; !ok {
+		n[name] = name
+	}
+	return n[name]
+}
+
 // emitAll resolves the candidates that were spooled for each text.
 func (e *Extractor) emitAll(ctx context.Context, each texts, spool *gob.Decoder, emit func(corpus.Mention) error) (Summary, error) {
 	var s Summary
 	var shard []parse.Review
-	aspects, opinions := map[string]bool{}, map[string]bool{}
+	aspects, opinions := names{}, names{}
 	err := each(ctx, func(review int, text string) error {
 		if len(shard) == 0 {
 			shard = nil
@@ -199,7 +212,7 @@ func (e *Extractor) emitAll(ctx context.Context, each texts, spool *gob.Decoder,
 			if m.Aspect == "" {
 				s.Unattached++
 			} else {
-				aspects[m.Aspect], opinions[m.Opinion] = true, true
+				m.Aspect, m.Opinion = aspects.intern(m.Aspect), opinions.intern(m.Opinion)
 				s.Mentions++
 				s.Positive += max(0, int(m.Polarity))
 				s.Negative += max(0, -int(m.Polarity))

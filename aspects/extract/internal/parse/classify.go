@@ -132,7 +132,7 @@ func (us units) opinionKind(i int) kind {
 		return adjective
 	case u.Is(adjectival) && (predicate || previous.says("very", "too", "so", "super")) && !takesObject:
 		return adjective
-	case u.Is(adjectival) && previous.says("a", "an") && (next.tagged("NN") || next.tagged("JJ") || next.says("and", ",")) && !u.says("light", "top"):
+	case u.Is(adjectival) && (previous.says("a", "an") || previous.is(boundary)) && (next.tagged("NN") || next.tagged("JJ") || next.says("and", ",")) && !u.says("light", "top"):
 		return adjective
 	case u.Is(adjectival) && previous.is(and|comma) && us.at(i-2).is(adjective):
 		return adjective
@@ -143,7 +143,9 @@ func (us units) opinionKind(i int) kind {
 		return verb
 	case u.Is(lexicon.Liking) && (governor.is(edge|joiner|stop) && takesObject || governor.says("i", "we")):
 		return verb
-	case u.Is(lexicon.Behaviour|lexicon.Duty) && (previous.is(negator) || governor.is(noun) && !next.tagged("NN") && !next.Is(lexicon.Copula) && u.word != u.Base && !strings.HasSuffix(u.word, "ing") && !strings.HasSuffix(u.word, "s") || u.says("froze", "sucks")):
+	case u.Is(lexicon.Behaviour|lexicon.Duty) && previous.is(negator), u.Is(lexicon.Rivalry) && previous.says("be"), u.says("froze", "sucks"):
+		return verb
+	case u.Is(lexicon.Behaviour) && governor.is(noun) && strings.HasSuffix(u.word, "ed") && !next.tagged("NN"):
 		return verb
 	}
 	return 0
@@ -175,6 +177,7 @@ func (us units) contentKind(i int) kind {
 		return verb
 	case u.tagged("JJ"):
 		ends := next.tag == "." && next.word != "," || next.is(edge) || next.Is(lexicon.Copula)
+		ends = ends || previous.is(determiner) && u.Class == 0 && (next.Is(lexicon.Behaviour|lexicon.Auxiliary) || next.says("on", "of", "in", "with", "that"))
 		compound := previous.is(noun) && (next.Is(lexicon.Copula|lexicon.Behaviour) || next.says("i", "we"))
 		if (inPhrase && ends || compound) && !u.Is(lexicon.Vague) {
 			return noun // "poor manual"
@@ -184,7 +187,7 @@ func (us units) contentKind(i int) kind {
 		return adverb
 	}
 	switch u.tag {
-	case "DT", "PRP$", "PDT":
+	case "DT", "PRP$", "PDT", "WP$":
 		return determiner
 	case "PRP":
 		return pronoun

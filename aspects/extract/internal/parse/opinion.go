@@ -28,7 +28,7 @@ func (us units) opinionAt(i int) opinion {
 	if o.Base == "" {
 		o.Base = u.word
 	}
-	if previous.says("more") || u.tag == "JJR" {
+	if previous.says("more") || u.tag == "JJR" && !u.Is(adjectival) {
 		o.Class |= lexicon.Comparative
 	}
 	switch {
@@ -79,8 +79,8 @@ func (us units) negated(i int) bool {
 		case u.is(nominal):
 			// "No knob is loose", "I do not think it is good".
 			return u.is(nounPhrase) && u.phrase.determiner == "no" ||
-				us.at(j-1).says("think", "find", "say", "call", "consider") && us.negated(j-1)
-		case u.says("or"):
+				us.at(j-1).says("think", "find", "found", "say", "call", "consider") && us.negated(j-1)
+		case u.says("or"), u.is(comma) && us.at(us.after(j, adjective|comma)).says("or"):
 			j = us.before(j, adjective|comma) + 1 // "not loud, thin or harsh"
 		case u.is(verb) && u.Is(lexicon.Rivalry):
 			return false

@@ -73,8 +73,8 @@ type parser struct {
 func Text(words lexicon.Lexicon, text string) Review {
 	p := parser{words: words, found: Review{Hash: crc32.ChecksumIEEE([]byte(text))}}
 	for _, s := range english.Sentences(text) {
-		if s.Tokens[len(s.Tokens)-1].Word[0] == '?' {
-			continue
+		if slices.ContainsFunc(s.Tokens[max(0, len(s.Tokens)-2):], func(t english.Token) bool { return t.Word[0] == '?' }) {
+			continue // a question gives no verdict
 		}
 		english.Tag(s.Tokens)
 		p.sentence, p.elsewhere = s.Span, false

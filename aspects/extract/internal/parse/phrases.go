@@ -8,8 +8,11 @@ import (
 	"github.com/seer-toolkit/seer/aspects/lexicon"
 )
 
-// maxName is the most words in the name of an aspect.
-const maxName = 5
+// The most words in the name of an aspect, and the most bytes in its last.
+const (
+	maxName = 5
+	maxWord = 64
+)
 
 // phrase is a noun phrase without what follows its head.
 type phrase struct {
@@ -54,13 +57,7 @@ func (us units) phraseAt(i int) (*phrase, int) {
 		return nil, 0
 	}
 	start := us.after(i-1, determiner)
-	// In "is cheap, great value" the first adjective is not the noun's.
-	listed := start > i || !us.at(us.before(i, modifier|adjective|joiner)).is(copula|noun) && !us.at(us.before(i, modifier)).Is(lexicon.Linking)
-	nouns := start
-	for us.at(nouns).is(adjective|number) || nouns > i && us.at(nouns).is(modifier) && us.at(us.after(nouns, modifier)).is(adjective) ||
-		listed && us.at(nouns).is(joiner) && us.at(nouns-1).is(adjective|comma) && nouns > start && us.at(us.after(nouns, modifier|and)).is(adjective) {
-		nouns++
-	}
+	nouns := us.modifiersEnd(i, start)
 	if !us.at(nouns).is(noun) || us.at(nouns-1).says("worth") {
 		return nil, 0
 	}
@@ -68,31 +65,57 @@ func (us units) phraseAt(i int) (*phrase, int) {
 	if us.at(end).is(number) && (us[end-1].capital || end == 1) {
 		end = us.after(end, noun) // "Windows 7"
 	}
-	first := nouns
-	for first > start && us[first-1].is(adjective) && !us[first-1].Is(adjectival|lexicon.Vague|lexicon.Borrowed) && !us.at(first-2).is(adverb) {
-		first--
-	}
-	for first < end-1 && us[first].says("inch", "foot", "ft", "watt", "one") { // of "a 17 inch screen"
-		first++
-	}
-	p := &phrase{name: us[max(first, end-maxName):end]}
-	if head := p.name[0]; head.word == "quality" && len(p.name) > 1 && first == start && !p.name[1].says("control") {
-		head.Entry = lexicon.Entry{Class: lexicon.Adjective, Polarity: 1, Base: head.word} // "quality strings"
-		p.name, p.opinions = p.name[1:], []opinion{{Entry: head.Entry, Words: Words{head.word, head.span}}}
-	}
+	p := &phrase{name: us[max(us.nameStart(start, nouns, end), end-maxName):end]}
 	if start > i {
 		p.determiner = us[start-1].word
 	}
+	if len(p.name) > 1 && us[start].says("quality") && us[start+1].is(noun) && !us[start+1].says("control") {
+		p.name, p.opinions = us[start+1:end], []opinion{praise(&us[start])} // "quality strings"
+	}
+	lead := us.before(i, adverb) + 1 // nothing before this bears on the phrase's adjectives
 	for j := i; j < end-1; j++ {
 		p.counted = p.counted || us[j].is(number)
 		p.foreign = p.foreign || us.marksForeign(j, p.determiner)
 		if us[j].is(adjective) && us[j].Is(adjectival) {
-			o := us[us.before(i, adverb)+1:].opinionAt(j - us.before(i, adverb) - 1)
+			o := us[lead:].opinionAt(j - lead)
 			o.attributive = !us.at(j - 1).Is(lexicon.Degree)
 			p.opinions = append(p.opinions, o)
 		}
 	}
 	return p, end
+}
+
+// modifiersEnd returns where the adjectives and numbers end that start at
+// start, after the determiners from i on.
+func (us units) modifiersEnd(i, start int) int {
+	// In "is cheap, great value" the first adjective is not the noun's.
+	predicate := us.at(us.before(i, modifier|adjective|joiner)).is(copula|noun) || us.at(us.before(i, modifier)).Is(lexicon.Linking)
+	for j := start; ; j++ {
+		u := us.at(j)
+		grades := u.is(modifier) && j > i && us.at(us.after(j, modifier)).is(adjective)
+		joins := u.is(joiner) && j > start && (start > i || !predicate) && us[j-1].is(adjective|comma) && us.at(us.after(j, modifier|and)).is(adjective)
+		if !u.is(adjective|number) && !grades && !joins {
+			return j
+		}
+	}
+}
+
+// nameStart returns where the name starts in a noun phrase that has its
+// modifiers from start, and its nouns from nouns to end.
+func (us units) nameStart(start, nouns, end int) int {
+	first := nouns
+	for first > start && us[first-1].is(adjective) && !us[first-1].Is(adjectival|lexicon.Vague|lexicon.Borrowed) && !us.at(first-2).is(adverb) {
+		first--
+	}
+	for first < end-1 && us[first].says("inch", "foot", "ft", "watt", "one") && us[first+1].is(noun) { // of "a 17 inch screen"
+		first++
+	}
+	return first
+}
+
+// praise returns the opinion of a noun that praises where it stands, as "plenty" does before "of".
+func praise(u *unit) opinion {
+	return opinion{Words: Words{u.word, u.span}, Entry: lexicon.Entry{Class: lexicon.Adjective, Polarity: 1, Base: u.word}}
 }
 
 // marksForeign reports whether unit i makes its noun phrase some other product.
@@ -121,6 +144,9 @@ func (p *phrase) setHead(words lexicon.Lexicon) {
 	p.foreign = p.foreign || head.says("others")
 }
 
+// specific reports whether p's head may be an aspect.
+func (p *phrase) specific() bool { return p.class&(lexicon.Noun|lexicon.Whole|lexicon.Irrelevant) == 0 }
+
 // plural reports whether p names several things.
 func (p *phrase) plural() bool { return strings.HasSuffix(p.name[len(p.name)-1].word, "s") }
 
@@ -136,13 +162,12 @@ func (us units) absorb() units {
 	case !link.says("of"):
 		return us
 	case left.says("plenty") && p.class&lexicon.Nuisance == 0:
-		plenty := opinion{Words: Words{left.word, left.phrase.name[0].span}, Entry: lexicon.Entry{Class: lexicon.Adjective, Polarity: 1, Base: left.word}}
-		p.opinions = append(p.opinions, plenty)
+		p.opinions = append(p.opinions, praise(&left.phrase.name[0]))
 	case left.is(nounPhrase) && left.phrase.class&lexicon.Quantity != 0:
 		p.opinions = append(left.phrase.opinions, p.opinions...)
 		p.foreign = p.foreign || left.phrase.foreign
-	case left.is(nounPhrase) && left.phrase.class&(lexicon.Noun|lexicon.Whole|lexicon.Irrelevant) == 0 && p.determiner == "" && len(p.opinions) == 0 && p.class&(lexicon.Whole|lexicon.Irrelevant) == 0:
-		name := append(append(append(units{}, left.phrase.name...), *link), p.name...)
+	case left.is(nounPhrase) && left.phrase.specific() && p.specific() && p.determiner == "" && len(p.opinions) == 0 && len(left.phrase.name)+len(p.name) < maxName:
+		name := slices.Concat(left.phrase.name, units{*link}, p.name)
 		p.determiner, p.opinions, p.name, p.foreign = left.phrase.determiner, left.phrase.opinions, name, left.phrase.foreign
 	case !left.Is(lexicon.Quantity) && !left.is(number):
 		return us

@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"strings"
+
 	"github.com/seer-toolkit/seer/aspects/lexicon"
 )
 
@@ -41,6 +43,16 @@ func (p *parser) predicate(i int) {
 	}
 	if link.is(verb) && link.Is(lexicon.Property) {
 		alternative = property(link, o.Words)
+		if strings.HasPrefix(link.word, "run") && lexicon.Effect(o.Base, "fit") < 0 { // "runs small"
+			alternative[0].Aspect[0].Name = "fit"
+		}
+		// "The keyboard feels cheap" says what "a cheap feel" says.
+		if effect := lexicon.Effect(o.Base, alternative[0].Aspect[0].Name); effect != 0 && o.Is(lexicon.Relative) {
+			o.settle(effect)
+		}
+	}
+	if o.Base == "cheap" && o.Is(lexicon.Relative) && p.about(targets, part) {
+		o.Polarity = 0 // of a part it is as often the make as the price
 	}
 	p.judge(o, targets, alternative)
 	if len(targets) > 0 {
@@ -96,7 +108,7 @@ func (us units) bearers(i int) (targets []int, link *unit, ok bool) {
 	case link.is(nominal):
 		// "Service slow", "I found the neck rough", "not only is it loud".
 		start := us.chainStart(b)
-		judged := us.at(start-1).says("find", "found", "make", "makes", "made", "making", "keep", "keeps") ||
+		judged := us.at(start-1).says("find", "found", "make", "makes", "made", "making", "keep", "keeps", "call") ||
 			us.at(start-1).is(copula) && len(us[start-1].subject) == 0
 		return []int{start}, link, judged || us.opens(start) && !us.at(i-1).is(determiner)
 	case link.is(joiner | stop):

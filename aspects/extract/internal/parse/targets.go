@@ -30,12 +30,13 @@ func (us units) roleOf(i int) role {
 		return unrelated
 	}
 	p := u.phrase
+	compound := p.name.at(len(p.name) - 2).is(noun) // "color option" and "boot time" are aspects, though their heads are not
 	switch {
 	case p.foreign || us.excluded(i):
 		return unrelated
-	case p.class&lexicon.Whole != 0 && (len(p.name) == 1 || !p.name[len(p.name)-2].is(noun) || p.class&lexicon.Quantity != 0 || p.head == "product" || p.head == "thing"):
+	case p.class&lexicon.Whole != 0 && (!compound || p.class&lexicon.Quantity != 0 || u.says("product", "thing")):
 		return product
-	case p.class&lexicon.Noun != 0, p.class&lexicon.Irrelevant != 0 && !p.compoundOfTime(), !isName(p.head) && len(p.name) == 1:
+	case p.class&lexicon.Noun != 0, p.class&lexicon.Irrelevant != 0 && (!compound || p.head != "time"), !isName(p.head) && (len(p.name) == 1 || len(p.head) > maxWord):
 		return unrelated
 	case p.determiner == "this" || p.determiner == "these":
 		return named
@@ -45,21 +46,19 @@ func (us units) roleOf(i int) role {
 	return part
 }
 
-// compoundOfTime reports whether p is like "boot time", which unlike "time" is a property.
-func (p *phrase) compoundOfTime() bool {
-	return p.head == "time" && len(p.name) > 1 && p.name[len(p.name)-2].is(noun)
+// isName reports whether word can name an aspect, as a letter or a model number cannot.
+func isName(word string) bool {
+	return len(word) > 1 && len(word) <= maxWord && !strings.ContainsFunc(word, unicode.IsDigit)
 }
 
-// isName reports whether word can name an aspect, as a letter or a model number cannot.
-func isName(word string) bool { return len(word) > 1 && !strings.ContainsFunc(word, unicode.IsDigit) }
-
-// excluded reports whether unit i follows "than", "unlike" or such a word.
+// excluded reports whether unit i follows "than", "unlike" or such a word, or
+// belongs to another product.
 func (us units) excluded(i int) bool {
-	before := us.at(us.before(us.chainStart(i), adverb))
-	if direct := us.at(us.before(i, adverb)); direct.is(preposition) && direct.Is(lexicon.Excluding) {
+	if owner := us.at(i + 2); us.at(i+1).says("of", "on", "in", "from") && owner.is(nounPhrase) && owner.phrase.foreign && owner.phrase.class&lexicon.Irrelevant == 0 {
 		return true
 	}
-	return before.is(preposition) && (before.Is(lexicon.Excluding) || before.says("like"))
+	direct, first := us.at(us.before(i, adverb)), us.at(us.before(us.chainStart(i), adverb))
+	return direct.Is(lexicon.Excluding) || first.Is(lexicon.Excluding) || first.is(preposition) && first.says("like")
 }
 
 // reading pairs the aspect that name spells with an opinion.
