@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"time"
 
 	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/wording"
@@ -84,7 +83,8 @@ func (m *Model) choose(ctx context.Context, r *Request, asker *user) (p *plan, e
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return nil, ctx.Err()
 	}
-	ctx, cancel := context.WithDeadline(ctx, time.Now().Add(cmp.Or(r.TimeLimit, DefaultTimeLimit)))
+	limit := cmp.Or(r.TimeLimit, DefaultTimeLimit)
+	ctx, cancel := context.WithTimeout(ctx, limit-limit/10) // the rest is for wording the answer
 	defer cancel()
 	p = &plan{model: m, request: r, user: asker, own: -1}
 	if p.item, err = m.items.get(r.Item); err != nil {

@@ -93,6 +93,11 @@ type Counts struct {
 	Aspects  int `json:"aspects"`
 }
 
+// String returns the counts in words.
+func (n Counts) String() string {
+	return fmt.Sprintf("%d users, %d items, %d reviews, %d mentions of %d aspects", n.Users, n.Items, n.Reviews, n.Mentions, n.Aspects)
+}
+
 // File is a manifest's entry for one file in the model's folder.
 type File struct {
 	Name   string `json:"name"`

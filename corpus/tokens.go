@@ -20,7 +20,7 @@ var clitics = []string{"n't", "'s", "'m", "'re", "'ve", "'ll", "'d"}
 
 // Tokens cuts text into lower-case tokens in the style of a profile's sentence
 // column: HTML entities decoded, punctuation apart, "isn't" as "is" and "n't".
-// Tokens joined by spaces come back unchanged.
+// English that is already in that style comes back unchanged.
 func Tokens(text string) []string {
 	text = strings.ReplaceAll(strings.ToLower(html.UnescapeString(text)), "’", "'")
 	tokens := make([]string, 0, len(text)/4+1)

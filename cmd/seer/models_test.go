@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -27,6 +28,13 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(sharedScratch)
 	m.Run()
+}
+
+// programCommand returns the command that runs seer in a process of its own.
+func programCommand(args ...string) *exec.Cmd {
+	run := exec.Command(os.Args[0], args...)
+	run.Env = append(os.Environ(), asProgram+"=1")
+	return run
 }
 
 var trainSample = sync.OnceValue(func() error {
@@ -53,7 +61,7 @@ func sampleFile(t *testing.T) string {
 }
 
 // fileWith returns a new file in a folder of its own.
-func fileWith(t *testing.T, name, text string) string {
+func fileWith(t testing.TB, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {

@@ -100,8 +100,5 @@ func runTrain(c *cli.Context) (err error) {
 	case err != nil:
 		return err
 	}
-	return show(c, manifest, func(p *page) {
-		n := manifest.Counts
-		p.line("wrote %s: %d users, %d items, %d reviews, %d mentions of %d aspects", out, n.Users, n.Items, n.Reviews, n.Mentions, n.Aspects)
-	})
+	return show(c, manifest, func(p *page) { p.line("wrote %s: %s", out, manifest.Counts) })
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -52,8 +51,7 @@ func TestAKilledRunLeavesTheOldModelAndResumes(t *testing.T) {
 	long := []string{reviews, "--epochs", "12", "--patience", "12", "--seed", "5"}
 	want, old := trainManifest(t, append(long, "--out", out+"2")...), trainManifest(t, reviews, "--out", out)
 
-	run := exec.Command(os.Args[0], append([]string{"train", "--json", "--out", out}, long...)...)
-	run.Env = append(os.Environ(), asProgram+"=1")
+	run := programCommand(append([]string{"train", "--json", "--out", out}, long...)...)
 	stderr, err := run.StderrPipe()
 	if err != nil || run.Start() != nil {
 		t.Fatal("cannot start a run")
@@ -77,5 +75,31 @@ func TestAKilledRunLeavesTheOldModelAndResumes(t *testing.T) {
 	}
 	if left, _ := filepath.Glob(out + ".*"); len(left) > 0 {
 		t.Errorf("it left %q", left)
+	}
+}
+
+func TestADamagedFileIsNamed(t *testing.T) {
+	files, err := os.ReadDir(sampleModel(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range files {
+		dir := filepath.Join(t.TempDir(), "m")
+		if err := os.CopyFS(dir, os.DirFS(sampleModel(t))); err != nil {
+			t.Fatal(err)
+		}
+		succeed(t, "verify", "--model", dir)
+		path := filepath.Join(dir, file.Name())
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		data[len(data)-8] ^= 1
+		for command, damaged := range map[string][]byte{"verify": data, "recommend": data[:len(data)/2]} {
+			if err := os.WriteFile(path, damaged, 0o666); err != nil {
+				t.Fatal(err)
+			}
+			refuse(t, exitFailed, []string{command, "--model", dir}, file.Name())
+		}
 	}
 }

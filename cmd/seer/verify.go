@@ -1,0 +1,23 @@
+package main
+
+import "github.com/urfave/cli/v2"
+
+func verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "verify",
+		Usage: "open a model and check every byte of it, as after a copy",
+		Flags: []cli.Flag{modelFlag(), jsonFlag(), runtimeFlag()},
+		Action: func(c *cli.Context) error {
+			model, err := openModel(c)
+			if err != nil {
+				return err
+			}
+			defer model.Close()
+			if err := model.Folder().Verify(); err != nil {
+				return err
+			}
+			manifest := model.Folder().Manifest
+			return show(c, manifest, func(p *page) { p.line("%s is whole: %s", c.String("model"), manifest.Counts) })
+		},
+	}
+}
