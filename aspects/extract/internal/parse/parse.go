@@ -61,6 +61,7 @@ type Reading struct {
 // parser holds the state of one call of Text.
 type parser struct {
 	units
+	flat     units // the units before noun phrases were made of them
 	words    lexicon.Lexicon
 	sentence corpus.Span
 	found    Review
@@ -125,7 +126,8 @@ func cutAsides(tokens []english.Token) (main []english.Token, asides [][]english
 }
 
 func (p *parser) parse(tokens []english.Token) {
-	p.units = lookUp(p.words, tokens).chunk(p.words)
+	p.flat = lookUp(slices.Grow(p.flat[:0], len(tokens)), p.words, tokens)
+	p.units = p.flat.chunk(slices.Grow(p.units[:0], len(tokens)), p.words)
 	p.markUnreal()
 	p.findSubjects()
 	for i := range p.units {

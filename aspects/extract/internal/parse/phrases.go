@@ -30,9 +30,8 @@ type phrase struct {
 	counted bool
 }
 
-// chunk replaces the units of each noun phrase by one, in a new slice.
-func (us units) chunk(words lexicon.Lexicon) units {
-	out := make(units, 0, len(us))
+// chunk fills the empty out with us, the units of each noun phrase made one.
+func (us units) chunk(out units, words lexicon.Lexicon) units {
 	for i := 0; i < len(us); {
 		u := us[i]
 		p, end := us.phraseAt(i)

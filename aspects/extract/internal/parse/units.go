@@ -91,9 +91,8 @@ func (us units) after(i int, skip kind) int {
 	return i
 }
 
-// lookUp makes a unit of each word and set phrase, and gives it its kind.
-func lookUp(words lexicon.Lexicon, tokens []english.Token) units {
-	us := make(units, 0, len(tokens)+1)
+// lookUp fills the empty us with a unit of each word and set phrase, and gives each its kind.
+func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 	for i := 0; i < len(tokens); {
 		t := tokens[i]
 		u := unit{Entry: words[t.Word], word: t.Word, tag: t.Tag, span: t.Span, capital: t.Capital && i > 0}
