@@ -12,6 +12,7 @@ func commands() []*cli.Command {
 		explainCommand(),
 		recommendCommand(),
 		aspectsCommand(),
+		serveCommand(),
 		{
 			Name:   "eval",
 			Usage:  "measure a stage against held-out data",

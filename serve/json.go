@@ -1,0 +1,100 @@
+package serve
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/seer-toolkit/seer"
+)
+
+// maxBodyBytes is the largest request.
+const maxBodyBytes = 1 << 20
+
+func invalidf(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", seer.ErrInvalid, fmt.Errorf(format, args...))
+}
+
+// readBody refuses a body that declares itself too large without reading it.
+func readBody(w http.ResponseWriter, r *http.Request) (body []byte, err error) {
+	if r.ContentLength <= maxBodyBytes {
+		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	}
+	switch {
+	case r.ContentLength > maxBodyBytes || errors.As(err, new(*http.MaxBytesError)):
+		return nil, &failure{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d bytes", maxBodyBytes)}
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, &failure{http.StatusRequestTimeout, fmt.Sprintf("the body did not arrive within %s", transferTime)}
+	case err != nil:
+		return nil, invalidf("the body is cut short: %w", err)
+	}
+	return body, nil
+}
+
+// decodeRequest reads the body of a POST, or the query of a GET, whose keys and
+// values are taken as those of a JSON object.
+func decodeRequest[T any](r *http.Request, body []byte) (*T, error) {
+	if r.Method != post {
+		query := map[string]string{}
+		for key, values := range r.URL.Query() {
+			query[key] = values[0]
+		}
+		body, _ = json.Marshal(query) // strings always have a JSON form
+	}
+	request := new(T)
+	return request, decode(body, request)
+}
+
+// decode reads one JSON object that has no key but those of into. No request
+// type holds itself, so what is nested too deeply is refused for its type, or by
+// encoding/json at a fixed depth.
+func decode(text []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return wrongType(wrong)
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		return invalidf("the body is empty, and must be a JSON object")
+	case err != nil:
+		return invalidf("%s", strings.TrimPrefix(err.Error(), "json: "))
+	case len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0:
+		return invalidf("more text follows the JSON object")
+	}
+	return nil
+}
+
+// wrongType words an error in JSON's terms and not in Go's.
+func wrongType(err *json.UnmarshalTypeError) error {
+	name := "the request"
+	if err.Field != "" {
+		name = strconv.Quote(err.Field[strings.LastIndex(err.Field, ".")+1:])
+	}
+	want := map[reflect.Kind]string{
+		reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Float64: "a number", reflect.String: "a string",
+		reflect.Slice: "an array", reflect.Map: "an object", reflect.Struct: "an object",
+	}[err.Type.Kind()]
+	return invalidf("%s has a JSON %s where %s belongs; /openapi.json has its form", name, err.Value, want)
+}
+
+// writeJSON fails only before it has written anything.
+func writeJSON(w http.ResponseWriter, status int, value any) error {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", jsonType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n')) // a client that has gone cannot be told
+	return nil
+}

@@ -1,0 +1,144 @@
+// Package serve answers HTTP requests from a model folder: a JSON API, and a
+// page to try it on. docs/http.md describes both.
+//
+// A request passes the access checks (access.go), waits for its turn (queue.go),
+// and is then answered (endpoints.go) from the folder's newest whole model
+// (reload.go).
+package serve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// The defaults of Options.
+const (
+	DefaultAddress    = "127.0.0.1:8080"
+	DefaultTimeout    = 10 * time.Second
+	DefaultMaxPending = 256
+	DefaultPoll       = time.Second
+)
+
+// Limits on a connection, which keep a slow client from holding the server.
+const (
+	maxHeaderBytes = 16 << 10
+	// transferTime is for sending a request, and again for reading its answer.
+	transferTime = 10 * time.Second
+	idleTime     = 2 * time.Minute
+)
+
+// Options says how to serve. The zero Options are the defaults.
+type Options struct {
+	// Address is the host and port to listen on. Port 0 takes any free one.
+	Address string
+	// Token, unless "", is the bearer token that requests must carry. Any address
+	// but a loopback one needs it.
+	Token string
+	// ReviewerIDs lets answers and logs name other reviewers, and lists the users.
+	ReviewerIDs bool
+	// Timeout bounds the work on one request.
+	Timeout time.Duration
+	// MaxPending is how many requests may be waiting or at work. More are shed.
+	MaxPending int
+	// Poll is the time between looks at the folder for a new model.
+	Poll time.Duration
+	// DrainDelay is how long the server goes on taking requests, while saying
+	// that it is not ready, once it is told to stop.
+	DrainDelay time.Duration
+	// Runtime is the onnxruntime library or its folder, or "" to look for it.
+	Runtime string
+	// Log may be nil.
+	Log *slog.Logger
+}
+
+// Server is an open model and a socket to answer on.
+type Server struct {
+	opts     Options
+	listener net.Listener
+	models   *models
+	queue    *queue
+	metrics  *metrics
+	draining atomic.Bool
+}
+
+// ErrNeedsToken is Open's refusal of an address that other machines can reach.
+var ErrNeedsToken = errors.New("is not a loopback address, so it needs a token")
+
+// Open opens and verifies the model in dir, and starts to listen. The caller must call Run.
+func Open(dir string, opts Options) (*Server, error) {
+	opts.Address, opts.Log = cmp.Or(opts.Address, DefaultAddress), cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
+	opts.Timeout, opts.Poll = cmp.Or(opts.Timeout, DefaultTimeout), cmp.Or(opts.Poll, DefaultPoll)
+	address, err := net.ResolveTCPAddr("tcp", opts.Address)
+	if err != nil {
+		return nil, err
+	}
+	if !address.IP.IsLoopback() && opts.Token == "" {
+		return nil, fmt.Errorf("%s %w", opts.Address, ErrNeedsToken)
+	}
+	s := &Server{opts: opts, queue: newQueue(cmp.Or(opts.MaxPending, DefaultMaxPending))}
+	s.metrics = newMetrics(s.queue)
+	if s.models, err = openModels(dir, &s.opts, s.metrics); err != nil {
+		return nil, err
+	}
+	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
+		s.models.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// URL returns the address of the page.
+func (s *Server) URL() string { return "http://" + s.listener.Addr().String() }
+
+// Reload has the running server open its folder again now. It does not wait for that.
+func (s *Server) Reload() {
+	select {
+	case s.models.asked <- struct{}{}:
+	default: // it has been asked already
+	}
+}
+
+// Run answers requests until ctx ends. It then finishes those under way, frees
+// the model and returns nil.
+func (s *Server) Run(ctx context.Context) error {
+	defer s.models.close()
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	watcher.Go(func() { s.models.watch(ctx) })
+
+	// longest is the most time that a request can take from its first byte to its last.
+	longest := transferTime + maxWait + s.opts.Timeout + transferTime
+	server := &http.Server{
+		Handler: s.handler(), ErrorLog: slog.NewLogLogger(s.opts.Log.Handler(), slog.LevelError),
+		MaxHeaderBytes: maxHeaderBytes, ReadTimeout: transferTime, WriteTimeout: longest, IdleTimeout: idleTime,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(s.listener) }()
+	s.opts.Log.Info("listening", "url", s.URL(), "needs_token", s.opts.Token != "", "reviewer_ids", s.opts.ReviewerIDs)
+	select {
+	case err := <-failed:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+
+	s.draining.Store(true)
+	s.opts.Log.Info("draining", "pending", s.queue.pending())
+	time.Sleep(s.opts.DrainDelay)
+	patience, cancel := context.WithTimeout(context.Background(), longest)
+	defer cancel()
+	if err := server.Shutdown(patience); err != nil {
+		return errors.Join(fmt.Errorf("some requests did not finish: %w", err), server.Close())
+	}
+	s.opts.Log.Info("stopped")
+	return nil
+}
