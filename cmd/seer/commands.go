@@ -19,6 +19,7 @@ func commands() []*cli.Command {
 			Action: chooseCommand,
 			Subcommands: []*cli.Command{
 				evalSentimentCommand(),
+				evalExplanationsCommand(),
 				evalExtractionCommand(),
 				evalHierarchyCommand(),
 				evalImplicitCommand(),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,4 +39,22 @@ func createOutput(c *cli.Context, flag string, inputs ...string) (*renameio.Pend
 		return nil, fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	return file, nil
+}
+
+// writeOutput has write fill the file that a flag names, as createOutput makes it,
+// or nothing if the flag was not given. A path that will not do is refused before
+// write starts its work.
+func writeOutput(c *cli.Context, flag string, write func(io.Writer) error, inputs ...string) error {
+	if !c.IsSet(flag) {
+		return write(io.Discard)
+	}
+	file, err := createOutput(c, flag, inputs...)
+	if err != nil {
+		return err
+	}
+	defer file.Cleanup() //nolint:errcheck // it only removes a draft
+	if err := write(file); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
 }
