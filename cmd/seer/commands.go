@@ -11,6 +11,7 @@ func commands() []*cli.Command {
 		trainCommand(),
 		explainCommand(),
 		recommendCommand(),
+		selectCommand(),
 		aspectsCommand(),
 		serveCommand(),
 		{

@@ -17,7 +17,11 @@ import (
 // complete. It refuses to replace anything but a plain file, one of inputs, a
 // file in a folder among them, or the file on standard input.
 func createOutput(c *cli.Context, flag string, inputs ...string) (*renameio.PendingFile, error) {
-	path := c.String(flag)
+	return createFile(c, flag, c.String(flag), inputs...)
+}
+
+// createFile is createOutput for a path that is made from the flag's value.
+func createFile(c *cli.Context, flag, path string, inputs ...string) (*renameio.PendingFile, error) {
 	if path == "" {
 		return nil, usagef("--%s is empty", flag)
 	}

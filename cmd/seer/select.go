@@ -1,0 +1,196 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/selection"
+	"github.com/seer-toolkit/seer/selection/instance"
+)
+
+const (
+	selectTimeLimit = 10 * time.Second
+	// maxInstanceMiB holds a δ matrix of about 3,500 sentences at full precision.
+	maxInstanceMiB = 256
+)
+
+func selectCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "select",
+		Usage:     "solve selection instances of your own, with texts or a δ matrix",
+		ArgsUsage: "INSTANCES.jsonl[.gz]...",
+		Description: `Each line is an instance, and gets a line of JSON. The file - is standard input.
+{"id":"a", "demand":{"tone":1}, "theta":[0.1], "sentences":[{"review":0, "aspect":"tone", "text":"warm tone"}]}
+"delta", a matrix over all the sentences, may stand in for their texts.`,
+		Flags: []cli.Flag{
+			choiceFlag("solver", "how to select", "ilp", "greedy"),
+			&cli.Float64Flag{Name: "coherence-weight", Value: 1, Usage: "the weight `W` of coherence against representation"},
+			&cli.DurationFlag{Name: "time-limit", Value: selectTimeLimit, Usage: "the `TIME` after which an instance settles for its best selection so far"},
+			&cli.StringFlag{Name: "write-lp", Usage: "also write each instance to `DIR` as ID.lp, for another solver"},
+			jsonFlag(),
+		},
+		Action: runSelect,
+	}
+}
+
+// selected is the record of a solved instance.
+type selected struct {
+	ID             json.RawMessage `json:"id"`
+	Selected       []int           `json:"selected"`
+	Cost           float64         `json:"cost"`
+	Optimal        bool            `json:"optimal"`
+	Bound          float64         `json:"bound"`
+	Gap            float64         `json:"gap"`
+	Coherence      float64         `json:"coherence"`
+	Representation float64         `json:"representation"`
+	SentenceCost   float64         `json:"sentence_cost"`
+	Unmet          map[string]int  `json:"unmet"`
+	Seconds        float64         `json:"seconds"`
+	DeltaSeconds   float64         `json:"delta_seconds"`
+	LP             string          `json:"lp,omitempty"`
+}
+
+// refused is the record of a line that could not be solved.
+type refused struct {
+	ID    json.RawMessage `json:"id"`
+	Line  int             `json:"line"`
+	Error string          `json:"error"`
+}
+
+// selectRun is one run of seer select.
+type selectRun struct {
+	c                    *cli.Context
+	lp                   *lpFolder // nil without --write-lp
+	progress             func(done, total int)
+	read, failed, unsure int
+	first                error
+}
+
+func runSelect(c *cli.Context) (err error) {
+	switch weight := c.Float64("coherence-weight"); {
+	case !c.Args().Present():
+		return usagef("a file of instances is needed, or - for standard input; see `%s --help`", c.Command.HelpName)
+	case !(weight >= 0 && weight <= selection.MaxCost):
+		return usagef("--coherence-weight %v is not a number from 0 to %g", weight, selection.MaxCost)
+	case c.Duration("time-limit") <= 0:
+		return usagef("--time-limit must be above 0")
+	}
+	log := notices(c)
+	run := selectRun{c: c, progress: log.Step("solving", "instances")}
+	if c.IsSet("write-lp") {
+		if run.lp, err = newLPFolder(c); err != nil {
+			return err
+		}
+	}
+	for _, path := range c.Args().Slice() {
+		if err := run.file(path); err != nil {
+			return err
+		}
+	}
+	if run.unsure > 0 && c.String("solver") == "ilp" {
+		log.Printf("%d of %d instances were not proven optimal within --time-limit %v; see their \"gap\"", run.unsure, run.read, c.Duration("time-limit"))
+	}
+	switch {
+	case run.read == 0:
+		return errors.New("the input has no instances")
+	case run.failed > 0:
+		return fmt.Errorf("%d of %d instances failed, and have an \"error\" record; the first: %w", run.failed, run.read, run.first)
+	}
+	return nil
+}
+
+// file writes a record for each line of a file that is not blank.
+func (run *selectRun) file(path string) error {
+	text, err := table.Open(path, table.Options{Stdin: run.c.App.Reader})
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	lines, number := bufio.NewScanner(text), 1
+	lines.Buffer(nil, maxInstanceMiB<<20)
+	for ; lines.Scan(); number++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		record := run.answer(lines.Bytes(), table.Name(path), number)
+		if err := run.c.Context.Err(); err != nil {
+			return err
+		}
+		if err := writeJSON(run.c.App.Writer, record); err != nil {
+			return err
+		}
+		run.read++
+		run.progress(run.read, 0)
+	}
+	if err = lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		err = fmt.Errorf("the line is longer than the limit of %d MiB", maxInstanceMiB)
+	}
+	if err != nil {
+		return &table.Error{File: table.Name(path), Line: number, Err: err}
+	}
+	return nil
+}
+
+// answer returns the record of one line.
+func (run *selectRun) answer(text []byte, file string, line int) any {
+	in, err := instance.Parse(text)
+	if err == nil {
+		if in.ID == nil {
+			in.ID = strconv.AppendInt(nil, int64(line), 10)
+		}
+		var record *selected
+		if record, err = run.solve(&in); err == nil {
+			return record
+		}
+	}
+	err = &table.Error{File: file, Line: line, Err: err}
+	run.failed, run.first = run.failed+1, cmp.Or(run.first, err)
+	return refused{in.ID, line, err.Error()}
+}
+
+func (run *selectRun) solve(in *instance.Instance) (*selected, error) {
+	ctx, cancel := context.WithTimeout(run.c.Context, run.c.Duration("time-limit"))
+	defer cancel()
+	weight, greedy := run.c.Float64("coherence-weight"), run.c.String("solver") == "greedy"
+	start := time.Now()
+	problem, err := in.Problem(ctx)
+	if err != nil {
+		return nil, err
+	}
+	problem.CoherenceWeight = &weight
+	built := time.Now()
+	var s selection.Solution
+	if greedy {
+		s, err = selection.Greedy(ctx, problem)
+	} else {
+		s, err = selection.Exact(ctx, problem, 0)
+	}
+	if err != nil {
+		return nil, err
+	}
+	record := &selected{
+		ID: in.ID, Cost: s.Cost.Total, Optimal: s.Optimal, Bound: s.Bound, Gap: s.Gap(),
+		Coherence: s.Cost.Coherence, Representation: s.Cost.Representation, SentenceCost: s.Cost.Sentences,
+		Seconds: time.Since(built).Seconds(), DeltaSeconds: built.Sub(start).Seconds(),
+	}
+	record.Selected, record.Unmet = in.Selected(s)
+	if run.lp != nil {
+		if record.LP, err = run.lp.write(in.ID, problem); err != nil {
+			return nil, err
+		}
+	}
+	if !s.Optimal {
+		run.unsure++
+	}
+	return record, nil
+}
