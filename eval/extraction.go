@@ -61,7 +61,7 @@ func readLabelled(path string, take func(line string) error) error {
 		return err
 	}
 	number := 0
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
+	for line := range strings.Lines(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(string(data))) {
 		number++
 		if !utf8.ValidString(line) {
 			return fmt.Errorf("%s:%d: the line is not UTF-8", path, number)

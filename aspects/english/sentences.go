@@ -74,7 +74,7 @@ func leaderLength(tokens []Token) int {
 			next = tokens[i+1]
 		}
 		numbered := len(t.Word) <= 2 && unicode.IsDigit(rune(t.Word[0])) && (next.Word == "." || next.Word == ")")
-		opens := strings.Contains(`"($`, t.Word) && next.IsWord() && touch(t, next)
+		opens := (t.Word == `"` || t.Word == "(" || t.Word == "$") && next.IsWord() && touch(t, next)
 		if t.IsWord() && !numbered || opens {
 			return i
 		}

@@ -17,7 +17,7 @@ func (p *parser) attribute(i int) {
 			if p.deniedVerb(i) {
 				return // "It does not replace a good amp."
 			}
-			o.negated = p.negated(i) && !(o.Is(lexicon.Comparative) && p.couldNot(i))
+			o.negated = p.negated(i) && (!o.Is(lexicon.Comparative) || !p.couldNot(i))
 		}
 		if governor := p.at(i - 1); governor.says("has", "have") && p.about(governor.subject, product, named) {
 			o.attributive = false // "It has a big screen" says that its screen is big.

@@ -95,7 +95,9 @@ func (us units) functionKind(i int) kind {
 		return subordinator
 	case u.Is(lexicon.Excluding):
 		return preposition
-	case u.Is(lexicon.Degree) && !(u.word == "plenty" && next.word == "of") && (!u.Is(adjectival) || next.Is(adjectival|lexicon.Adverb) || next.tagged("JJ") || next.tagged("RB")):
+	case u.says("plenty") && next.says("of"):
+		return noun
+	case u.Is(lexicon.Degree) && (!u.Is(adjectival) || next.Is(adjectival|lexicon.Adverb) || next.tagged("JJ") || next.tagged("RB")):
 		return adverb
 	}
 	return 0
@@ -123,32 +125,36 @@ func (us units) opinionKind(i int) kind {
 	case u.Is(lexicon.Adverb) && governor.is(verb) && !predicate && !next.tagged("NN"):
 		return adverb // "works great"
 	case u.Is(adjectival) && u.tagged("VB") && takesObject && !predicate && !u.says("worth"):
-		return verb
-	case u.says("plenty"), u.Is(adjectival) && previous.is(noun) && us.at(i-2).says("the") && next.Is(lexicon.Copula|lexicon.Modal):
-		return noun
-	case u.Is(adjectival) && (!u.Is(lexicon.Ambiguous) || strings.Contains(u.word, "_")):
-		return adjective
-	case u.Is(adjectival) && u.tagged("JJ") && !(previous.is(noun|determiner) && next.Is(lexicon.Copula)):
-		return adjective
-	case u.Is(adjectival) && (predicate || previous.says("very", "too", "so", "super")) && !takesObject:
-		return adjective
-	case u.Is(adjectival) && (previous.says("a", "an") || previous.is(boundary)) && (next.tagged("NN") || next.tagged("JJ") || next.says("and", ",")) && !u.says("light", "top"):
-		return adjective
-	case u.Is(adjectival) && previous.is(and|comma) && us.at(i-2).is(adjective):
+		return verb // "limited the range"
+	case u.Is(adjectival) && previous.is(noun) && us.at(i-2).says("the") && next.Is(lexicon.Copula|lexicon.Modal):
+		return noun // "the command prompt is"
+	case u.Is(adjectival) && (!u.Is(lexicon.Ambiguous) || predicate && !takesObject || us.standsAsAdjective(i)):
 		return adjective
 	case u.Is(lexicon.Borrowed) && u.tagged("JJ") && predicate:
 		u.Class |= lexicon.Adjective
 		return adjective
-	case u.Is(lexicon.Behaviour|lexicon.Rivalry|lexicon.Liking) && strings.Contains(u.word, "_"):
-		return verb
-	case u.Is(lexicon.Liking) && (governor.is(edge|joiner|stop) && takesObject || governor.says("i", "we")):
-		return verb
-	case u.Is(lexicon.Behaviour|lexicon.Duty) && previous.is(negator), u.Is(lexicon.Rivalry) && previous.says("be"), u.says("froze", "sucks"):
-		return verb
-	case u.Is(lexicon.Behaviour) && governor.is(noun) && strings.HasSuffix(u.word, "ed") && !next.tagged("NN"):
+	case u.Is(lexicon.Behaviour|lexicon.Rivalry|lexicon.Liking) && strings.Contains(u.word, "_"),
+		u.Is(lexicon.Liking) && (governor.is(edge|joiner|stop) && takesObject || governor.says("i", "we")),
+		u.Is(lexicon.Behaviour|lexicon.Duty) && previous.is(negator),
+		u.Is(lexicon.Behaviour) && governor.is(noun) && strings.HasSuffix(u.word, "ed") && !next.tagged("NN"),
+		u.Is(lexicon.Rivalry) && previous.says("be"),
+		u.says("froze", "sucks"):
 		return verb
 	}
 	return 0
+}
+
+// standsAsAdjective reports whether a word such as "light" or "clean" at i is an adjective here.
+func (us units) standsAsAdjective(i int) bool {
+	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
+	switch {
+	case previous.is(noun|determiner) && next.Is(lexicon.Copula):
+		return false
+	case u.tagged("JJ"), previous.says("very", "too", "so", "super"), previous.is(and|comma) && us.at(i-2).is(adjective):
+		return true
+	}
+	leads := previous.says("a", "an") || previous.is(boundary)
+	return leads && (next.tagged("NN") || next.tagged("JJ") || next.says("and", ",")) && !u.says("light", "top")
 }
 
 // contentKind returns the kind that the tag gives, but for the tagger's usual slips.

@@ -79,16 +79,18 @@ func (us units) at(i int) *unit {
 
 // before returns the place of the last unit before i that is not of a kind to skip.
 func (us units) before(i int, skip kind) int {
-	for i--; i >= 0 && us.at(i).is(skip); i-- {
+	for i > 0 && us.at(i-1).is(skip) {
+		i--
 	}
-	return i
+	return i - 1
 }
 
 // after returns the place of the first unit after i that is not of a kind to skip.
 func (us units) after(i int, skip kind) int {
-	for i++; i < len(us) && us.at(i).is(skip); i++ {
+	for i+1 < len(us) && us.at(i+1).is(skip) {
+		i++
 	}
-	return i
+	return i + 1
 }
 
 // lookUp fills the empty us with a unit of each word and set phrase, and gives each its kind.
