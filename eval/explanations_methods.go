@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
@@ -39,6 +41,8 @@ type method struct {
 	options  seer.Options
 	fit      func(context.Context, *experiment) (baseline.Method, error)
 	baseline baseline.Method
+	// rated says that it cannot do without ratings.
+	rated bool
 }
 
 func allMethods() []method {
@@ -50,6 +54,8 @@ func allMethods() []method {
 		{name: PaperGreedy, options: paperOptions(seer.Greedy, seer.Paper)},
 		{name: PaperNetwork, options: network},
 		{name: PaperBare, options: bare},
+		template("efm-template", baseline.EFM),
+		template("mter-template", baseline.MTER),
 		selector("textrank", (*baseline.Library).TextRank),
 		selector("representative", (*baseline.Library).Representative),
 		selector("comprehensive", (*baseline.Library).Comprehensive),
@@ -75,6 +81,10 @@ func selector(name string, of func(*baseline.Library) baseline.Method) method {
 	return method{name: name, fit: func(_ context.Context, e *experiment) (baseline.Method, error) { return of(e.library), nil }}
 }
 
+func template(name string, fit func(context.Context, *corpus.Corpus, uint64) (baseline.Method, error)) method {
+	return method{name: name, rated: true, fit: func(ctx context.Context, e *experiment) (baseline.Method, error) { return fit(ctx, e.corpus, e.seed) }}
+}
+
 // prepare readies the named methods, or all, and lists them in s.
 func (e *experiment) prepare(ctx context.Context, names []string, s *ExplanationScores) (methods []method, err error) {
 	for _, name := range names {
@@ -82,18 +92,24 @@ func (e *experiment) prepare(ctx context.Context, names []string, s *Explanation
 			return nil, fmt.Errorf("there is no method %q", name)
 		}
 	}
+	rated := slices.ContainsFunc(e.corpus.Reviews, func(r corpus.Review) bool { return r.Rated && r.Split == corpus.Train })
 	for _, m := range allMethods() {
-		if len(names) > 0 && !slices.Contains(names, m.name) {
-			continue
+		if len(names) == 0 && m.rated && !rated {
+			s.Skipped = append(s.Skipped, m.name+" needs ratings, and the train reviews have none")
+		} else if len(names) == 0 || slices.Contains(names, m.name) {
+			s.Names, methods = append(s.Names, m.name), append(methods, m)
 		}
-		if m.fit != nil {
-			if m.baseline, err = m.fit(ctx, e); err != nil {
-				return nil, fmt.Errorf("%s: %w", m.name, err)
-			}
-		}
-		s.Names, methods = append(s.Names, m.name), append(methods, m)
 	}
-	return methods, nil
+	fits, ctx := errgroup.WithContext(ctx)
+	for i := range methods {
+		if m := &methods[i]; m.fit != nil {
+			fits.Go(func() (err error) {
+				m.baseline, err = m.fit(ctx, e)
+				return err
+			})
+		}
+	}
+	return methods, fits.Wait()
 }
 
 // explain returns the sentences of the model's explanation of each case.

@@ -22,6 +22,8 @@ type ExplanationScores struct {
 	Solvers *SolverScores `json:"solvers,omitempty"`
 	// Deltas is its Table 4: the ROUGE-L of PaperILP under each δ that was run.
 	Deltas map[seer.Delta]float64 `json:"deltas,omitempty"`
+	// Skipped says which methods could not be run, and why.
+	Skipped []string `json:"skipped,omitempty"`
 
 	// Names orders the methods.
 	Names []string `json:"-"`

@@ -11,6 +11,7 @@ type factors struct {
 	users, items, aspects [][]float32
 	// Only MTER has these: the rating's row of A, and G₁ by user, item and aspect factor.
 	rating, core []float32
+	praise       praise
 }
 
 // factored is what EFM and MTER have in common. They treat an unknown user, item
@@ -38,7 +39,7 @@ func newFactored(c *category, d *dataset, f *factors) model {
 	if c.kind == EFM {
 		return &efmModel{m}
 	}
-	return &mterModel{m, slices.Clone(f.rating), slices.Clone(f.core)}
+	return &mterModel{m, slices.Clone(f.rating), slices.Clone(f.core), f.praise}
 }
 
 // meanRow returns the mean of the rows that are not nil.

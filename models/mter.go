@@ -15,6 +15,7 @@ const maxRank = 128
 type mterModel struct {
 	factored
 	rating, core []float32
+	praise       praise
 }
 
 // fibre returns G₁[p, q, ·].
@@ -137,7 +138,7 @@ func mterTraining(d *dataset, seed uint64) training {
 	return training{
 		step: t.Step,
 		factors: func() *factors {
-			return &factors{rows(data.Users, t.User), rows(data.Items, t.Item), rows(data.Aspects, t.Aspect), t.Aspect(data.Aspects), t.Core()}
+			return &factors{rows(data.Users, t.User), rows(data.Items, t.Item), rows(data.Aspects, t.Aspect), t.Aspect(data.Aspects), t.Core(), praise{t.Praise(), opinions}}
 		},
 		first: 250, unvalidated: 2000, most: 100_000,
 	}

@@ -45,7 +45,7 @@ func readFolder(dir string) (*source, error) {
 	}
 	s := &source{
 		path: dir, kind: EFM, users: saved.UserIDs, items: saved.ItemIDs,
-		factors: factors{saved.Users, saved.Items, saved.Aspects, saved.Rating, saved.Core},
+		factors: factors{saved.Users, saved.Items, saved.Aspects, saved.Rating, saved.Core, praise{}},
 	}
 	if saved.Core != nil {
 		s.kind = MTER

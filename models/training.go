@@ -63,5 +63,5 @@ func (f *factors) clone() *factors {
 	deep := func(all [][]float32) [][]float32 {
 		return rows(len(all), func(k int) []float32 { return slices.Clone(all[k]) })
 	}
-	return &factors{deep(f.users), deep(f.items), deep(f.aspects), slices.Clone(f.rating), slices.Clone(f.core)}
+	return &factors{deep(f.users), deep(f.items), deep(f.aspects), slices.Clone(f.rating), slices.Clone(f.core), f.praise}
 }

@@ -71,6 +71,9 @@ func describeExplanations(p *page, s *eval.ExplanationScores) {
 	}
 	p.line("")
 	p.line("p: that %s is ahead on ROUGE-L, by a one-tailed paired t-test. Words and reviews: of one explanation.", eval.Product)
+	for _, reason := range s.Skipped {
+		p.line("Not run: %s.", reason)
+	}
 	if v := s.Solvers; v != nil {
 		p.line("Greedy against the ILP (Table 3), on %d instances: coverage %.1f%%, cost %+.2f%%, optimal on %.1f%%, %.0f ms against %.0f ms; the ILP proved %.1f%%",
 			v.Instances, 100*v.Coverage, 100*v.ExcessCost, 100*v.GreedyOptimal, 1000*v.Seconds[seer.Greedy], 1000*v.Seconds[seer.ILP], 100*v.Proven)
