@@ -30,7 +30,7 @@ type company struct {
 
 // The company that lets a node be guessed as a parent, and that makes it sure.
 var (
-	someCompany  = company{times: 2, share: 0.15, surprise: 1.5, modifiers: true}
+	someCompany  = company{times: 2, share: 0.25, surprise: 1.5, modifiers: true}
 	closeCompany = company{times: 8, share: 0.4, surprise: 3}
 )
 
@@ -62,14 +62,17 @@ const (
 	usesShare    = 0.03
 )
 
-// isStated reports whether reviewers keep saying that a is a part or a kind of b, and of little else.
-func (e *evidence) isStated(a, b int) bool {
-	var all float32
+// statedParent returns the concept that reviewers keep calling a a part or a kind
+// of, if they name little else.
+func (e *evidence) statedParent(a int) (parent int, ok bool) {
+	var all, most float32
 	for other, m := range e.meetings[a] {
-		if other != Root {
-			all += m.under
+		if other == Root {
+			continue
+		}
+		if all += m.under; m.under > most { // a tie is no majority, so the order does not matter
+			parent, most = other, m.under
 		}
 	}
-	under := e.meetings[a][b].under
-	return under >= max(minMatches, matchesShare*all, usesShare*e.seen[a])
+	return parent, most >= max(minMatches, matchesShare*all, usesShare*e.seen[a])
 }

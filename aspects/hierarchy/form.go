@@ -26,6 +26,9 @@ func claimsByName(name string, find func(key string) (int, bool)) (claims []clai
 	if of := slices.Index(parts, "of"); of > 0 {
 		parts = slices.Concat(parts[of+1:], parts[:of]) // "life of battery"
 	}
+	if len(parts) == 2 && slices.Contains([]string{"up", "out", "on", "off", "in"}, parts[1]) {
+		return nil // a "pick up" has nothing to do with a pick
+	}
 	// try claims the longest known run of words that ends before end.
 	try := func(end int, unsure bool) {
 		for start := max(0, end-maxWords); start < end; start++ {

@@ -116,6 +116,9 @@ func (in *inserter) byDistance(a int) claim {
 	if (in.gauge.isProduct(a) || in.isFree(a)) && in.without&Shortlist == 0 {
 		return claim{parent: Root}
 	}
+	if p, ok := in.gauge.statedParent(a); ok && in.without&(PatternFeature|Shortlist) == 0 && in.mayHold(p, a) {
+		return claim{p, ByPattern, false}
+	}
 	candidates := in.candidates(a)
 	p := candidates[best(in.growth.score(in.gauge.d, candidates), in.lambda)]
 	switch g := in.gauge; {
@@ -123,8 +126,6 @@ func (in *inserter) byDistance(a int) claim {
 		return claim{in.placed[p].parent, ByDistance, true}
 	case p == Root || g.areSiblings(a, p):
 		return claim{parent: Root}
-	case in.without&PatternFeature == 0 && g.isStated(a, p):
-		return claim{p, ByPattern, false}
 	default:
 		isWhole := p < in.draft.outlined || g.isProduct(p)
 		sure := isWhole && g.standing[p] >= sureStanding && g.keeps(closeCompany, a, p)
@@ -158,8 +159,9 @@ func (in *inserter) candidates(a int) (nodes []int) {
 	return nodes[:min(len(nodes), maxCandidates)]
 }
 
-// mayHold reports whether p is more general than a, no guess, and in a's company.
+// mayHold reports whether p is in the tree and no guess, more general than a, and in a's company.
 func (in *inserter) mayHold(p, a int) bool {
 	g := in.gauge
-	return (p < in.draft.outlined || g.seen[p] >= g.seen[a]) && !in.placed[p].unsure && !in.isFree(p) && g.keeps(someCompany, a, p)
+	at, placed := in.placed[p]
+	return placed && !at.unsure && (p < in.draft.outlined || g.seen[p] >= g.seen[a]) && !in.isFree(p) && g.keeps(someCompany, a, p)
 }

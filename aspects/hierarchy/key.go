@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/seer-toolkit/seer/aspects/english"
 )
 
@@ -30,7 +32,7 @@ func keyOf(parts []string) string {
 // words cuts a name into lower-case words. "+" and "#" count as letters, since
 // they tell "c++" and "c#" from "c".
 func words(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+	return strings.FieldsFunc(norm.NFC.String(strings.ToLower(name)), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '+' && r != '#'
 	})
 }

@@ -3,8 +3,10 @@ package implicit
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
 )
 
@@ -18,6 +20,7 @@ const (
 // The values of features, where the opinion's own are 1. sentenceValue is the
 // length of the vector of all the sentence's words.
 const (
+	classValue    = 0.5
 	nextValue     = 0.5
 	nearValue     = 0.3
 	sentenceValue = 1.2
@@ -52,6 +55,7 @@ func describe(m corpus.Mention, yield func(name string, value float32)) {
 	parts := corpus.Tokens(corpus.Spoken(m.Opinion))
 	for _, word := range parts {
 		own("stem "+stem(word), 1/float32(math.Sqrt(float64(len(parts)))))
+		own("class "+strconv.Itoa(int(lexicon.English()[word].Class)), classValue) // for words that train lacks
 	}
 	if len(after) > 0 {
 		own("next "+after[0], nextValue)

@@ -15,7 +15,7 @@ import (
 // How much of a tree is printed for people to read.
 const (
 	shownNodes    = 80 // about, unless --min-mentions is given
-	shownSynonyms = 3
+	shownSynonyms = 2
 	shownItems    = 3
 	exampleRunes  = 70
 )
