@@ -21,7 +21,7 @@ func TestAspectsOfCategoryAndItem(t *testing.T) {
 			t.Errorf("item %s has %d mentions, and its nodes have %d", item, part.Mentions, own)
 		}
 	}
-	if sum != whole.Mentions || sum == 0 {
+	if sum < whole.Mentions || whole.Mentions == 0 { // an item's tree also has the sentences that imply an aspect
 		t.Errorf("the category has %d mentions, and its items have %d", whole.Mentions, sum)
 	}
 	top := whole.Children[0]
