@@ -2,28 +2,35 @@ package models
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"github.com/seer-toolkit/seer/internal/parallel"
+	"github.com/seer-toolkit/seer/models/internal/kernel"
 )
 
 const (
 	// sentimentRows bounds the verdicts that the weights are fitted to.
 	sentimentRows = 400_000
-	biasRounds    = 10
+	// networkRows is the fewest that the network is fitted to.
+	networkRows = 10 * networkBatch
+	// One review in hiddenOneIn is learnt from as if its user were unknown, and as many as if their item were.
+	hiddenOneIn = 50
+	biasRounds  = 10
 	// ownersPerBlock is how many users or items one thread takes at a time.
 	ownersPerBlock = 1024
 )
 
 // sentimentGuess is what the weights are drawn towards, and so what tiny corpora
 // get: the aspect's log odds, moved by each side's ratings and verdicts.
-var sentimentGuess = [features]float64{
+var sentimentGuess = [linearFeatures]float64{
 	0, 1,
-	0.3, 0.4, 0, 0, 0, 0.7, 0, 0,
-	0.3, 0.4, 0, 0, 0, 1.5, 0, 0,
+	0.3, 0.4, 0, 0, 0, 0.7, 0,
+	0.3, 0.4, 0, 0, 0, 1.5, 0,
 }
 
-// fitCalibrated fits the default model, and completes d's Params.
-func fitCalibrated(ctx context.Context, c *category, d *dataset) (*calibrated, error) {
+// fitCalibrated fits the default model, and completes d's Params. The network is
+// fitted only if trust is above 0 and there are enough verdicts.
+func fitCalibrated(ctx context.Context, c *category, d *dataset, trust float64, seed uint64) (*calibrated, error) {
 	m := &calibrated{category: c}
 	userBias := m.fitBiases(d)
 	for i, own := range d.byItem {
@@ -46,8 +53,55 @@ func fitCalibrated(ctx context.Context, c *category, d *dataset) (*calibrated, e
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	m.fitWeights(d, userBias)
+	m.findCompanies(d)
+	cases := m.cases(d, userBias)
+	narrow(m.weights[:], cases.fit(sentimentGuess[:], weightRidge))
+	if trust == 0 || len(cases.positive) < networkRows {
+		return m, nil
+	}
+	offsets := make([]float32, len(cases.positive))
+	for k := range offsets {
+		offsets[k] = kernel.Dot(m.weights[:], cases.features[k*allFeatures:])
+	}
+	n, err := fitNetwork(ctx, cases, offsets, seed)
+	if err != nil {
+		return nil, err
+	}
+	m.network, m.trust = *n, trust
 	return m, nil
+}
+
+// weighNetwork lowers the trust in the network to the weight that a regression
+// on the held-out verdicts gives its correction.
+func (m *calibrated) weighNetwork(d *dataset, held []review) {
+	var cases regression
+	for k := range held {
+		user, item := d.owners(&held[k])
+		stances := held[k].stances
+		m.logits(user, item, held[k].aspects(), func(k int, linear, correction float64) {
+			if stances[k].polarity != 0 {
+				cases.add([]float32{1, float32(linear), float32(correction)}, stances[k].polarity > 0)
+			}
+		})
+	}
+	m.trust = clamp(cases.fit([]float64{0, 1, 0}, weightRidge)[2], 0, m.trust)
+}
+
+func (m *calibrated) findCompanies(d *dataset) {
+	m.companies = make([]company, len(m.names))
+	for k := range d.reviews {
+		r := &d.reviews[k]
+		e := m.evidence(r, 0)
+		for _, s := range r.stances {
+			c, t, p := &m.companies[s.aspect], m.all.tallies[s.aspect], m.priors[s.aspect].praise
+			c.stars += e[sumStars] / float32(t.mentioned+mentionShrinkage)
+			c.length += e[sumLength] / float32(t.mentioned+mentionShrinkage)
+			if s.polarity != 0 {
+				variance := float64(t.positive+t.negative) * p * (1 - p)
+				c.pull += e[sumStars] * float32((float64(s.tally().positive)-p)/(variance+2*surpriseShrinkage))
+			}
+		}
+	}
 }
 
 // fitBiases fits stars ≈ mean + user's bias + item's bias by alternating ridge
@@ -79,26 +133,38 @@ func (m *calibrated) fitBiases(d *dataset) []float64 {
 	return users
 }
 
-// fitWeights predicts each verdict from all the other reviews.
-func (m *calibrated) fitWeights(d *dataset, userBias []float64) {
-	var cases regression
-	var x [features]float64
+// cases describes each verdict by all the other reviews. Now and then it hides
+// the user or the item, or the network would never meet an unknown one.
+func (m *calibrated) cases(d *dataset, userBias []float64) *regression {
+	cases := &regression{features: make([]float32, 0, min(int(m.all.mentions), sentimentRows)*allFeatures)}
+	var x features
+	rng := rand.New(rand.NewPCG(0, 1))
 	for r := range spaced(d.reviews, int(m.all.mentions), sentimentRows) {
 		user, item := d.owners(r)
-		without := func(p *Params, otherBias float64) side {
-			e := *p.evidence()
-			e.add(m.evidence(r, otherBias), -1)
-			return newSide(p.volume().without(r), &e)
-		}
-		both := pair{without(user, item.evidence().bias()), without(item, userBias[r.user])}
-		for _, s := range r.stances {
-			if s.polarity != 0 {
-				own := s.tally()
-				p := m.priorOf(m.all.tallies[s.aspect].minus(own))
-				m.describe(&x, &both, &p, user.tally(s.aspect).minus(own), item.tally(s.aspect).minus(own))
-				cases.add(x[:], s.polarity > 0)
+		sides, others := [...]*Params{userSide: user, itemSide: item}, [2]volume{}
+		for side, otherBias := range [...]float64{userSide: item.evidence().bias(), itemSide: userBias[r.user]} {
+			var e evidence
+			if rng.IntN(hiddenOneIn) > 0 {
+				e, others[side] = *sides[side].evidence(), sides[side].volume().without(r)
+				e.add(m.evidence(r, otherBias), -1)
 			}
+			x.setTraits(side, others[side], &e)
+		}
+		for _, s := range r.stances {
+			if s.polarity == 0 {
+				continue
+			}
+			p := m.priorOf(m.all.tallies[s.aspect].minus(s.tally()))
+			x.setAspect(&p, m.companies[s.aspect])
+			for side, owner := range sides {
+				var t tally
+				if others[side].reviews > 0 {
+					t = owner.tally(s.aspect).minus(s.tally())
+				}
+				x.setViews(side, others[side].reviews, &p, t)
+			}
+			cases.add(x[:], s.polarity > 0)
 		}
 	}
-	copy(m.weights[:], cases.fit(sentimentGuess[:], weightRidge))
+	return cases
 }

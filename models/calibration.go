@@ -55,7 +55,7 @@ func (c calibration) fitted(verdicts []metrics.Outcome, ridge float64) calibrati
 	mean, deviation := spread(scores)
 	var cases regression
 	for _, v := range verdicts {
-		cases.add([]float64{1, (v.Score - mean) / deviation}, v.Positive)
+		cases.add([]float32{1, float32((v.Score - mean) / deviation)}, v.Positive)
 	}
 	guess := []float64{c.logit(mean), c.slope * deviation}
 	w := cases.fit(guess, ridge)

@@ -30,14 +30,14 @@ func (c *category) writer(v volume) writer {
 
 // careCase describes one aspect, which byUser of the user's reviews mention, and
 // byItem of the item's. The user's features are zero for an unknown user.
-func careCase(p *prior, user writer, byUser, itemReviews, byItem float64) [careFeatures]float64 {
-	return [...]float64{
+func careCase(p *prior, user writer, byUser, itemReviews, byItem float64) [careFeatures]float32 {
+	return [...]float32{
 		1,
-		p.logRate,
-		math.Log((byItem + careItemSmoothing*p.rate) / (itemReviews + careItemSmoothing)),
-		math.Log((byUser + 1) / (user.typical*p.rate + 1)),
-		byUser / (user.reviews + careUserSmoothing),
-		user.wordiness,
+		float32(p.logRate),
+		float32(math.Log((byItem + careItemSmoothing*p.rate) / (itemReviews + careItemSmoothing))),
+		float32(math.Log((byUser + 1) / (user.typical*p.rate + 1))),
+		float32(byUser / (user.reviews + careUserSmoothing)),
+		float32(user.wordiness),
 	}
 }
 
@@ -45,7 +45,7 @@ func (c *category) Care(dst []float64, user, item *Params, aspects []Aspect) {
 	w, itemReviews := c.writer(user.volume()), item.volume().reviews
 	for k, a := range aspects {
 		x := careCase(c.prior(a), w, float64(user.tally(a).mentioned), itemReviews, float64(item.tally(a).mentioned))
-		dst[k] = sigmoid(dot(c.careWeights[:], x[:]))
+		dst[k] = sigmoid(exactDot(c.careWeights[:], x[:]))
 	}
 }
 
@@ -73,5 +73,5 @@ func (c *category) fitCare(d *dataset) {
 			}
 		}
 	}
-	copy(c.careWeights[:], cases.fit(careGuess[:], weightRidge))
+	narrow(c.careWeights[:], cases.fit(careGuess[:], weightRidge))
 }

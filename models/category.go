@@ -19,7 +19,7 @@ type category struct {
 	all Params
 	// smoothing is how many verdicts at the overall share of praise are added to an aspect's own.
 	smoothing   float64
-	careWeights [careFeatures]float64
+	careWeights [careFeatures]float32
 	calibration calibration
 
 	// unseen is the prior of an Unknown aspect, and so holds the overall share of praise.
@@ -33,6 +33,8 @@ type prior struct {
 	praise, logit float64
 	// rate is the share of reviews that mention the aspect.
 	rate, logRate float64
+	// descriptive is the share of mentions that give no verdict.
+	descriptive float64
 }
 
 func newCategory(kind Kind, d *dataset) *category {
@@ -90,7 +92,7 @@ func (c *category) derive() {
 
 func (c *category) priorOf(t tally) prior {
 	praise, rate := t.praise(c.unseen.praise, c.smoothing), (float64(t.mentioned)+0.5)/(float64(c.all.reviews)+1)
-	return prior{praise, logit(praise), rate, math.Log(rate)}
+	return prior{praise, logit(praise), rate, math.Log(rate), float64(t.mentioned-t.positive-t.negative) / (float64(t.mentioned) + 1)}
 }
 
 func (c *category) knows(a Aspect) bool { return uint(a) < uint(len(c.names)) }

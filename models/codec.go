@@ -63,9 +63,9 @@ func (c *codec) doubles(xs ...*float64) {
 }
 
 // array codes a list whose length both sides know.
-func (c *codec) array(xs []float64) {
+func (c *codec) array(xs []float32) {
 	for i := range xs {
-		c.doubles(&xs[i])
+		c.float(&xs[i])
 	}
 }
 

@@ -49,6 +49,14 @@ func (r *review) note(a Aspect, polarity int8) {
 	r.stances[at].polarity += int32(polarity)
 }
 
+func (r *review) aspects() []Aspect {
+	aspects := make([]Aspect, len(r.stances))
+	for k, s := range r.stances {
+		aspects[k] = s.aspect
+	}
+	return aspects
+}
+
 // judges reports whether r has a rating or a verdict.
 func (r *review) judges() bool {
 	return r.rating > 0 || slices.ContainsFunc(r.stances, func(s stance) bool { return s.polarity != 0 })

@@ -53,12 +53,13 @@ type recipe struct {
 	Options
 	imported    *source
 	calibration calibration
+	trust       float64 // in the default model's network
 }
 
 // Fit learns from the Train reviews, and stops early and calibrates on the
 // Validation reviews, if any. It never reads the Test reviews.
 func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
-	r := &recipe{Options: opts}
+	r := &recipe{Options: opts, trust: 1}
 	r.Kind = cmp.Or(r.Kind, Calibrated)
 	if r.Import != "" {
 		var err error
@@ -76,6 +77,10 @@ func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
 	m, err := r.fit(ctx, d, held)
 	if err != nil {
 		return nil, err
+	}
+	if own, ok := m.(*calibrated); ok {
+		own.weighNetwork(d, held)
+		r.trust = own.trust
 	}
 	r.calibration = calibrate(m, d, held)
 	f := r.finish(m, d)
@@ -110,7 +115,7 @@ func (r *recipe) fit(ctx context.Context, d *dataset, held []review) (model, err
 	case r.imported != nil:
 		return r.imported.model(ctx, c, d)
 	case r.Kind == Calibrated:
-		return fitCalibrated(ctx, c, d)
+		return fitCalibrated(ctx, c, d, r.trust, r.Seed)
 	case r.Kind != EFM && r.Kind != MTER:
 		return nil, fmt.Errorf("the sentiment model %q is not one of %s, %s and %s", r.Kind, Calibrated, EFM, MTER)
 	case !d.scale.rated():

@@ -22,11 +22,11 @@ func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 func logit(p float64) float64 { return math.Log(p / (1 - p)) }
 
-func dot(x, y []float64) (sum float64) {
-	for i, v := range y[:len(x)] {
-		sum += x[i] * v
+// narrow copies weights into a model.
+func narrow(dst []float32, weights []float64) {
+	for k, w := range weights {
+		dst[k] = float32(w)
 	}
-	return sum
 }
 
 // spaced yields reviews that between them give about limit of their total cases.
@@ -43,16 +43,16 @@ func spaced(reviews []review, total, limit int) iter.Seq[*review] {
 
 // regression is the cases of a logistic regression.
 type regression struct {
-	features []float64 // a row a case
+	features []float32 // a row a case
 	positive []bool
 }
 
-func (r *regression) add(x []float64, positive bool) {
+func (r *regression) add(x []float32, positive bool) {
 	r.features, r.positive = append(r.features, x...), append(r.positive, positive)
 }
 
 // fit minimises the log loss plus ridge·|w − guess|²/2 by Newton's method,
-// halving any step that overshoots.
+// halving any step that overshoots. It reads the first len(guess) features.
 func (r *regression) fit(guess []float64, ridge float64) []float64 {
 	w, step := slices.Clone(guess), mat.NewVecDense(len(guess), nil)
 	least := math.Inf(1)
@@ -79,17 +79,20 @@ func (r *regression) fit(guess []float64, ridge float64) []float64 {
 // expand returns the penalised loss at w, with its first two derivatives.
 func (r *regression) expand(w, guess []float64, ridge float64) (loss float64, gradient *mat.VecDense, hessian *mat.SymDense) {
 	n := len(w)
-	g, h := make([]float64, n), make([]float64, n*n)
+	x, g, h := make([]float64, n), make([]float64, n), make([]float64, n*n)
 	for i := range w {
 		g[i], h[i*n+i] = ridge*(w[i]-guess[i]), ridge
 		loss += g[i] * (w[i] - guess[i]) / 2
 	}
 	for k, positive := range r.positive {
-		x, sign := r.features[k*n:][:n], -1.0
+		for i, feature := range r.features[k*(len(r.features)/len(r.positive)):][:n] {
+			x[i] = float64(feature)
+		}
+		sign := -1.0
 		if positive {
 			sign = 1
 		}
-		right := sigmoid(sign * dot(w, x))
+		right := sigmoid(sign * floats.Dot(w, x))
 		loss -= math.Log(right)
 		for i, xi := range x {
 			g[i] -= sign * (1 - right) * xi

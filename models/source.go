@@ -134,7 +134,7 @@ func (s *source) model(ctx context.Context, c *category, d *dataset) (model, err
 		f.users, f.items, f.aspects = align(f.users, s.users, d.userIDs), align(f.items, s.items, d.itemIDs), align(f.aspects, s.aspects, d.aspects)
 		return newFactored(c, d, &f), nil
 	}
-	fallback, err := fitCalibrated(ctx, c, d)
+	fallback, err := fitCalibrated(ctx, c, d, 0, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -27,19 +27,14 @@ func (v *Validation) loss() float64 {
 func validate(m model, d *dataset, held []review) *Validation {
 	var verdicts []metrics.Outcome
 	var predicted, actual []float64
-	var aspects []Aspect
-	var predictions []Prediction
 	for k := range held {
 		r := &held[k]
 		user, item := d.owners(r)
 		if r.rating > 0 {
 			predicted, actual = append(predicted, d.scale.toStars(m.Rating(user, item))), append(actual, r.rating)
 		}
-		aspects, predictions = aspects[:0], predictions[:0]
-		for _, s := range r.stances {
-			aspects, predictions = append(aspects, s.aspect), append(predictions, Prediction{})
-		}
-		m.Predict(predictions, user, item, aspects)
+		predictions := make([]Prediction, len(r.stances))
+		m.Predict(predictions, user, item, r.aspects())
 		for k, s := range r.stances {
 			if s.polarity != 0 {
 				verdicts = append(verdicts, metrics.Outcome{Score: predictions[k].Z, Positive: s.polarity > 0})

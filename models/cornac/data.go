@@ -24,7 +24,8 @@ type Files struct {
 	Triples string
 }
 
-// validationShare is the share of each user's train reviews that validates: one in so many.
+// One in validationShare of a user's reviews validates, rounded so that a user
+// with four gives one: light users are a large part of any test.
 const validationShare = 5
 
 // builder gathers a corpus.
@@ -168,7 +169,7 @@ func (b *builder) carveValidation() {
 	}
 	for _, own := range byUser {
 		slices.SortFunc(own, func(a, b *corpus.Review) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Item, b.Item)) })
-		for _, r := range own[len(own)-len(own)/validationShare:] {
+		for _, r := range own[len(own)-(len(own)+1)/validationShare:] {
 			r.Split = corpus.Validation
 		}
 	}

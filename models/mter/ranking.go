@@ -3,6 +3,7 @@ package mter
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -22,6 +23,8 @@ type ranking struct {
 	// ratings are sorted by user and item; starts[u] is where a user's begin.
 	ratings []entry
 	starts  []int32
+	// marks has a bit set for each rating, which spares most pairs the search for one.
+	marks []uint16
 	// aspect is the rating's row of A.
 	aspect        *batch
 	m, transposed [width * width]float32
@@ -49,6 +52,11 @@ func newRanking(sentiment *tensor, rating int32, seed uint64) *ranking {
 	slices.SortFunc(r.ratings, func(a, b entry) int { return cmp.Or(cmp.Compare(a.outer, b.outer), cmp.Compare(a.inner, b.inner)) })
 	for u := range users.rows {
 		r.starts[u+1] += r.starts[u]
+	}
+	r.marks = make([]uint16, len(r.ratings))
+	for _, e := range r.ratings {
+		word, bit := r.mark(e.outer, e.inner)
+		*word |= bit
 	}
 	for k := range r.shards {
 		s := &r.shards[k]
@@ -97,13 +105,23 @@ func (r *ranking) sample(s *shard) {
 		s.users.rows[k], s.rated.rows[k], s.signs[k] = e.outer, e.inner, e.value
 	}
 	for k, u := range s.users.rows {
-		own, other := r.ratings[r.starts[u]:r.starts[u+1]], s.others.rows[k]
-		rating := s.signs[k]
+		other, rating := s.others.rows[k], s.signs[k]
 		s.signs[k] = 1
+		if word, bit := r.mark(u, other); *word&bit == 0 {
+			continue
+		}
+		own := r.ratings[r.starts[u]:r.starts[u+1]]
 		if at, ok := slices.BinarySearchFunc(own, other, func(e entry, item int32) int { return int(e.inner - item) }); ok {
 			s.signs[k] = float32(cmp.Compare(rating, own[at].value))
 		}
 	}
+}
+
+// mark returns the place of a user and an item in marks, by Fibonacci hashing.
+func (r *ranking) mark(user, item int32) (word *uint16, bit uint16) {
+	hash := (uint64(user)<<32 | uint64(item)) * 0x9e3779b97f4a7c15
+	place, _ := bits.Mul64(hash, 16*uint64(len(r.marks)))
+	return &r.marks[place/16], 1 << (place % 16)
 }
 
 // differentiate samples a shard's pairs, and leaves their gradient in its batches and grad.

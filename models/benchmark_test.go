@@ -1,0 +1,80 @@
+package models
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/realdata"
+	"github.com/seer-toolkit/seer/models/cornac"
+)
+
+// toys returns all the train reviews of the toy data.
+func toys(b *testing.B) *corpus.Corpus {
+	c, _, err := cornac.ReadData(b.Context(), cornac.Files{
+		Ratings: realdata.Path(b, "toy/ratings-train.txt.gz"),
+		Tuples:  realdata.Path(b, "toy/tuples.txt.gz"),
+		Triples: realdata.Path(b, "toy/triples-test.csv.gz"),
+	})
+	if err != nil {
+		b.Fatal(err)
+	}
+	for k, r := range c.Reviews {
+		if r.Split == corpus.Validation {
+			c.Reviews[k].Split = corpus.Train
+		}
+	}
+	return c.Only(corpus.Train)
+}
+
+// BenchmarkTraining reports the seconds for as many iterations as cornac was timed on.
+func BenchmarkTraining(b *testing.B) {
+	d := newDataset(toys(b), nil)
+	run := func(kind Kind, iterations int, t training) {
+		b.Run(string(kind), func(b *testing.B) {
+			for b.Loop() {
+				t.step()
+			}
+			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)*float64(iterations), fmt.Sprintf("s/%d-iterations", iterations))
+		})
+	}
+	run(EFM, 1000, efmTraining(d, 1))
+	run(MTER, 38_000, mterTraining(d, 1))
+}
+
+func BenchmarkFitDefault(b *testing.B) {
+	for _, users := range []int{1000, 10_000, 100_000} {
+		b.Run(fmt.Sprint(10*users, "-reviews"), func(b *testing.B) {
+			c := planted(users, 1000)
+			for b.Loop() {
+				mustFit(b, c, Options{})
+			}
+		})
+	}
+}
+
+// BenchmarkRequest times each call on 300 aspects.
+func BenchmarkRequest(b *testing.B) {
+	c := toys(b)
+	aspects, numbers, predictions := make([]Aspect, 300), make([]float64, 300), make([]Prediction, 300)
+	for a := range aspects {
+		aspects[a] = Aspect(a)
+	}
+	for _, opts := range []Options{{Kind: Calibrated}, {Kind: EFM, Iterations: 2}, {Kind: MTER, Iterations: 2}} {
+		f := mustFit(b, c, opts)
+		if m, ok := f.Model.(*calibrated); ok {
+			m.trust = 1 // as with validation
+		}
+		user, item := f.Users[c.Reviews[0].User], f.Items[c.Reviews[0].Item]
+		run := func(name string, call func()) {
+			b.Run(string(opts.Kind)+"/"+name, func(b *testing.B) {
+				for b.Loop() {
+					call()
+				}
+			})
+		}
+		run("Predict", func() { f.Model.Predict(predictions, user, item, aspects) })
+		run("Taste", func() { f.Model.Taste(numbers, user, item, aspects) })
+		run("Care", func() { f.Model.Care(numbers, user, item, aspects) })
+	}
+}

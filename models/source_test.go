@@ -1,0 +1,83 @@
+package models
+
+import (
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/realdata"
+	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/models/cornac"
+)
+
+func TestImportedZIsTheAuthors(t *testing.T) {
+	for _, kind := range []Kind{EFM, MTER} {
+		dir := realdata.Path(t, "cornac/"+string(kind))
+		expected := filepath.Join(dir, "expected_z.csv")
+		for _, path := range []string{dir, expected} {
+			f, worst := reload(t, mustFit(t, new(corpus.Corpus), Options{Import: path})), 0.0
+			err := cornac.ReadTriples(t.Context(), expected, table.Column{Name: "z"}, func(x cornac.Triple, row *table.Row, column int) error {
+				want, err := row.Number(column)
+				worst = max(worst, math.Abs(predictOne(f.Model, f.Users[x.User], f.Items[x.Item], x.Aspect).Z-want))
+				return err
+			})
+			if t.Logf("%s: z is off by at most %.2g", path, worst); err != nil || !(worst <= 1e-5) {
+				t.Errorf("%s: %v; want z within 1e-5", path, err)
+			}
+		}
+	}
+}
+
+func TestTableFillsItsGaps(t *testing.T) {
+	path := writeFile(t, "Item;User;Z;Aspect\r\ni2;u0;1234.56789;a0\r\ni2;u2;1000;a0\r\ni2;u2;1000;a0\r\ni4;'=u;900;Battery Life\r\n")
+	f := mustFit(t, planted(300, 24), Options{Import: path})
+	z := func(user, item, aspect string) Prediction {
+		return predictOne(f.Model, f.Users[user], f.Items[item], aspect)
+	}
+	if got := [...]float64{z("u0", "i2", "a0").Z, z("=u", "i4", "battery_life").Z, z("stranger", "i2", "a0").Z}; !floats.EqualApprox(got[:], []float64{1234.56789, 900, 1117.283945}, 1e-12) {
+		t.Errorf("two rows and their item's mean are %v", got)
+	}
+	if fault, strength := z("u2", "i2", "a2"), z("u2", "i2", "a1"); fault.Sentiment >= 0 || strength.Sentiment <= 0 || fault.Z >= strength.Z || fault.Z < 900 {
+		t.Errorf("of aspects that the table lacks, a fault has %+v and a strength %+v", fault, strength)
+	}
+	if len(f.Notices) != 1 || !strings.Contains(f.Notices[0], "lacks 298 users, 22 items and 5 aspects") {
+		t.Errorf("the notices are %q", f.Notices)
+	}
+}
+
+func TestFactorsFallBackOnCountsForWhatTheyLack(t *testing.T) {
+	row := [][]float32{{1, 2}}
+	s := &source{kind: EFM, users: []string{"u0"}, items: []string{"i2"}, aspects: []string{"a0"}, factors: factors{users: row, items: row, aspects: row}}
+	d := newDataset(planted(100, 24), s)
+	m, err := s.model(t.Context(), newCategory(EFM, d), d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := reload(t, (&recipe{calibration: calibration{slope: 1}}).finish(m, d))
+	for _, lacking := range [][2]string{{"i2", "a2"}, {"i0", "a0"}} {
+		if p := predictOne(f.Model, f.Users["u1"], f.Items[lacking[0]], lacking[1]); p.Z != 25 || p.Sentiment >= 0 {
+			t.Errorf("the fault %v has %+v, want the mean z and a negative sentiment", lacking, p)
+		}
+	}
+}
+
+func TestBadTables(t *testing.T) {
+	const header = "user,item,aspect,z\n"
+	for text, want := range map[string]string{
+		header:                                "has no rows",
+		"user,item,aspect\nu0,i0,a0\n":        "z",
+		header + "u0,i0,a0,high\n":            `:2: z "high" is not a number`,
+		header + "u0,i0,a0,1e200\n":           "is beyond",
+		header + "u0,,a0,1\n":                 ":2: item is empty",
+		header + "u0,i0,a0,1\nu0,i0,A0,2\n":   ":3: line 2 has another z",
+		header + "someone,something,size,1\n": "none of the reviews' items",
+	} {
+		if _, err := Fit(t.Context(), planted(10, 24), Options{Import: writeFile(t, text)}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %q", text, err, want)
+		}
+	}
+}
