@@ -23,8 +23,11 @@ const (
 // Preferences are traded against representation. They are given for each
 // candidate of the aspect, since that cost grows with their number.
 const (
-	unlikeCost = 1.0  // times 1 − wording.Style.Likeness
-	untidyCost = 0.02 // for a wording.Untidy sentence
+	unlikeCost  = 2.0  // times 1 − wording.Style.Likeness
+	blemishCost = 0.04 // for being untidy, hedged or roundabout, each
+	mostDislike = unlikeCost + 3*blemishCost
+	// nearBytes is the most that stands between an aspect and its opinion in a plain statement.
+	nearBytes = 24
 	// extraCandidates keeps preferences in play against θ where there are few candidates.
 	extraCandidates = 10
 )
@@ -62,7 +65,7 @@ func (p *plan) need(w *want) wording.Need {
 func (p *plan) price(w *want, candidates []candidate) []wording.Offer {
 	weight, majority := orOne(p.request.SentenceWeight), w.majority()
 	scale := float64(len(candidates) + extraCandidates)
-	step := scale*(1+unlikeCost+untidyCost) + orOne(p.request.CoherenceWeight)
+	step := scale*(1+mostDislike) + orOne(p.request.CoherenceWeight)
 	offers := make([]wording.Offer, len(candidates))
 	var hiding []int
 	for i := range candidates {
@@ -89,9 +92,13 @@ func (p *plan) price(w *want, candidates []candidate) []wording.Offer {
 }
 
 func (p *plan) dislike(c *candidate) float64 {
-	cost := unlikeCost * (1 - p.model.style.Likeness(c.sentence.words, c.usual, &p.user.voice))
-	if c.sentence.untidy {
-		cost += untidyCost
+	cost := unlikeCost * (1 - p.model.style.Likeness(c.sentence.words, c.usual, p.reader))
+	// "Not uncomfortable" is an odd way to praise, and an opinion far from its aspect is more often misread.
+	roundabout := c.Negated && c.Polarity > 0 || !c.aspectSpan.Empty() && gap(c.aspectSpan, c.OpinionSpan) > nearBytes
+	for _, blemish := range []bool{c.sentence.untidy, c.sentence.hedged, roundabout} {
+		if blemish {
+			cost += blemishCost
+		}
 	}
 	return cost
 }

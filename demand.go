@@ -12,8 +12,13 @@ import (
 	"github.com/seer-toolkit/seer/selection/wording"
 )
 
-// suggestions is how many names an unknown aspect is answered with.
-const suggestions = 3
+const (
+	// suggestions is how many names an unknown aspect is answered with.
+	suggestions = 3
+	// wellDiscussed is how many mentions an aspect needs for an automatic demand
+	// to take it on the word of hedged sentences alone.
+	wellDiscussed = 3
+)
 
 // want is one aspect of a request's demand.
 type want struct {
@@ -68,7 +73,9 @@ func (p *plan) statedDemand() (wants []*want) {
 func (p *plan) automaticDemand() (wants []*want) {
 	size, order := cmp.Or(p.request.Sentences, DefaultSentences), p.byCare(p.item.aspectIDs)
 	for _, worth := range []func(*mention) bool{
-		func(m *mention) bool { return m.Polarity != 0 && m.sentence.flaws == 0 },
+		func(m *mention) bool {
+			return m.Polarity != 0 && m.sentence.flaws == 0 && (!m.sentence.hedged || len(p.item.stated[m.Aspect]) >= wellDiscussed)
+		},
 		func(m *mention) bool { return m.Polarity != 0 },
 		func(*mention) bool { return true },
 	} {

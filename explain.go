@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strings"
 
 	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/wording"
@@ -63,6 +64,7 @@ type plan struct {
 	// own is the index of the user's review of the item, or -1.
 	own      int
 	wants    []*want
+	reader   wording.Reader
 	groups   []*group
 	solution selection.Solution
 }
@@ -122,8 +124,11 @@ func (m *Model) choose(ctx context.Context, r *Request, asker *user) (p *plan, e
 // problem settles which sentences may meet which want, and states the choice among them.
 func (p *plan) problem(ctx context.Context) (selection.Problem, error) {
 	needs := make([]wording.Need, len(p.wants))
+	p.reader = wording.Reader{Voice: &p.user.voice, Aspects: make(map[string]bool, len(p.wants))}
 	for i, w := range p.wants {
 		needs[i] = p.need(w)
+		p.reader.Aspects[w.name[strings.LastIndexByte(w.name, '_')+1:]] = true
+		p.reader.Sentences += w.Demand
 	}
 	wording.Settle(needs, ranks)
 

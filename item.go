@@ -52,14 +52,14 @@ type sentence struct {
 	text   string
 	review int
 	// place orders the sentences of a review, and stored is their range in its stored text.
-	place    int
-	stored   corpus.Span
-	mentions []*mention
-	words    []string
-	gist     wording.Gist
-	flaws    wording.Flaws
-	untidy   bool
-	vector   tfidf.Vector
+	place          int
+	stored         corpus.Span
+	mentions       []*mention
+	words          []string
+	gist           wording.Gist
+	flaws          wording.Flaws
+	untidy, hedged bool
+	vector         tfidf.Vector
 }
 
 // mention is a corpus.Mention made Readable.
@@ -131,7 +131,7 @@ func (it *item) readSentences() {
 					text: m.Text, review: m.Review, place: len(texts),
 					stored: corpus.Span{Start: stored.Offset, End: stored.Offset + len(stored.Text)},
 					words:  wording.Words(tokens), gist: wording.GistOf(tokens),
-					flaws: wording.Judge(m.Text, tokens), untidy: wording.Untidy(m.Text),
+					flaws: wording.Judge(m.Text, tokens), untidy: wording.Untidy(m.Text), hedged: wording.Hedged(tokens),
 				}
 				known[identity{stored.Review, stored.Text}] = m.sentence
 				it.sentences, texts = append(it.sentences, m.sentence), append(texts, m.Text)

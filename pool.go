@@ -8,6 +8,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/selection/wording"
 )
 
 // The ranks of the pools from which a demand is met, each only as far as those
@@ -37,7 +38,7 @@ type candidate struct {
 	// aspectSpan is where the sentence names what was demanded.
 	aspectSpan corpus.Span
 	// usual is the sentence's wording.Style.Usual for what was demanded.
-	usual float64
+	usual wording.Usual
 }
 
 // verdict is what the sentence says of the demanded aspect. A sentence that
@@ -146,9 +147,11 @@ func findWords(text, phrase string) corpus.Span {
 
 // mentionNearest returns the sentence's mention whose opinion is closest to a place.
 func (s *sentence) mentionNearest(span corpus.Span) *mention {
-	distance := func(m *mention) int { return max(m.OpinionSpan.Start-span.End, span.Start-m.OpinionSpan.End) }
-	return slices.MinFunc(s.mentions, func(a, b *mention) int { return distance(a) - distance(b) })
+	return slices.MinFunc(s.mentions, func(a, b *mention) int { return gap(a.OpinionSpan, span) - gap(b.OpinionSpan, span) })
 }
+
+// gap returns the number of bytes between two places.
+func gap(a, b corpus.Span) int { return max(a.Start-b.End, b.Start-a.End) }
 
 // without returns the pool less the sentences of one review, or itself if it has none.
 func (p *pool) without(review int) *pool {

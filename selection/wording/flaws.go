@@ -32,12 +32,14 @@ const (
 		"therefore thus hence instead which because nor second secondly third thirdly finally lastly again " +
 		"additionally moreover furthermore nevertheless nonetheless meanwhile either neither except whereas " +
 		"still unlike likewise similarly consequently especially both he she his her "
+	hedges       = " but however although though if would perhaps maybe might unless except until other others another previous either "
 	danglers     = " a an the and but or with of to for because than my your their very "
 	auxiliaries  = " is are was were do does did can could would should will has have "
 	subjects     = " i you it they we there anyone "
 	backPointers = "that one|that said|that being|having said|other than|on the other|in addition|" +
 		"as a result|because of this|because of that|for that reason|for this reason|that is why|that 's why|this is why|" +
 		"with that|the other|the former|the latter|the same|same with|same goes|another|even so|even then|after that|" +
+		"for example|for instance|once again|the only one|since then|in fact|in conclusion|" +
 		"that way|this way|that was|those|as i said|like i said|as mentioned|as i mentioned|not only that|aside from that"
 )
 
@@ -54,7 +56,7 @@ func Judge(text string, tokens []string) Flaws {
 	if len(words) < 2 {
 		return flaws
 	}
-	if cutOff(text, tokens) {
+	if cutOff(text, tokens) || words[0] == "is" || words[0] == "are" {
 		flaws |= Fragment
 	}
 	if slices.Contains(tokens, "?") || Among(words[0], auxiliaries) && Among(words[1], subjects) {
@@ -83,11 +85,17 @@ func pointsBack(words []string) bool {
 	return false
 }
 
-// Untidy reports whether a sentence lacks its capital or its closing mark, or is
-// shouted. Such a sentence is fit to show, but a tidy one looks better.
+// Untidy reports whether a sentence lacks its capital or its closing mark, has a
+// run of marks, or is shouted. It is fit to show, but a tidy one looks better.
 func Untidy(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	last, _ := utf8.DecodeLastRuneInString(text)
-	return !unicode.IsUpper(first) || !strings.ContainsRune(`.!")`, last) ||
-		strings.Contains(text, "..") || strings.Contains(text, "!!") || !strings.ContainsFunc(text, unicode.IsLower)
+	return !unicode.IsUpper(first) || !strings.ContainsRune(`.!")`, last) || !strings.ContainsFunc(text, unicode.IsLower) ||
+		strings.Contains(text, "..") || strings.Contains(text, "!!") || strings.Contains(text, ",,")
+}
+
+// Hedged reports whether a sentence qualifies its verdict or turns to another
+// product, which makes the verdict easier to misread.
+func Hedged(tokens []string) bool {
+	return slices.ContainsFunc(tokens, func(token string) bool { return Among(token, hedges) })
 }

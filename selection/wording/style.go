@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
@@ -14,9 +15,18 @@ const (
 	commonWords, aspectWords, minSentences = 300, 24, 10
 	// styleSample is the most sentences that a Style is learnt from.
 	styleSample = 200_000
-	// The category's wording counts as this many of an aspect's sentences, and
-	// the aspect's as this many of a user's.
-	categoryWeight, aspectWeight = 10.0, 20.0
+	// The category's wording counts as this many of an aspect's sentences, and of
+	// a user's. Its length counts as lengthPrior of a user's.
+	aspectPrior, userPrior, lengthPrior = 10.0, 20.0, 5.0
+)
+
+// The weights of Likeness, rounded from a least-squares fit of ROUGE-L on
+// validation reviews.
+const (
+	baseWords    = 1.2 // any sentence on the aspect shares this many words
+	usualWeight  = 0.6
+	habitWeight  = 0.9
+	aspectWeight = 0.8
 )
 
 // Voice is how some sentences are worded: those of a category, an aspect or a user.
@@ -75,33 +85,54 @@ func Learn(mentions []corpus.Mention) *Style {
 	return s
 }
 
-// Usual returns how many of a sentence's words one would expect to find in a
-// reviewer's sentence on an aspect.
-func (s *Style) Usual(words []string, aspect string) (shared float64) {
+// Usual is how many of a sentence's words one would expect to find in another
+// sentence of the category, and in one on the same aspect.
+type Usual struct{ Category, Aspect float64 }
+
+// Usual returns the part of Likeness that does not depend on the user.
+func (s *Style) Usual(words []string, aspect string) (usual Usual) {
 	voice := s.Aspects[aspect]
 	for i, word := range words {
 		if slices.Contains(words[:i], word) {
 			continue
 		}
 		rate := float64(s.Category.With[word]) / float64(max(s.Category.Sentences, 1))
-		if voice != nil && voice.With[word] > 0 {
-			rate = (float64(voice.With[word]) + categoryWeight*rate) / (float64(voice.Sentences) + categoryWeight)
+		usual.Category += rate
+		if voice != nil && voice.With[word] > 0 && word != aspect {
+			rate = (float64(voice.With[word]) + aspectPrior*rate) / (float64(voice.Sentences) + aspectPrior)
 		}
-		shared += rate
+		usual.Aspect += rate
 	}
-	return shared
+	return usual
 }
 
-// Likeness returns the F-measure, from 0 to 1, that one would expect between a
-// sentence's words and those that a user would write, given its Usual.
-func (s *Style) Likeness(words []string, usual float64, user *Voice) float64 {
-	shared := aspectWeight * usual
+// Reader is the user for whom sentences are weighed, and what they asked for.
+type Reader struct {
+	Voice *Voice
+	// Aspects has the last word of each demanded aspect, as it was spelt.
+	Aspects map[string]bool
+	// Sentences is the size of the demand.
+	Sentences int
+}
+
+// Likeness estimates the F-measure, from 0 to 1, between a sentence's words and
+// what the reader would write themselves. It is higher for words that are usual
+// for the aspect, that the reader uses more than others do, and that they asked about.
+func (s *Style) Likeness(words []string, usual Usual, reader Reader) float64 {
+	own, named := 0, 0
 	for i, word := range words {
-		if n := user.With[word]; n > 0 && !slices.Contains(words[:i], word) {
-			shared += float64(n)
+		n, asked := reader.Voice.With[word], reader.Aspects[word]
+		if n == 0 && !asked || slices.Contains(words[:i], word) {
+			continue
+		}
+		if own += n; asked {
+			named++
 		}
 	}
-	sentences := float64(user.Sentences) + aspectWeight
-	length := float64(user.Length) + aspectWeight*float64(s.Category.Length)/float64(max(s.Category.Sentences, 1))
-	return min(1, 2*shared/max(1, length+sentences*float64(len(words))))
+	written, size := float64(reader.Voice.Sentences), float64(max(reader.Sentences, 1))
+	habit := (float64(own)+userPrior*usual.Category)/(written+userPrior) - usual.Category
+	shared := baseWords + math.Sqrt(size)*(usualWeight*usual.Aspect+habitWeight*habit) + aspectWeight*float64(named)
+	usualLength := float64(s.Category.Length) / float64(max(s.Category.Sentences, 1))
+	length := (float64(reader.Voice.Length) + lengthPrior*usualLength) / (written + lengthPrior)
+	return min(1, max(0, 2*shared/(1+float64(len(words))+size*length)))
 }

@@ -31,10 +31,11 @@ func Tallies(mentions []corpus.Mention) []corpus.Tally {
 		if m.Polarity != 0 && (m.Polarity < 0) == (t.Negative > t.Positive) {
 			merit += agreeing
 		}
-		if Judge(text, corpus.Tokens(text)) == 0 {
+		tokens := corpus.Tokens(text)
+		if Judge(text, tokens) == 0 {
 			merit += sound
 		}
-		if !Untidy(text) {
+		if !Untidy(text) && !Hedged(tokens) {
 			merit += tidy
 		}
 		if merit > merits[i] {

@@ -129,13 +129,16 @@ func TestLikenessPrefersTheAspectsAndTheUsersWords(t *testing.T) {
 	fan.Add(strings.Fields("lovely little lid"))
 	likeness := func(text string, user *Voice) float64 {
 		words := strings.Fields(text)
-		return style.Likeness(words, style.Usual(words, "lid"), user)
+		return style.Likeness(words, style.Usual(words, "lid"), Reader{Voice: user, Aspects: map[string]bool{"lid": true, "spout": true}, Sentences: 2})
 	}
 	if likeness("lid shuts tight", &stranger) <= likeness("lid is long", &stranger) {
 		t.Error("the aspect's own words count for nothing")
 	}
 	if likeness("lovely lid", &fan) <= likeness("handsome lid", &fan) {
 		t.Error("the user's own words count for nothing")
+	}
+	if likeness("lid and spout", &stranger) <= likeness("lid and handle", &stranger) {
+		t.Error("the other demanded aspect counts for nothing")
 	}
 }
 
