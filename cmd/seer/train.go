@@ -95,7 +95,7 @@ func runTrain(c *cli.Context) (err error) {
 	switch {
 	case err != nil && manifest != nil:
 		return fmt.Errorf("%w\n%s has the best model until then", err, out)
-	case err != nil && c.Context.Err() != nil:
+	case err != nil && c.Err() != nil:
 		return fmt.Errorf("interrupted; %s is as it was, and the same command with --resume goes on from the last whole epoch", out)
 	case err != nil:
 		return err

@@ -66,6 +66,7 @@ func plainSlot(m *corpus.Mention, class *class) bool {
 	}
 	switch {
 	case slices.ContainsFunc(left, func(token string) bool { return wording.Among(token, negations) }),
+		slices.Contains(left, "mean"), slices.Contains(right, "mean"), // "great, and I mean great"
 		strings.Count(before, `"`)%2 == 1, strings.Count(before, "“") > strings.Count(before, "”"), previous == "'", // a quotation
 		strings.HasSuffix(before, "-"), previous == "/", next == "-", next == "/", // a compound
 		wording.IsWord(previous) && word != strings.ToLower(word) && word != strings.ToUpper(word), // a name

@@ -49,6 +49,7 @@ func TestFaithful(t *testing.T) {
 		{"It has a [great] deal of <gain>.", "excellent", ""},
 		{"It is a [good] 10 feet of <cable>.", "nice", ""},
 		{`They call it "a [great] <amp>" in the advert.`, "excellent", ""},
+		{"The <tone> is [amazing], I mean really amazing.", "great", ""},
 		{"I use the [Great] Lakes <reed>.", "excellent", ""},
 		{"[Great] <tone> and an excellent price.", "excellent", ""},
 	} {
