@@ -64,17 +64,22 @@ func describe(routes []route, needsToken bool) *huma.OpenAPI {
 // refine adds what the types do not tell: which keys may be left out, and the choices.
 func refine(schemas huma.Registry) {
 	of := func(value any) *huma.Schema { return schemas.Schema(reflect.TypeOf(value), false, "") }
-	for schema, required := range map[*huma.Schema][]string{
-		of(seer.Request{}): {"item"}, of(identifiedRequest{}): {"item"}, of(recommendRequest{}): nil,
-	} {
-		schema.Required = required
-		schema.Properties["demand"].Description = "The number of sentences wanted on each aspect. Without it, the user's main interests get one each."
-		schema.Properties["solver"].Enum = []any{string(seer.ILP), string(seer.Greedy)}
-		schema.Properties["substitute"].Enum = []any{string(seer.Faithful), string(seer.Paper), string(seer.Off)}
-		schema.Properties["delta"].Enum = []any{string(seer.TFIDF), string(seer.Network)}
+	requiring := func(value any, keys ...string) map[string]*huma.Schema {
+		s := of(value)
+		*s = huma.Schema{Type: s.Type, Properties: s.Properties, AdditionalProperties: s.AdditionalProperties, Required: keys}
+		s.PrecomputeMessages()
+		return s.Properties
 	}
-	delete(of(recommendRequest{}).Properties, "item")
-	of(seer.Completion{}).Required = []string{"text"}
-	of(batchResult{}).Required = nil
+	for _, keys := range []map[string]*huma.Schema{
+		requiring(seer.Request{}, "item"), requiring(identifiedRequest{}, "item"), requiring(recommendRequest{}),
+	} {
+		keys["demand"].Description = "The number of sentences wanted on each aspect. Without it, the user's main interests get one each."
+		keys["solver"].Enum = []any{string(seer.ILP), string(seer.Greedy)}
+		keys["substitute"].Enum = []any{string(seer.Faithful), string(seer.Paper), string(seer.Off)}
+		keys["delta"].Enum = []any{string(seer.TFIDF), string(seer.Network)}
+	}
+	requiring(seer.Completion{}, "text")
+	requiring(batchResult{})
+	of(recommendRequest{}).Properties["item"].Description = "Ignored."
 	of(seer.Sentence{}).Properties["reviewer"].Description = "Empty unless the server allows reviewers' ids."
 }

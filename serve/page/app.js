@@ -5,7 +5,7 @@ import { byId, counted, make, spoken } from "./dom.js";
 import { explanation } from "./explanation.js";
 import { treeRows } from "./tree.js";
 
-const suggestions = 50;
+const suggestions = 200;
 const unauthorized = 401;
 
 const demand = new Map();
@@ -36,6 +36,24 @@ async function suggest(path, input, prefix = input.value) {
   const { ids } = await get(path, { prefix, limit: suggestions });
   input.list.replaceChildren(...ids.map((id) => new Option(id)));
   return ids;
+}
+
+// offerAllItems empties the item's field while it has the focus, since a browser
+// lists only the suggestions that match what is in it.
+function offerAllItems() {
+  const input = fields.item;
+  if (document.activeElement === input) {
+    return;
+  }
+  const { value, placeholder } = input;
+  Object.assign(input, { value: "", placeholder: value || placeholder });
+  suggest("items", input);
+  const leave = new AbortController();
+  input.addEventListener("change", () => input.blur(), leave);
+  input.addEventListener("blur", () => {
+    Object.assign(input, { value: input.value || value, placeholder });
+    leave.abort();
+  }, leave);
 }
 
 function explain() {
@@ -123,6 +141,7 @@ byId("automatic").onclick = () => {
 };
 byId("filter").oninput = drawTree;
 fields.item.oninput = () => suggest("items", fields.item);
+fields.item.onpointerdown = offerAllItems;
 fields.item.onchange = showItem;
 fields.substitute.onchange = fields.solver.onchange = explain;
 window.onhashchange = tryStart;

@@ -5,8 +5,9 @@ const verdicts = { 1: "praise", 0: "description", "-1": "complaint" };
 // explanation returns the elements that show one answer of v1/explain.
 export function explanation(e, hasTexts) {
   const unmet = Object.entries(e.unmet).map(([name, n]) => `${spoken(name)} (${n})`);
+  const notices = e.personal || e.user ? e.notices ?? [] : ["this is the general view. Type a user’s id above to make it personal"];
   return [
-    ...(e.notices ?? []).map((notice) => make("p.notice", notice[0].toUpperCase() + notice.slice(1) + ".")),
+    ...notices.map((notice) => make("p.notice", notice[0].toUpperCase() + notice.slice(1) + ".")),
     e.sentences.length === 0 && make("p.notice", "No other reviewer of this item has a sentence to show."),
     make("ol.sentences", ...e.sentences.map((s) => sentence(s, hasTexts))),
     unmet.length > 0 && make("p.notice", `Too few sentences on ${unmet.join(", ")}.`),
