@@ -20,6 +20,7 @@ type category struct {
 	// smoothing is how many verdicts at the overall share of praise are added to an aspect's own.
 	smoothing   float64
 	careWeights [careFeatures]float32
+	stickiness  []float32 // by aspect
 	calibration calibration
 
 	// unseen is the prior of an Unknown aspect, and so holds the overall share of praise.
@@ -143,8 +144,9 @@ func (c *category) code(to *codec) {
 	c.all.code(to)
 	to.doubles(&c.scale.low, &c.scale.high, &c.smoothing, &c.calibration.slope, &c.calibration.intercept)
 	to.array(c.careWeights[:])
+	to.floats(&c.stickiness)
 	if to.reading {
-		to.require(len(c.all.tallies) == len(c.names) && c.smoothing > 0)
+		to.require(len(c.all.tallies) == len(c.names) && len(c.stickiness) == len(c.names) && c.smoothing > 0)
 		c.derive()
 	}
 }
