@@ -26,10 +26,8 @@ func (n *Network) Adopt(file []byte, from *encode.Vocabulary) (words, aspects in
 	v, whole := n.vocabulary, []*nn.Param{n.hidden.Weights, n.hidden.Bias, n.output.Weights, n.output.Bias}
 	for _, s := range n.sides {
 		whole = append(whole, s.lstm.Input, s.lstm.Recurrent, s.lstm.Bias)
-		extra := s.table.Rows - len(v.Words)
-		theirs := matrix(s.table.Name, len(from.Words)+extra, s.table.Cols)
+		theirs := matrix(s.table.Name, len(from.Words), s.table.Cols)
 		words = matchRows(v.Words, from.Word, func(ours, their int) { copy(s.table.Row(ours), theirs.Row(their)) })
-		copy(s.table.Data[len(v.Words)*s.table.Cols:], theirs.Data[len(from.Words)*s.table.Cols:])
 	}
 	for _, p := range whole {
 		copy(p.Data, matrix(p.Name, p.Rows, p.Cols).Data)

@@ -1,7 +1,6 @@
 package asc2v
 
 import (
-	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,13 +11,8 @@ import (
 	"github.com/seer-toolkit/seer/nn"
 )
 
-// spellingRows is how many rows follow the words in the Fast recipe's table. An
-// opinion's traits are hashed into them.
-const spellingRows = 1024
-
 // softmaxHead ends the Fast recipe. An opinion's vector is its embedding as a word
-// (Press & Wolf 2017) plus those of its traits, through which a rare opinion
-// learns from others that it follows "an", comes before "than", or is a complaint.
+// (Press & Wolf 2017), and its bias starts at the log of its frequency.
 type softmaxHead struct {
 	vectors *nn.Bag
 	softmax *nn.SoftmaxLoss
@@ -26,21 +20,11 @@ type softmaxHead struct {
 
 func newSoftmaxHead(v *encode.Vocabulary, counts []float64, table *nn.Param) *softmaxHead {
 	h := &softmaxHead{nn.NewBag(table), &nn.SoftmaxLoss{Bias: nn.NewParam("opinion_bias", 1, len(v.Polarity), 0, nil)}}
-	for k, opinion := range v.Opinions() {
+	for k := range v.Polarity {
 		h.softmax.Bias.Data[k] = float32(math.Log1p(counts[k+1]))
 		h.vectors.Add(k, int32(k+1), 1)
-		for _, trait := range traits(opinion, v.Polarity[k]) {
-			h.vectors.Add(k, int32(len(v.Words))+int32(crc32.ChecksumIEEE([]byte(trait))%spellingRows), float32(1))
-		}
 	}
 	return h
-}
-
-// traits returns an opinion's first letter, last two letters and polarity.
-func traits(opinion string, polarity int8) []string {
-	letters := []rune("  " + opinion + " ")
-	end := len(letters) - 1
-	return []string{string(letters[2]) + "-", "-" + string(letters[end-2:end]), [...]string{"negative", "descriptive", "positive"}[1+polarity]}
 }
 
 func (h *softmaxHead) loss(g *nn.Graph, context *nn.Node) *nn.Node {

@@ -38,6 +38,12 @@ type Shape struct {
 	Hidden    int `json:"hidden"`
 }
 
+// Word vectors start uniform within these limits. The paper's gives unit variance.
+const (
+	fastWordLimit  = 0.3
+	paperWordLimit = 1.732
+)
+
 // The two sides of the slot.
 const (
 	left = iota
@@ -93,12 +99,11 @@ func (n *Network) makeLayers(counts []float64, random *rand.Rand) {
 	var tables [2]*nn.Param
 	joined, width := 2*s.LSTM, s.LSTM
 	if s.Recipe == Paper {
-		unitVariance := math.Sqrt(3)
-		tables[left] = nn.NewTable("left_words", len(counts), s.Embedding, unitVariance, random)
-		tables[right] = nn.NewTable("right_words", len(counts), s.Embedding, unitVariance, random)
+		tables[left] = nn.NewTable("left_words", len(counts), s.Embedding, paperWordLimit, random)
+		tables[right] = nn.NewTable("right_words", len(counts), s.Embedding, paperWordLimit, random)
 		n.head = newSampledHead(n.vocabulary, counts, width)
 	} else {
-		tables[left] = nn.NewTable("word_vectors", len(counts)+spellingRows, s.Embedding, 0.1, random)
+		tables[left] = nn.NewTable("word_vectors", len(counts), s.Embedding, fastWordLimit, random)
 		tables[right] = tables[left]
 		joined, width = joined+2*s.Embedding, s.Embedding
 		n.around = nn.NewBag(tables[left])
@@ -112,20 +117,20 @@ func (n *Network) makeLayers(counts []float64, random *rand.Rand) {
 
 func (n *Network) compile(dropout float64) (err error) {
 	g := n.graph
-	drop := func(x *nn.Node, dropout float64) *nn.Node {
+	drop := func(x *nn.Node) *nn.Node {
 		if dropout == 0 {
 			return x
 		}
 		return g.Apply(&nn.Dropout{Rate: dropout}, x)
 	}
-	start := drop(g.Apply(&nn.Tanh{}, g.Apply(n.start.bag)), dropout)
+	start := drop(g.Apply(&nn.Tanh{}, g.Apply(n.start.bag)))
 	l, r := &n.sides[left], &n.sides[right]
 	pair := &nn.LSTMPair{LSTMs: [2]*nn.LSTM{l.lstm, r.lstm}}
-	features := []*nn.Node{drop(g.Apply(pair, start, drop(g.Apply(l.words), dropout), drop(g.Apply(r.words), dropout)), dropout)}
+	features := []*nn.Node{drop(g.Apply(pair, start, drop(g.Apply(l.words)), drop(g.Apply(r.words))))}
 	if n.around != nil {
-		features = append(features, start, drop(g.Apply(n.around), dropout))
+		features = append(features, start, drop(g.Apply(n.around)))
 	}
-	context := g.Apply(n.output, drop(g.Apply(&nn.ReLU{}, g.Apply(n.hidden, features...)), dropout))
+	context := g.Apply(n.output, drop(g.Apply(&nn.ReLU{}, g.Apply(n.hidden, features...))))
 	if n.context, err = g.Forward(context); err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 // the Unknown aspect are shared by all:
 //
 //	Paper:  base(Unknown) + z·slope(a)
-//	Fast:   base(Unknown) + base(a) + z·(slope(Unknown) + slope(a))
+//	Fast:   base(Unknown) + base(a) + z·slope(Unknown)
 //
 // The table starts at zero, so what training never used has no effect.
 type startToken struct {
@@ -35,14 +35,14 @@ func (s *startToken) add(i int, aspect int32, z float32, incidental bool) {
 	if incidental {
 		s.bag.Add(i, s.incidentalRow(), 1)
 	}
-	if s.recipe == Fast {
+	switch known := aspect != encode.Unknown; {
+	case s.recipe == Fast:
 		s.bag.Add(i, s.slopeRow(encode.Unknown), z)
-	}
-	if aspect != encode.Unknown {
-		s.bag.Add(i, s.slopeRow(aspect), z)
-		if s.recipe == Fast {
+		if known {
 			s.bag.Add(i, aspect, 1)
 		}
+	case known:
+		s.bag.Add(i, s.slopeRow(aspect), z)
 	}
 }
 

@@ -21,11 +21,12 @@ func (r *Ranker) History(mentions []corpus.Mention) *History {
 	if r.tables.Priors == nil {
 		return nil
 	}
+	mentions = prior.Spread(mentions, prior.MaxHistory)
 	sentences := make([]encode.Sentence, len(mentions))
 	for i, m := range mentions {
 		sentences[i] = r.tables.Mention(m, 0, 0)
 	}
-	return prior.NewHistory(&r.tables.Vocabulary, sentences)
+	return r.tables.Priors.History(sentences)
 }
 
 // Query asks which opinion of an aspect belongs in a slot.
@@ -70,15 +71,10 @@ func (r *Ranker) Top(ctx context.Context, queries []Query, k int) ([][]Opinion, 
 	words, priors, tops := r.tables.Opinions(), r.tables.Priors, make([][]Opinion, len(queries))
 	err := r.score(ctx, queries, func(i int, q prior.Query, scores []float32) {
 		if priors != nil {
-			priors.Combine(scores, q)
+			priors.Combine(scores, &q)
+			prior.Softmax(scores)
 		}
 		tops[i] = best(words, scores, k)
-		if priors != nil {
-			total := prior.LogSumExp(scores)
-			for j, top := range tops[i] {
-				tops[i][j].Score = float32(math.Exp(float64(top.Score - total)))
-			}
-		}
 	})
 	if err != nil {
 		return nil, err
@@ -131,9 +127,9 @@ func (r *Ranker) Rank(ctx context.Context, queries []Query, opinions []string) (
 		alone := metrics.Rank(scores, truths[i])
 		ranks[i] = Ranks{Combined: alone, Network: alone}
 		if priors := r.tables.Priors; priors != nil {
-			priors.Combine(scores, q)
+			priors.Combine(scores, &q)
 			ranks[i].Combined = metrics.Rank(scores, truths[i])
-			priors.Alone(scores, q)
+			priors.ScoreAlone(scores, &q)
 			ranks[i].Priors = metrics.Rank(scores, truths[i])
 		}
 	})

@@ -157,7 +157,7 @@ func TestThreadsChangeNoBit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		optimiser := NewOptimiser(g, AdamW(0.01, 0.1))
+		optimiser := NewOptimiser(g, Rule{Rate: 0.01, TableRate: 0.02, Method: Adam()})
 		for range 3 {
 			if _, err := program.Run(random); err != nil {
 				t.Fatal(err)

@@ -7,21 +7,27 @@ const epsilon = 1e-8
 
 // Rule is an optimiser's constants.
 type Rule struct {
-	rate, meanDecay, squareDecay, weightDecay float64
-	// unbiased makes up for the running means' start at zero.
+	// Rate is the learning rate, and TableRate that of the rows of tables.
+	Rate, TableRate float64
+	// WeightDecay shrinks the weights by itself times Rate in each update, apart
+	// from the gradient (Loshchilov & Hutter 2019).
+	WeightDecay float64
+	Method      Method
+}
+
+// Method is how an optimiser averages the gradient and its square.
+type Method struct {
+	meanDecay, squareDecay float64
+	// unbiased makes up for the averages' start at zero.
 	unbiased bool
 }
 
-// AdamW returns the rule of Loshchilov & Hutter (2019), with β = 0.9 and 0.999.
-func AdamW(rate, weightDecay float64) Rule {
-	return Rule{rate: rate, meanDecay: 0.9, squareDecay: 0.999, weightDecay: weightDecay, unbiased: true}
-}
+// Adam returns the method of Kingma & Ba (2015), with β = 0.9 and 0.999.
+func Adam() Method { return Method{meanDecay: 0.9, squareDecay: 0.999, unbiased: true} }
 
-// RMSprop returns the rule of Tieleman & Hinton (2012) with a decay of 0.99, as
-// Chainer and PyTorch have it, and with AdamW's decay of the weights.
-func RMSprop(rate, weightDecay float64) Rule {
-	return Rule{rate: rate, squareDecay: 0.99, weightDecay: weightDecay}
-}
+// RMSprop returns the method of Tieleman & Hinton (2012) with a decay of 0.99, as
+// Chainer and PyTorch have it.
+func RMSprop() Method { return Method{squareDecay: 0.99} }
 
 // Optimiser updates parameters from their gradients. Of a table it updates only
 // the rows that the batch touched. Their mean square first decays for the steps
@@ -45,7 +51,7 @@ func NewOptimiser(g *Graph, rule Rule) *Optimiser {
 	o := &Optimiser{rule: rule, engine: g.Engine}
 	for _, p := range g.params {
 		s := slot{p, p.grad, NewMatrix(p.Rows, p.Cols), make([]int32, len(p.isTouched))}
-		if rule.meanDecay > 0 {
+		if rule.Method.meanDecay > 0 {
 			s.mean = NewMatrix(p.Rows, p.Cols)
 		}
 		o.slots = append(o.slots, s)
@@ -56,26 +62,28 @@ func NewOptimiser(g *Graph, rule Rule) *Optimiser {
 // Step uses up the gradients of the last backward pass.
 func (o *Optimiser) Step() {
 	o.steps++
-	r, rate := o.rule, o.rule.rate
-	if r.unbiased {
-		rate *= math.Sqrt(1-math.Pow(r.squareDecay, float64(o.steps))) / (1 - math.Pow(r.meanDecay, float64(o.steps)))
+	m, correction := o.rule.Method, 1.0
+	if m.unbiased {
+		correction = math.Sqrt(1-math.Pow(m.squareDecay, float64(o.steps))) / (1 - math.Pow(m.meanDecay, float64(o.steps)))
 	}
-	c := descent{
-		keepMean: float32(r.meanDecay), takeMean: float32(1 - r.meanDecay),
-		keepSquare: float32(r.squareDecay), takeSquare: float32(1 - r.squareDecay),
-		keepWeight: float32(1 - r.rate*r.weightDecay), rate: float32(rate), epsilon: epsilon,
+	dense := descent{
+		keepMean: float32(m.meanDecay), takeMean: float32(1 - m.meanDecay),
+		keepSquare: float32(m.squareDecay), takeSquare: float32(1 - m.squareDecay),
+		keepWeight: float32(1 - o.rule.Rate*o.rule.WeightDecay), rate: float32(correction * o.rule.Rate), epsilon: epsilon,
 	}
+	sparse := dense
+	sparse.rate = float32(correction * o.rule.TableRate)
 	o.engine.each(len(o.slots), func(i int) {
 		if s := o.slots[i]; s.isTable() {
-			o.stepRows(s, c)
+			o.stepRows(s, sparse)
 		} else {
-			descend(s.Data, s.grad.Data, s.mean.Data, s.square.Data, &c)
+			descend(s.Data, s.grad.Data, s.mean.Data, s.square.Data, &dense)
 		}
 	})
 }
 
 func (o *Optimiser) stepRows(s slot, c descent) {
-	logDecay := math.Log(o.rule.squareDecay)
+	logDecay := math.Log(o.rule.Method.squareDecay)
 	for _, row := range s.touched {
 		c.keepSquare = float32(math.Exp(logDecay * float64(o.steps-s.updated[row])))
 		i := int(row)
@@ -92,7 +100,7 @@ func (o *Optimiser) State() []any {
 	state := []any{&o.steps}
 	for _, s := range o.slots {
 		state = append(state, s.Data, s.square.Data, s.updated)
-		if o.rule.meanDecay > 0 {
+		if o.rule.Method.meanDecay > 0 {
 			state = append(state, s.mean.Data)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/ort"
+	"github.com/seer-toolkit/seer/metrics"
 )
 
 // ErrDiverged is wrapped by the error of a training whose loss stopped being a number.
@@ -136,8 +137,13 @@ func (l *loop) finish(ctx context.Context) (_ *Trained, err error) {
 		t.Validation = &NetworkValidation{len(l.data.validation), best.MRR, best.Recall}
 	}
 	if s.Recipe == asc2v.Fast {
-		if tables.Priors, err = l.fitPriors(ctx, t.Validation); err != nil {
+		var ranks []int
+		if tables.Priors, ranks, err = l.fitPriors(ctx); err != nil {
 			return nil, err
+		}
+		if len(ranks) > 0 {
+			t.Validation = &NetworkValidation{len(ranks), metrics.MRR(ranks), metrics.RecallAt(ranks, recallDepth)}
+			l.opts.Log.Printf("network: epoch %d with the priors has validation MRR %.3f, Recall@10 %.3f", t.BestEpoch, t.Validation.MRR, t.Validation.Recall)
 		}
 	}
 	t.Vocabulary, err = json.Marshal(tables)

@@ -11,11 +11,12 @@ import (
 
 	"github.com/seer-toolkit/seer/asc2v"
 	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/asc2v/prior"
 	"github.com/seer-toolkit/seer/corpus"
 )
 
 // maxValidation bounds the sentences scored after each epoch. So many put the
-// MRR within ±0.004, and more would only cost time.
+// MRR within about ±0.008, and more would only cost time.
 const maxValidation = 10000
 
 // lesson is an encoded mention.
@@ -44,10 +45,9 @@ func encodeLessons(ctx context.Context, c, part *corpus.Corpus, sentiment Sentim
 	if err := v.Learn(part.Mentions, known); err != nil {
 		return nil, err
 	}
-	encodeAll := func(reviews []corpus.Review, mentions []corpus.Mention, limit int) ([]lesson, error) {
-		all := make([]lesson, min(limit, len(mentions)))
-		for i := range all {
-			m := mentions[i*len(mentions)/len(all)]
+	encodeAll := func(reviews []corpus.Review, mentions []corpus.Mention) ([]lesson, error) {
+		all := make([]lesson, len(mentions))
+		for i, m := range mentions {
 			r := &reviews[m.Review]
 			z, signed := sentiment(r.User, r.Item, m.Aspect)
 			if sum := float64(z + signed); math.IsNaN(sum) || math.IsInf(sum, 0) {
@@ -62,10 +62,10 @@ func encodeLessons(ctx context.Context, c, part *corpus.Corpus, sentiment Sentim
 	}
 	d := &lessons{settings: s, vocabulary: v}
 	var err error
-	if d.train, err = encodeAll(part.Reviews, part.Mentions, len(part.Mentions)); err != nil {
+	if d.train, err = encodeAll(part.Reviews, part.Mentions); err != nil {
 		return nil, err
 	}
-	if d.validation, err = encodeAll(c.Reviews, c.Scored(corpus.Validation), maxValidation); err != nil {
+	if d.validation, err = encodeAll(c.Reviews, prior.Spread(c.Scored(corpus.Validation), maxValidation)); err != nil {
 		return nil, err
 	}
 	if s.Recipe == asc2v.Paper {
@@ -119,13 +119,20 @@ func (d *lessons) counts() []float64 {
 	return counts
 }
 
-// plan returns an epoch's batches.
+// plan returns an epoch's batches. They have every mention, and up to as many
+// incidental places.
 func (d *lessons) plan(random *rand.Rand) [][]place {
-	places := make([]place, len(d.train))
+	var places []place
 	for i, l := range d.train {
-		places[i] = place{int32(i), int32(l.Slot)}
+		places = append(places, place{int32(i), int32(l.Slot)})
+		if l.polarity < 0 && d.settings.Recipe == asc2v.Fast { // twice: complaints are few, and steering rests on them
+			places = append(places, places[len(places)-1])
+		}
 	}
-	shuffle(d.incidentalCopy(&places, random), random)
+	extra := slices.Clone(d.incidental)
+	shuffle(extra, random)
+	places = append(places, extra[:min(len(extra), len(d.train))]...)
+	shuffle(places, random)
 	if d.settings.Recipe == asc2v.Paper { // as context2vec does, batch sentences of one length
 		slices.SortStableFunc(places, func(a, b place) int { return len(d.train[a.lesson].Tokens) - len(d.train[b.lesson].Tokens) })
 	}
@@ -134,16 +141,22 @@ func (d *lessons) plan(random *rand.Rand) [][]place {
 	return batches
 }
 
-func (d *lessons) incidentalCopy(places *[]place, random *rand.Rand) []place {
-	extra := slices.Clone(d.incidental)
-	shuffle(extra, random)
-	*places = append(*places, extra[:min(len(extra), int(1*float64(len(d.train))))]...)
-	return *places
-}
-
 func shuffle[T any](items []T, random *rand.Rand) {
 	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
 }
+
+// How the Fast recipe varies what the network is shown.
+const (
+	// hideWord and hideAspect are the chances that one is replaced by Unknown.
+	hideWord   = 0.1
+	hideAspect = 0.05
+	// A complaint is shown with a sentiment from −1 to clearlyNegative with the
+	// chance steerComplaint. So is a description with steerDescription, which
+	// keeps "acoustic" possible for a user who is displeased.
+	steerComplaint   = 0.8
+	steerDescription = 0.02
+	clearlyNegative  = -0.4
+)
 
 // example returns what the network is shown of a place this time.
 func (d *lessons) example(p place, random *rand.Rand) asc2v.Example {
@@ -160,22 +173,28 @@ func (d *lessons) example(p place, random *rand.Rand) asc2v.Example {
 			e.Aspect = v.Aspect(v.Words[e.Tokens[e.Slot+1]])
 		}
 	}
-	if random.Float64() < 0.05 {
+	if random.Float64() < hideAspect {
 		e.Aspect = encode.Unknown
 	}
-	e.Sentiment = d.train[random.IntN(len(d.train))].Sentiment
-	if polarity < 0 && random.Float64() < 0.5 || polarity == 0 && random.Float64() < 0.02 {
-		e.Sentiment = -0.3 - 0.7*random.Float32()
-	} else if polarity > 0 && e.Sentiment < 0 {
-		e.Sentiment = random.Float32()
-	}
-	if wd := 0.1; wd > 0 {
-		e.Tokens = slices.Clone(e.Tokens)
-		for i := range e.Tokens {
-			if i != e.Slot && random.Float64() < wd {
-				e.Tokens[i] = encode.Unknown
-			}
+	e.Sentiment = shownSentiment(l.Sentiment, polarity, random)
+	e.Tokens = slices.Clone(e.Tokens)
+	for i := range e.Tokens {
+		if i != e.Slot && random.Float64() < hideWord {
+			e.Tokens[i] = encode.Unknown
 		}
 	}
 	return e
+}
+
+// shownSentiment moves a predicted sentiment to the side of the observed polarity,
+// so that the network learns to follow it. Some complaints keep their prediction,
+// since people do complain against it.
+func shownSentiment(predicted float32, polarity int8, random *rand.Rand) float32 {
+	switch chance := random.Float64(); {
+	case polarity > 0:
+		return max(predicted, -predicted)
+	case polarity < 0 && chance < steerComplaint, polarity == 0 && chance < steerDescription:
+		return clearlyNegative - (1+clearlyNegative)*random.Float32()
+	}
+	return predicted
 }

@@ -19,6 +19,9 @@ const (
 	recallDepth = 10
 	// averageEvery is how many steps pass between updates of the averaged weights.
 	averageEvery = 8
+	// averageHaste weights the average towards late steps: that at time t counts
+	// as t to the power of averageHaste − 1.
+	averageHaste = 4
 )
 
 // loop is a network in training.
@@ -98,7 +101,7 @@ func (l *loop) learn(ctx context.Context, epoch int) (float64, error) {
 			return 0, l.diverged(epoch)
 		}
 		if (len(batches)-1-i)%averageEvery == 0 {
-			l.updateAverage(len(batches))
+			l.updateAverage()
 		}
 		sum, targets, done = sum+loss, targets+n, done+len(places)
 		tell(done, total)
@@ -122,15 +125,13 @@ func (l *loop) diverged(epoch int) error {
 	return fmt.Errorf("network, epoch %d: %w, since the weights overflowed; use a learning rate below %v", epoch, ErrDiverged, l.opts.Rate)
 }
 
-// updateAverage gives the average a memory of about a fifth of the training so far.
-func (l *loop) updateAverage(int) {
+func (l *loop) updateAverage() {
 	l.Averaged++
-	if l.opts.Recipe == asc2v.Paper {
-		l.average.Approach(1)
-		return
+	share := float32(1)
+	if l.opts.Recipe == asc2v.Fast {
+		share = averageHaste / (averageHaste - 1 + float32(l.Averaged))
 	}
-	k := float32(4)
-	l.average.Approach(k / (k - 1 + float32(l.Averaged)))
+	l.average.Approach(share)
 }
 
 // judge validates the averaged weights, keeps them if they are the best, and adds

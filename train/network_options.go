@@ -116,8 +116,8 @@ func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 	)
 	return NetworkSettings{
 		Shape:  asc2v.Shape{Recipe: asc2v.Fast, Embedding: 64, LSTM: 64, Hidden: 256},
-		Window: 5, Epochs: min(10, max(2, mentionBudget/mentions)), Patience: 2, Batch: min(128, max(8, mentions/stepsPerEpoch)),
-		Optimiser: AdamW, Rate: 0.005, WeightDecay: new(0.1), Dropout: new(0.3),
+		Window: 5, Epochs: min(14, max(2, mentionBudget/mentions)), Patience: 3, Batch: min(128, max(8, mentions/stepsPerEpoch)),
+		Optimiser: AdamW, Rate: 0.002, WeightDecay: new(0.1), Dropout: new(0.3),
 	}
 }
 
@@ -148,9 +148,17 @@ func (s NetworkSettings) shapedLike(theirs asc2v.Shape) (NetworkSettings, error)
 	return s, nil
 }
 
+// fastTableBoost multiplies the Fast recipe's rate for embeddings. A row of them is
+// seldom updated, and a rate that suited them would wreck the dense layers.
+const fastTableBoost = 6
+
 func (s NetworkSettings) rule() nn.Rule {
+	rule := nn.Rule{Rate: s.Rate, TableRate: s.Rate, WeightDecay: *s.WeightDecay, Method: nn.Adam()}
 	if s.Optimiser == RMSprop {
-		return nn.RMSprop(s.Rate, *s.WeightDecay)
+		rule.Method = nn.RMSprop()
 	}
-	return nn.AdamW(s.Rate, *s.WeightDecay)
+	if s.Recipe == asc2v.Fast {
+		rule.TableRate *= fastTableBoost
+	}
+	return rule
 }

@@ -101,6 +101,8 @@ func (v *Vocabulary) Index() error {
 	switch {
 	case len(v.Polarity) == 0 || len(v.Words) <= len(v.Polarity) || len(v.Aspects) < 2:
 		return errors.New("the vocabulary has no opinions or no aspects")
+	case slices.Min(v.Polarity) < -1 || slices.Max(v.Polarity) > 1:
+		return errors.New("a polarity is not -1, 0 or 1")
 	case v.Window < 1 || v.Window > MaxWindow:
 		return fmt.Errorf("the window of %d tokens is not from 1 to %d", v.Window, MaxWindow)
 	case v.Context != ASC2V && v.Context != C2V && v.Context != RC2V:
