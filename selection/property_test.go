@@ -43,12 +43,16 @@ func randomDistances(t testing.TB, rng *rand.Rand, n int) *Distances {
 		_, vectors := tfidf.Fit(randomTexts(rng, n, []int{3, 40}[kind], []int{2, 9}[kind]))
 		return FromTFIDF(ctx, vectors)
 	}
+	far := rng.IntN(4) == 0
 	matrix, vectors := make([][]float64, n), make([][]float32, n)
 	for s := range n {
 		vectors[s] = []float32{float32(rng.IntN(5) - 2), float32(rng.IntN(5) - 2), float32(rng.IntN(3))}
 		matrix[s] = make([]float64, n)
 		for u := range n {
 			matrix[s][u] = []float64{rng.Float64(), float64(rng.IntN(3))}[kind%2]
+			if far && rng.IntN(4) == 0 {
+				matrix[s][u] = 1e6
+			}
 		}
 		matrix[s][s] = 0
 	}
@@ -182,10 +186,11 @@ func checkSolution(t testing.TB, name string, p Problem, s Solution, optimum flo
 
 func TestSolversAgreeWithBruteForce(t *testing.T) {
 	for limits, count := range map[shape]uint64{
-		{aspects: 3, sentences: 4, demand: 5, reviews: 4, theta: 1}:    1500,
+		{aspects: 3, sentences: 4, demand: 5, reviews: 4, theta: 1}:    2000, // demand at and above supply
 		{aspects: 5, sentences: 10, demand: 4, reviews: 8, theta: 1}:   2000,
-		{aspects: 2, sentences: 16, demand: 9, reviews: 9, theta: 1}:   300,
-		{aspects: 12, sentences: 12, demand: 3, reviews: 10, theta: 2}: 300,
+		{aspects: 2, sentences: 16, demand: 9, reviews: 9, theta: 1}:   300, // large demands
+		{aspects: 12, sentences: 12, demand: 3, reviews: 10, theta: 2}: 300, // many aspects
+		{aspects: 4, sentences: 40, demand: 3, reviews: 11, theta: 1}:  150, // long ascents
 	} {
 		for seed := range count {
 			p, name := randomProblem(t, seed, limits), fmt.Sprintf("%+v, seed %d", limits, seed)

@@ -51,7 +51,7 @@ func (m *model) relax(p *part) {
 // evaluate works out what each option saves at the prices.
 func (m *model) evaluate(p *part) {
 	defer m.release(m.mark())
-	keep := len(p.options)*len(p.prices)*floatBytes < rowMemory
+	keep := p.fits(len(p.options))
 	p.priceSum, p.current = floats.Sum(p.prices), true
 	known := m.ints.take(len(p.Distances.originals)) // 1 + the position of a duplicate
 	for i := 0; i < len(p.options) && !m.expired(); i++ {

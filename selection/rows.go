@@ -11,6 +11,9 @@ const (
 // A row that has to be computed is kept while there is room.
 func (m *model) row(a *aspect, s int) []float64 { return m.fetch(a, s, true) }
 
+// fits reports whether so many of the aspect's rows could be kept.
+func (a *aspect) fits(rows int) bool { return rows*len(a.Candidates)*floatBytes <= rowMemory }
+
 // fetch is row, but keeps a computed row only if told to.
 func (m *model) fetch(a *aspect, s int, keep bool) []float64 {
 	n := len(a.Candidates)

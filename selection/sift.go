@@ -37,6 +37,7 @@ func (m *model) sift(root *node, best *incumbent) float64 {
 		if !lacked {
 			return bound
 		}
+
 	}
 }
 

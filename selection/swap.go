@@ -32,7 +32,7 @@ func (m *model) swapWithin(a *aspect, chosen, pool []int, uses []int) (changed b
 	defer m.release(m.mark())
 	near := m.newNeighbours(a)
 	near.find(m, a, chosen)
-	losses := m.floats.take(len(chosen))
+	losses, keep := m.floats.take(len(chosen)), a.fits(len(pool))
 	for i, tried := 0, 0; tried < len(pool) && !m.expired(); i, tried = (i+1)%len(pool), tried+1 {
 		s := pool[i]
 		if slices.Contains(chosen, s) {
@@ -42,7 +42,7 @@ func (m *model) swapWithin(a *aspect, chosen, pool []int, uses []int) (changed b
 		in := a.Candidates[s]
 		saving := a.Distances.sums[chosen[0]] - a.Distances.sums[s]
 		if len(chosen) > 1 {
-			saving = near.exchange(m.row(a, s), losses)
+			saving = near.exchange(m.fetch(a, s, keep), losses)
 		}
 		entry := in.Cost
 		if uses[in.Review] == 0 {
@@ -62,8 +62,8 @@ func (m *model) swapWithin(a *aspect, chosen, pool []int, uses []int) (changed b
 		if out >= 0 {
 			uses[a.Candidates[chosen[out]].Review]--
 			uses[in.Review]++
-			chosen[out], changed, tried = s, true, 0
-			near.find(m, a, chosen)
+			near.replace(m, a, chosen, out, s)
+			changed, tried = true, 0
 		}
 	}
 	return changed
@@ -83,7 +83,7 @@ func (m *model) newNeighbours(a *aspect) neighbours {
 
 // exchange returns what adding a sentence with this row would save, and writes
 // to losses what dropping each chosen sentence would then cost.
-func (n neighbours) exchange(row, losses []float64) (saving float64) {
+func (n *neighbours) exchange(row, losses []float64) (saving float64) {
 	clear(losses)
 	first, second, owner := n.first[:len(row)], n.second[:len(row)], n.owner[:len(row)]
 	for t, d := range row {
@@ -94,19 +94,53 @@ func (n neighbours) exchange(row, losses []float64) (saving float64) {
 	return saving
 }
 
-func (n neighbours) find(m *model, a *aspect, chosen []int) {
-	if len(chosen) == 1 {
-		return // the row sums tell everything
-	}
+// find sets n for the chosen sentences. With only one it has no need to, as the
+// row sums tell everything.
+func (n *neighbours) find(m *model, a *aspect, chosen []int) {
 	for t := range n.first {
-		n.first[t], n.second[t] = math.Inf(1), math.Inf(1)
+		n.forget(t)
+	}
+	for j := 0; j < len(chosen) && len(chosen) > 1 && !m.expired(); j++ {
+		for t, d := range m.row(a, chosen[j]) {
+			n.meet(t, j, d)
+		}
+	}
+}
+
+// replace puts s at chosen[out], and updates n.
+func (n *neighbours) replace(m *model, a *aspect, chosen []int, out, s int) {
+	old := chosen[out]
+	if chosen[out] = s; len(chosen) == 1 {
+		return
+	}
+	defer m.release(m.mark())
+	bereft := m.ints.take(len(n.first))[:0]
+	for t, d := range m.row(a, old) {
+		if d <= n.second[t] {
+			n.forget(t)
+			bereft = append(bereft, t)
+		}
 	}
 	for j := 0; j < len(chosen) && !m.expired(); j++ {
-		for t, d := range m.row(a, chosen[j]) {
-			n.second[t] = min(n.second[t], max(d, n.first[t]))
-			if d < n.first[t] {
-				n.first[t], n.owner[t] = d, j
+		row := m.row(a, chosen[j])
+		if j == out {
+			for t, d := range row {
+				n.meet(t, j, d)
 			}
+			continue
 		}
+		for _, t := range bereft {
+			n.meet(t, j, row[t])
+		}
+	}
+}
+
+func (n *neighbours) forget(t int) { n.first[t], n.second[t] = math.Inf(1), math.Inf(1) }
+
+// meet tells t of the chosen sentence at position j, at distance d.
+func (n *neighbours) meet(t, j int, d float64) {
+	n.second[t] = min(n.second[t], max(d, n.first[t]))
+	if d < n.first[t] {
+		n.first[t], n.owner[t] = d, j
 	}
 }
