@@ -11,6 +11,7 @@ func commands() []*cli.Command {
 		trainCommand(),
 		explainCommand(),
 		recommendCommand(),
+		completeCommand(),
 		selectCommand(),
 		aspectsCommand(),
 		serveCommand(),
@@ -19,6 +20,7 @@ func commands() []*cli.Command {
 			Usage:  "measure a stage against held-out data",
 			Action: chooseCommand,
 			Subcommands: []*cli.Command{
+				evalOpinionsCommand(),
 				evalSentimentCommand(),
 				evalExplanationsCommand(),
 				evalExtractionCommand(),

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/eval"
+)
+
+// rankedAspectRows is how many aspects the page lists. The JSON has them all.
+const rankedAspectRows = 10
+
+func evalOpinionsCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "opinions",
+		Usage: "hide each test sentence's opinion, and see how high the model ranks it",
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "model", KeepSpace: true, Usage: "the model folder `DIR`; repeat it to compare networks, as the paper's Table 5 does"},
+			&cli.StringFlag{Name: "dump", Usage: "write each sentence's rank to a CSV `FILE`"},
+			seedFlag(), jsonFlag(), runtimeFlag(),
+		},
+		Action: evalOpinions,
+	}
+}
+
+// comparedModel is a model's scores among those of others.
+type comparedModel struct {
+	Model string `json:"model"`
+	*eval.OpinionScores
+}
+
+// networkTest says whether Model's network ranks better than that of Against.
+type networkTest struct {
+	Model   string `json:"model"`
+	Against string `json:"against"`
+	eval.OpinionTest
+}
+
+// opinionComparison has the keys of the first model's scores, and then all models'.
+type opinionComparison struct {
+	*eval.OpinionScores
+	Models []comparedModel `json:"models"`
+	Tests  []networkTest   `json:"tests"`
+}
+
+func evalOpinions(c *cli.Context) error {
+	if err := need(c, "model"); err != nil {
+		return err
+	}
+	dirs := c.StringSlice("model")
+	if len(dirs) > 1 {
+		if c.IsSet("dump") {
+			return usagef("--dump goes with one --model, not %d", len(dirs))
+		}
+		return compareOpinions(c, dirs)
+	}
+	var s *eval.OpinionScores
+	if err := writeOutput(c, "dump", func(dump io.Writer) (err error) {
+		if s, err = scoreOpinions(c, dirs[0]); err != nil {
+			return err
+		}
+		return s.Dump(dump)
+	}, dirs...); err != nil {
+		return err
+	}
+	return show(c, s, func(p *page) { p.opinionScores(s) })
+}
+
+func scoreOpinions(c *cli.Context, dir string) (*eval.OpinionScores, error) {
+	b, err := bundle.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	return eval.Opinions(c.Context, b, eval.OpinionOptions{Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: notices(c)})
+}
+
+func compareOpinions(c *cli.Context, dirs []string) error {
+	var all opinionComparison
+	for _, dir := range dirs {
+		s, err := scoreOpinions(c, dir)
+		if err != nil {
+			return err
+		}
+		all.Models = append(all.Models, comparedModel{dir, s})
+	}
+	all.OpinionScores = all.Models[0].OpinionScores
+	for i, a := range all.Models {
+		for j, b := range all.Models {
+			if i == j {
+				continue
+			}
+			test, err := a.Beats(b.OpinionScores)
+			if err != nil {
+				return fmt.Errorf("%s and %s: %w", a.Model, b.Model, err)
+			}
+			all.Tests = append(all.Tests, networkTest{a.Model, b.Model, test})
+		}
+	}
+	return show(c, all, func(p *page) { p.opinionComparison(&all) })
+}
+
+// rankRow adds a row of MRR and the recalls, each with its interval.
+func (p *page) rankRow(name string, s eval.RankScores) {
+	cell := func(key string, value float64) string {
+		return fmt.Sprintf("%.3f (%.3f–%.3f)", value, s.Intervals[key].Low, s.Intervals[key].High)
+	}
+	p.row(name, cell("mrr", s.MRR), cell("recall_at_1", s.RecallAt1), cell("recall_at_5", s.RecallAt5), cell("recall_at_10", s.RecallAt10))
+}
+
+func (p *page) opinionScores(s *eval.OpinionScores) {
+	p.line("%d test sentences, %d candidate opinions; %s recipe, %s; 95%% bootstrap intervals", s.Sentences, s.Candidates, s.Recipe, s.Context)
+	p.line("")
+	p.row("", "MRR", "Recall@1", "Recall@5", "Recall@10")
+	if s.Priors != nil {
+		p.rankRow("network and priors", s.RankScores)
+		p.rankRow("priors alone", *s.Priors)
+	}
+	p.rankRow("network alone", s.Network)
+	p.rankRow("most frequent for the aspect", s.AspectFrequency)
+	p.rankRow("most frequent", s.Frequency)
+	if s.Evaluative.Sentences > 0 {
+		p.rankRow(fmt.Sprintf("first row, %d evaluative only", s.Evaluative.Sentences), s.Evaluative)
+	}
+	p.line("")
+	p.row("aspect", "sentences", "MRR", "Recall@10", "MRR of its most frequent")
+	for _, a := range s.Aspects[:min(len(s.Aspects), rankedAspectRows)] {
+		p.row(corpus.Spoken(a.Aspect), a.Sentences, a.MRR, a.RecallAt10, a.FrequencyMRR)
+	}
+	if more := len(s.Aspects) - rankedAspectRows; more > 0 {
+		p.line("--json has the other %d aspects", more)
+	}
+}
+
+func (p *page) opinionComparison(all *opinionComparison) {
+	p.line("%d test sentences, %d candidate opinions; each network alone, without priors", all.Sentences, all.Candidates)
+	p.line("")
+	p.row("model", "recipe", "context", "sentiment", "MRR", "Recall@10")
+	for _, m := range all.Models {
+		p.row(m.Model, m.Recipe, m.Context, m.Sentiment, m.Network.MRR, m.Network.RecallAt10)
+	}
+	p.line("")
+	p.line("one-tailed paired t-tests; a p below 0.05 says that the first ranks better")
+	p.row("model", "against", "p of MRR", "p of Recall@10")
+	for _, t := range all.Tests {
+		p.row(t.Model, t.Against, eval.FormatP(t.MRR), eval.FormatP(t.RecallAt10))
+	}
+}
