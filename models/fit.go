@@ -59,7 +59,7 @@ type recipe struct {
 // Fit learns from the Train reviews, and stops early and calibrates on the
 // Validation reviews, if any. It never reads the Test reviews.
 func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
-	r := &recipe{Options: opts, trust: 1}
+	r := &recipe{Options: opts}
 	r.Kind = cmp.Or(r.Kind, Calibrated)
 	if r.Import != "" {
 		var err error
@@ -74,6 +74,9 @@ func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
 		return nil, err
 	}
 	held := d.index(c.Only(corpus.Validation))
+	if len(held) > 0 {
+		r.trust = 1
+	}
 	m, err := r.fit(ctx, d, held)
 	if err != nil {
 		return nil, err

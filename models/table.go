@@ -32,8 +32,8 @@ func (p *Params) cell(item *Params, a Aspect) (float64, bool) {
 	return 0, false
 }
 
-// zTable is an imported table of z. The default model, fitted beside it, gives
-// the ratings and the ranking, and fills the table's gaps.
+// zTable is an imported table of z. The default model, fitted beside it without
+// its network, gives the ratings and the ranking, and fills the table's gaps.
 type zTable struct {
 	*calibrated
 	// guess maps z to log odds by the table's spread alone. Its inverse brings
@@ -65,37 +65,39 @@ func newTable(fallback *calibrated, d *dataset, cells [][]cell) *zTable {
 	return &zTable{fallback, guessCalibration(zs, &fallback.unseen), slices.Min(zs), slices.Max(zs)}
 }
 
-// raw returns the table's z. Failing that, it is the mean of the table's other
+// z returns the table's z. Failing that, it is the mean of the table's other
 // users for this aspect of this item, moved as the default model moves this user
-// from the general view. Failing that too, it is the default model's alone.
-func (m *zTable) raw(user, item *Params, a Aspect) (float64, bool) {
+// from the general view. Failing that too, it is the default model's alone, and
+// covered is false. personal is the default model's log odds.
+func (m *zTable) z(user, item *Params, a Aspect, personal float64) (z float64, covered bool) {
 	if z, ok := user.cell(item, a); ok {
 		return z, true
 	}
-	personal, _ := m.calibrated.raw(user, item, a)
-	mean, ok := item.cell(item, a)
+	mean, covered := item.cell(item, a)
 	general := m.guess.intercept
-	if ok {
+	if covered {
 		general, _ = m.calibrated.raw(nil, item, a)
 	}
-	return clamp(mean+(personal-general)/m.guess.slope, m.low, m.high), ok
+	return clamp(mean+(personal-general)/m.guess.slope, m.low, m.high), covered
+}
+
+func (m *zTable) raw(user, item *Params, a Aspect) (float64, bool) {
+	personal, _ := m.calibrated.raw(user, item, a)
+	return m.z(user, item, a, personal)
 }
 
 func (m *zTable) Predict(dst []Prediction, user, item *Params, aspects []Aspect) {
-	for k, a := range aspects {
-		z, ok := m.raw(user, item, a)
-		logit := m.calibration.logit(z)
-		if !ok {
-			logit, _ = m.calibrated.raw(user, item, a)
+	m.logits(user, item, aspects, func(k int, logit, _ float64) {
+		z, covered := m.z(user, item, aspects[k], logit)
+		if covered {
+			logit = m.calibration.logit(z)
 		}
 		dst[k] = predict(z, sigmoid(logit))
-	}
+	})
 }
 
 func (m *zTable) Taste(dst []float64, user, item *Params, aspects []Aspect) {
-	for k, a := range aspects {
-		dst[k], _ = m.raw(user, item, a)
-	}
+	m.logits(user, item, aspects, func(k int, logit, _ float64) { dst[k], _ = m.z(user, item, aspects[k], logit) })
 }
 
 func (m *zTable) code(c *codec) {
