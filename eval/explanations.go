@@ -34,7 +34,7 @@ type Case struct {
 	// Request's Length is the sum of its Demand.
 	baseline.Request
 	// Reference is what the user wrote: the review's scored sentences.
-	Reference string
+	Reference []baseline.Sentence
 	// Exact says that train has a sentence of the item on some demanded aspect.
 	Exact bool
 	// Answers are in the order of ExplanationScores.Names.
@@ -129,7 +129,7 @@ func (e *experiment) cases(split corpus.Split) (cases []Case) {
 		review := e.corpus.Reviews[r]
 		c := Case{
 			Request:   baseline.Request{User: review.User, Item: review.Item, Demand: map[string]int{}},
-			Reference: paragraph(sentences), verdicts: map[string]int{},
+			Reference: sentences, verdicts: map[string]int{},
 		}
 		for _, s := range sentences {
 			for aspect, polarity := range s.Claims {

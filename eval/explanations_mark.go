@@ -59,7 +59,7 @@ type topic struct {
 }
 
 func newMarker(c *Case, tree *hierarchy.Tree) *marker {
-	m := &marker{Case: c, reference: metrics.Words(c.Reference)}
+	m := &marker{Case: c, reference: metrics.Words(paragraph(c.Reference))}
 	for _, aspect := range c.Aspects() {
 		words := plainWords(aspect)
 		m.topics = append(m.topics, topic{

@@ -118,7 +118,13 @@ func (e *experiment) explain(ctx context.Context, cases []Case, options seer.Opt
 	explanations := make([][]baseline.Sentence, len(answers))
 	for i, answer := range answers {
 		for _, s := range answer.Sentences {
-			claims := map[string]int{s.About: e.polarity(&s)}
+			claims := e.library.Claims(answer.Item, s.Reviewer, s.Original)
+			if _, stated := claims[s.About]; !stated { // it is only implied
+				claims[s.About] = int(s.Sentiment)
+			}
+			if s.Edited {
+				claims[s.About] += e.editedPolarity(&s) - int(s.Sentiment)
+			}
 			explanations[i] = append(explanations[i], baseline.Sentence{Text: s.Text, Reviewer: s.Reviewer, Claims: claims})
 		}
 	}
@@ -140,13 +146,10 @@ func (e *experiment) ask(ctx context.Context, cases []Case, options seer.Options
 	return answers, nil
 }
 
-// polarity returns what a sentence says as it is shown. A new opinion brings its
-// own leaning, turned round if the sentence turned the old one round.
-func (e *experiment) polarity(s *seer.Sentence) int {
-	switch {
-	case !s.Edited:
-		return int(s.Sentiment)
-	case int(s.Sentiment)*e.leanings[s.OriginalOpinion] < 0:
+// editedPolarity returns what a sentence's new opinion says: its own leaning,
+// turned round if the sentence turned the old one round.
+func (e *experiment) editedPolarity(s *seer.Sentence) int {
+	if int(s.Sentiment)*e.leanings[s.OriginalOpinion] < 0 {
 		return -e.leanings[s.Opinion]
 	}
 	return e.leanings[s.Opinion]

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/parallel"
 	"github.com/seer-toolkit/seer/metrics"
 )
 
@@ -60,29 +61,40 @@ type Figures struct {
 	PValues *Measures[float64] `json:"p_values,omitempty"`
 }
 
-func (s *ExplanationScores) summarise(seed uint64) {
-	s.Methods, s.Deltas = map[string]*MethodScores{}, map[seer.Delta]float64{}
-	var product, productExact []*Answer // it comes first, if at all
-	for i, name := range s.Names {
-		var all, exact, full []*Answer
-		for _, c := range s.Cases {
-			a := &c.Answers[i]
-			if all = append(all, a); c.Exact {
-				exact = append(exact, a)
-			}
-			if a.FullLength != nil {
-				full = append(full, a.FullLength)
-			}
+// column is one method's answers to all cases, to the Exact ones, and at full length.
+type column struct{ all, exact, full []*Answer }
+
+func (s *ExplanationScores) column(method int) (c column) {
+	for _, one := range s.Cases {
+		a := &one.Answers[method]
+		if c.all = append(c.all, a); one.Exact {
+			c.exact = append(c.exact, a)
 		}
-		m := &MethodScores{Figures: figures(all, product, seed), Exact: figures(exact, productExact, seed)}
-		if full != nil {
-			m.FullLength = new(figures(full, product, seed))
+		if a.FullLength != nil {
+			c.full = append(c.full, a.FullLength)
 		}
-		if name == Product {
-			product, productExact = all, exact
-		}
-		s.Methods[name], s.Reviews, s.ExactReviews = m, len(all), len(exact)
 	}
+	return c
+}
+
+func (s *ExplanationScores) summarise(seed uint64) {
+	first := s.column(0)
+	s.Reviews, s.ExactReviews = len(first.all), len(first.exact)
+	s.Methods, s.Deltas = map[string]*MethodScores{}, map[seer.Delta]float64{}
+	for _, name := range s.Names {
+		s.Methods[name] = new(MethodScores)
+	}
+	parallel.For(len(s.Names), func(i int) {
+		var product column
+		if i > 0 && s.Names[0] == Product {
+			product = first
+		}
+		c, m := s.column(i), s.Methods[s.Names[i]]
+		m.Figures, m.Exact = figures(c.all, product.all, seed), figures(c.exact, product.exact, seed)
+		if c.full != nil {
+			m.FullLength = new(figures(c.full, product.all, seed))
+		}
+	})
 	for delta, name := range map[seer.Delta]string{seer.TFIDF: PaperILP, seer.Network: PaperNetwork} {
 		if m := s.Methods[name]; m != nil {
 			s.Deltas[delta] = m.RougeL
@@ -149,7 +161,7 @@ func (s *ExplanationScores) Dump(w io.Writer) error {
 	encoder.SetEscapeHTML(false)
 	for _, c := range s.Cases {
 		for i, a := range c.Answers {
-			l := line{c.User, c.Item, s.Names[i], a.Text(), c.Reference, textsOf(a.Sentences), c.Demand, c.Exact, nil}
+			l := line{c.User, c.Item, s.Names[i], a.Text(), paragraph(c.Reference), textsOf(a.Sentences), c.Demand, c.Exact, nil}
 			if a.FullLength != nil {
 				l.FullLength = new(a.FullLength.Text())
 			}

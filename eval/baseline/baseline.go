@@ -129,6 +129,19 @@ func (l *Library) Candidates(item, aspect string) int {
 	return 0
 }
 
+// Claims returns a copy of the Claims of one reviewer's sentence about an item. It
+// is empty if there is no such sentence.
+func (l *Library) Claims(item, reviewer, text string) map[string]int {
+	if it := l.items[item]; it != nil {
+		for _, s := range it.sentences {
+			if s.Text == text && s.Reviewer == reviewer {
+				return maps.Clone(s.Claims)
+			}
+		}
+	}
+	return map[string]int{}
+}
+
 // selecting makes a Method of a way to choose among an item's sentences. It
 // shows them in the order in which they were written.
 func (l *Library) selecting(choose func(*item, Request) []int) Method {
