@@ -54,7 +54,7 @@ func TestModelsFindWhatWasPlanted(t *testing.T) {
 
 func TestEarlyStoppingKeepsTheBestFactors(t *testing.T) {
 	now := &factors{rating: []float32{0}}
-	counter := training{step: func() { now.rating[0]++ }, factors: func() *factors { return now }, first: 2, most: 1000}
+	counter := training{step: func() { now.rating[0]++ }, factors: func() *factors { return now }, first: 2, most: 1000, patience: 3}
 	best, steps, err := counter.search(t.Context(), func(f *factors) float64 { return math.Abs(float64(f.rating[0]) - 9) }, func(int) {})
 	if err != nil || steps != 9 || best.rating[0] != 9 || now.rating[0] != 28 {
 		t.Errorf("kept %v after %d steps of %v: %v", best.rating, steps, now.rating, err)

@@ -140,7 +140,7 @@ func mterTraining(d *dataset, seed uint64) training {
 		factors: func() *factors {
 			return &factors{rows(data.Users, t.User), rows(data.Items, t.Item), rows(data.Aspects, t.Aspect), t.Aspect(data.Aspects), t.Core(), praise{t.Praise(), opinions}}
 		},
-		first: 250, unvalidated: 2000, most: 100_000,
+		first: 250, unvalidated: 2000, most: 100_000, patience: 3,
 	}
 }
 

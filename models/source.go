@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -103,7 +104,7 @@ func (s *source) introduce(d *dataset) {
 	}
 }
 
-// compare says what d's reviews have that s lacks. It is an error if the two
+// compare says where s and d's reviews differ. It is an error if the two
 // have no item in common. A nil s lacks nothing.
 func (s *source) compare(d *dataset) (notices []string, err error) {
 	if s == nil {
@@ -116,6 +117,13 @@ func (s *source) compare(d *dataset) (notices []string, err error) {
 	users, items, aspects := len(d.userIDs)-len(s.users), len(d.itemIDs)-len(s.items), len(d.aspects)-len(s.aspects)
 	if users+items+aspects > 0 {
 		notices = append(notices, fmt.Sprintf("%s lacks %d users, %d items and %d aspects of the train reviews; their sentiment is estimated without it", s.path, users, items, aspects))
+	}
+	unmentioned := maps.Clone(d.aspects)
+	for _, m := range d.corpus.Mentions {
+		delete(unmentioned, m.Aspect)
+	}
+	if len(unmentioned) > 0 {
+		notices = append(notices, fmt.Sprintf("%s has %d aspects that no train review mentions, such as %q", s.path, len(unmentioned), slices.Min(slices.Collect(maps.Keys(unmentioned)))))
 	}
 	return notices, nil
 }

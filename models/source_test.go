@@ -44,7 +44,7 @@ func TestTableFillsItsGaps(t *testing.T) {
 	if fault, strength := z("u2", "i2", "a2"), z("u2", "i2", "a1"); fault.Sentiment >= 0 || strength.Sentiment <= 0 || fault.Z >= strength.Z || fault.Z < 900 {
 		t.Errorf("of aspects that the table lacks, a fault has %+v and a strength %+v", fault, strength)
 	}
-	if len(f.Notices) != 1 || !strings.Contains(f.Notices[0], "lacks 298 users, 22 items and 5 aspects") {
+	if len(f.Notices) != 2 || !strings.Contains(f.Notices[1], "battery_life") || !strings.Contains(f.Notices[0], "lacks 298 users, 22 items and 5 aspects") {
 		t.Errorf("the notices are %q", f.Notices)
 	}
 }

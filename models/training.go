@@ -6,12 +6,8 @@ import (
 	"slices"
 )
 
-const (
-	// checkGrowth spaces the checks on validation: each comes this many times later.
-	checkGrowth = 1.5
-	// patience is how many checks in a row may fail to improve.
-	patience = 3
-)
+// checkGrowth spaces the checks on validation: each comes this many times later.
+const checkGrowth = 1.5
 
 // training is EFM or MTER while it is fitted.
 type training struct {
@@ -20,6 +16,8 @@ type training struct {
 	factors func() *factors
 	// Counts of steps: at the first check, with nothing to check on, and at most.
 	first, unvalidated, most int
+	// patience is how many checks in a row may fail to improve.
+	patience int
 }
 
 func rows(n int, row func(int) []float32) [][]float32 {
@@ -46,7 +44,7 @@ func (t training) run(ctx context.Context, done, target int, progress func(done 
 // least, and how many steps they took.
 func (t training) search(ctx context.Context, loss func(*factors) float64, progress func(done int)) (best *factors, steps int, err error) {
 	least, failures := math.Inf(1), 0
-	for done, next := 0, t.first; done < t.most && failures < patience; done, next = next, min(int(float64(next)*checkGrowth), t.most) {
+	for done, next := 0, t.first; done < t.most && failures < t.patience; done, next = next, min(int(float64(next)*checkGrowth), t.most) {
 		if err := t.run(ctx, done, next, progress); err != nil {
 			return nil, 0, err
 		}

@@ -33,7 +33,7 @@ type builder struct {
 	corpus.Corpus
 	index map[[2]string]int
 	// What was left out, or held out although Ratings has it.
-	repeated, moved, heldTuples, strayTuples int
+	titles, repeated, moved, heldTuples, strayTuples int
 }
 
 // ReadData returns a data set as a corpus, with notices of what it left out.
@@ -53,7 +53,7 @@ func ReadData(ctx context.Context, files Files) (c *corpus.Corpus, notices []str
 		return nil, nil, err
 	}
 	held := len(b.Mentions)
-	if err := readLines(ctx, files.Tuples, b.addTuples); err != nil {
+	if err := b.readLines(ctx, files.Tuples, b.addTuples); err != nil {
 		return nil, nil, err
 	}
 	if len(b.Mentions) == held {
@@ -65,11 +65,26 @@ func ReadData(ctx context.Context, files Files) (c *corpus.Corpus, notices []str
 			notices = append(notices, fmt.Sprint(what, ": ", n))
 		}
 	}
+	notice(b.titles, "lines above the data, passed over")
 	notice(b.repeated, "repeated ratings and triples, of which the last counts")
 	notice(b.moved, "train ratings of test pairs, not learnt from")
 	notice(b.heldTuples, "lines of tuples of test pairs, not learnt from")
 	notice(b.strayTuples, "lines of tuples with no train rating, not learnt from")
+	notice(unseenAspects(b.Mentions[:held], b.Mentions[held:]), "triples whose aspect no train tuple has")
 	return &b.Corpus, notices, nil
+}
+
+func unseenAspects(test, train []corpus.Mention) (n int) {
+	seen := map[string]bool{}
+	for _, m := range train {
+		seen[m.Aspect] = true
+	}
+	for _, m := range test {
+		if !seen[m.Aspect] {
+			n++
+		}
+	}
+	return n
 }
 
 // review returns the index of a pair's review, which it adds or holds out as split says.
@@ -88,7 +103,7 @@ func (b *builder) review(user, item string, split corpus.Split) int {
 
 func (b *builder) readRatings(ctx context.Context, path string, split corpus.Split) error {
 	seen := map[int]bool{}
-	return readLines(ctx, path, func(cells []string) error {
+	return b.readLines(ctx, path, func(cells []string) error {
 		if len(cells) < 3 || len(cells) > 4 {
 			return fmt.Errorf("%d values, where user,item,rating and perhaps a time belong", len(cells))
 		}
@@ -113,10 +128,10 @@ func (b *builder) readTriples(ctx context.Context, path string) error {
 	seen := map[Triple]int{}
 	return ReadTriples(ctx, path, table.Column{Name: "positive"}, func(t Triple, row *table.Row, column int) error {
 		m := corpus.Mention{Review: b.review(t.User, t.Item, corpus.Test), Aspect: t.Aspect}
-		switch strings.TrimSuffix(strings.ToLower(row.Text(column)), ".0") {
-		case "1", "true":
+		switch x, err := row.Number(column); {
+		case x == 1 || strings.EqualFold(row.Text(column), "true"):
 			m.Polarity = 1
-		case "0", "false":
+		case x == 0 && err == nil || strings.EqualFold(row.Text(column), "false"):
 			m.Polarity = -1
 		default:
 			return row.Wrong(column, "is not 1 or 0")
@@ -139,7 +154,7 @@ func (b *builder) addTuples(cells []string) error {
 	} else if !learnt {
 		b.heldTuples++
 	}
-	for _, tuple := range cells[2:] {
+	for _, tuple := range slices.DeleteFunc(cells[2:], func(cell string) bool { return cell == "" }) {
 		aspect, rest, _ := strings.Cut(tuple, ":")
 		colon := strings.LastIndexByte(rest, ':')
 		if aspect == "" || colon < 0 {

@@ -37,10 +37,10 @@ func TestReadDataLearnsNothingOfTestPairs(t *testing.T) {
 	for _, ratings := range []string{
 		cleanData["ratings"],
 		strings.ReplaceAll(cleanData["ratings"], ",", "\t"),
-		"\ufeffUser;Item;Rating;Time\r\n;;;\r\n" + strings.NewReplacer(",", ";", "u", `"u"`, "\n", ";\r\n").Replace(cleanData["ratings"]),
+		"\ufeffToys;;;\r\nUser;Item;Rating;Time\r\n;;;\r\n" + strings.NewReplacer(",", ";", "u", `"u"`, "\n", ";\r\n").Replace(cleanData["ratings"]),
 	} {
 		got, notices, err := readData(t, map[string]string{"ratings": ratings})
-		if err != nil || !reflect.DeepEqual(got, want) || len(notices) != 3 {
+		if err != nil || !reflect.DeepEqual(got, want) || len(notices) != 3+strings.Count(ratings, "Toys") {
 			t.Errorf("%q gave %+v, %q and %v", ratings, got, notices, err)
 		}
 	}
@@ -50,6 +50,7 @@ func TestReadDataRefuses(t *testing.T) {
 	for _, c := range [][3]string{
 		{"ratings", "u,a,5\nu,b,five\n", `ratings:2: rating "five" is not a number`},
 		{"ratings", "u,a\n", "ratings:1: 2 values"},
+		{"ratings", "user,item,timestamp,rating\nu,a,99,5\n", "must be in the order"},
 		{"ratings", "\n", "ratings has no rows"},
 		{"tuples", "u,a,size:1\n", `tuples:1: "size:1" is not aspect:opinion:polarity`},
 		{"tuples", "u,held,size:big:1\n", "no tuples for the train pairs"},

@@ -48,27 +48,37 @@ func unguard(cell string) string {
 	return cell
 }
 
+// maxTitles is how many lines of a single value may stand above the data.
+const maxTitles = 10
+
 // readLines calls yield with the cells of each line of a file that needs no
 // header. They begin with a user and an item, and do not end with empty ones.
-// The first separator in the file is taken to be its only one.
-func readLines(ctx context.Context, path string, yield func(cells []string) error) error {
-	rows, separator := 0, ""
+// The first row's first separator is taken to be the file's only one.
+func (b *builder) readLines(ctx context.Context, path string, yield func(cells []string) error) error {
+	rows, titles, separator := 0, 0, ","
 	err := table.Lines(path, table.Options{}, func(_ int, line string) (err error) {
-		if at := strings.IndexAny(line, ",;\t|"); separator == "" && at >= 0 {
+		if at := strings.IndexAny(line, ",;\t|"); rows == 0 && at >= 0 {
 			separator = line[at : at+1]
 		}
-		cells, err := split(line, cmp.Or(separator, ","))
+		cells, err := split(line, separator)
 		switch {
 		case err != nil || len(cells) == 0:
 			return err
+		case rows == 0 && len(cells) == 1 && titles < maxTitles:
+			titles++
+			return nil
 		case len(cells) < 2 || cells[0] == "" || cells[1] == "":
-			return fmt.Errorf("%.60q does not begin with a user and an item", line)
+			return fmt.Errorf("%.60q does not begin with a user and an item, separated by a comma or a tab", line)
 		case rows == 0 && isHeader(cells):
+			if len(cells) > 2 && strings.Contains(strings.ToLower(cells[2]), "time") {
+				return errors.New("the columns must be in the order user, item, rating, time")
+			}
 			return nil
 		}
 		rows++
 		return errors.Join(ctx.Err(), yield(cells))
 	})
+	b.titles += titles
 	return finish(ctx, path, rows, err)
 }
 

@@ -24,8 +24,6 @@ const (
 	penalty = 0.01
 	// width is a row of U and H side by side, padded for the kernels.
 	width = (Explicit + Latent + kernel.Lanes - 1) / kernel.Lanes * kernel.Lanes
-	// Factors start uniform on [0, √(topRating/100)), as cornac's do.
-	topRating = 5
 )
 
 // Cell is one observed value of a matrix.
@@ -88,14 +86,20 @@ func relate(rows int, other *side, cells []Cell, transposed bool) relation {
 // Trainer holds the factors while they are fitted.
 type Trainer struct{ users, items, aspects side }
 
-// New returns a Trainer with random factors.
+// New returns a Trainer with random factors, each within half of the value that
+// predicts the mean rating. Training never wholly undoes a wider spread.
 func New(d Data, seed uint64) *Trainer {
 	rng := rand.New(rand.NewPCG(seed, 0))
+	var mean float64
+	for _, c := range d.Ratings {
+		mean += float64(c.Value) / float64(len(d.Ratings))
+	}
+	typical := float32(math.Sqrt(mean / (Explicit + Latent)))
 	start := func(rows, used, stride, block int) side {
 		s := side{stride: stride, block: block, now: make([]float32, rows*stride), next: make([]float32, rows*stride)}
 		for i := range s.now {
 			if i%stride < used {
-				s.now[i] = rng.Float32() * float32(math.Sqrt(topRating/float64(Explicit+Latent)))
+				s.now[i] = (0.5 + rng.Float32()) * typical
 			}
 		}
 		return s

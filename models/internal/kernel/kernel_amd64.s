@@ -87,7 +87,8 @@ lanes:
 	ADDQ    R10, reg
 
 // Pull takes two cells at a time, which halves the traffic to num and den. An
-// odd last cell is paired with itself at weight zero.
+// odd last cell is paired with itself at weight zero. It prefetches the rows of the
+// cells six and seven on, up to the slice's capacity, which are the next call's.
 TEXT ·Pull(SB), NOSPLIT, $0-128
 	CMPB ·vectorised(SB), $0
 	JNE  start
@@ -103,9 +104,19 @@ start:
 	SHLQ $2, R11
 	MOVQ cells_base+104(FP), BX
 	MOVQ cells_len+112(FP), DX
+	MOVQ cells_cap+120(FP), R15
+	LEAQ -64(BX)(R15*8), R15 // the last place with eight cells from it on
 	JMP  more
 
 pair:
+	MOVQ R10, R13
+	MOVQ R10, R14
+	CMPQ BX, R15
+	JGT  first
+	ROW(48, R13)
+	ROW(56, R14)
+
+first:
 	ROW(0, DI)
 	VBROADCASTSS 4(BX), Y4 // Y4, Y5: the two values
 	MOVQ         DI, R12
@@ -123,6 +134,8 @@ predict:
 	XORQ   AX, AX
 
 dots:
+	PREFETCHT0  (R13)(AX*4)
+	PREFETCHT0  (R14)(AX*4)
 	VMOVUPS     (SI)(AX*4), Y1
 	VFMADD231PS (DI)(AX*4), Y1, Y0
 	VFMADD231PS (R12)(AX*4), Y1, Y2
