@@ -57,8 +57,8 @@ func isLocal(host string) bool {
 	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
 }
 
-// release readies an explanation to leave the server. Every one passes through here.
-func (s *Server) release(e *seer.Explanation) {
+// publish readies an explanation to leave the server. Every one passes through here.
+func (s *Server) publish(e *seer.Explanation) {
 	s.metrics.explained(e)
 	if !s.opts.ReviewerIDs {
 		for i := range e.Sentences {

@@ -17,7 +17,9 @@ const (
 	// maxBatch is the most explanations in one answer, and maxBatchDemand the most sentences.
 	maxBatch       = 1000
 	maxBatchDemand = 10_000
-	maxIDBytes     = 256
+	// Names are short because each explanation of a recommendation repeats them.
+	maxIDBytes     = 1024
+	maxAspectBytes = 128
 )
 
 const (
@@ -33,8 +35,13 @@ func (s *Server) limit(r *seer.Request) (sentences int, err error) {
 	if len(r.Demand) == 0 {
 		sentences = max(0, cmp.Or(r.Sentences, seer.DefaultSentences))
 	}
-	for _, n := range r.Demand {
+	tooLong := len(r.User) > maxIDBytes
+	for aspect, n := range r.Demand {
 		sentences += max(1, min(n, maxDemand+1))
+		tooLong = tooLong || len(aspect) > maxAspectBytes
+	}
+	if tooLong {
+		return 0, invalidf("a name is over the limit of %d bytes for a user or %d for an aspect", maxIDBytes, maxAspectBytes)
 	}
 	if sentences > maxDemand {
 		return 0, invalidf("the demand is over the server's limit of %d sentences", maxDemand)
@@ -55,7 +62,7 @@ func (s *Server) explain(ctx context.Context, m *model, r *seer.Request) (*seer.
 	}
 	e, err := m.Explain(ctx, *r)
 	if err == nil {
-		s.release(e)
+		s.publish(e)
 	}
 	return e, err
 }
@@ -115,7 +122,7 @@ func (s *Server) batch(ctx context.Context, m *model, b *batchRequest) (*batchAn
 		for k, result := range m.ExplainAll(ctx, chunk) {
 			switch {
 			case result.Err == nil:
-				s.release(result.Explanation)
+				s.publish(result.Explanation)
 				results[places[k]].Explanation = result.Explanation
 			case failureOf(result.Err).status == http.StatusInternalServerError:
 				return nil, result.Err
@@ -157,7 +164,7 @@ func (s *Server) recommend(ctx context.Context, m *model, r *recommendRequest) (
 	}
 	items, err := m.Recommend(ctx, r.Request, top)
 	for _, item := range items {
-		s.release(item.Explanation)
+		s.publish(item.Explanation)
 	}
 	return &recommendAnswer{r.User, items}, err
 }

@@ -42,6 +42,8 @@ func TestWrongRequests(t *testing.T) {
 		{400, "/v1/batch", batchOf(maxBatch+1, "{}"), "limit of 1000 explanations"},
 		{400, "/v1/batch", batchOf(101, `{"item":"a","sentences":100}`), "10000 sentences"},
 		{400, "/v1/recommend", `{"top":1001}`, "limit of 1000 explanations"},
+		{400, "/v1/recommend", `{"user":"` + strings.Repeat("u", maxIDBytes+1) + `"}`, "1024 bytes for a user"},
+		{400, "/v1/recommend", `{"demand":{"` + strings.Repeat("a", maxAspectBytes+1) + `":1}}`, "128 for an aspect"},
 		{400, "/v1/recommend", `{"top":-1}`, "top is -1"},
 		{400, "/v1/complete", `{"text":"no blank"}`, "needs one"},
 		{404, "/v1/aspects?item=none", "", "is not in this model"},
