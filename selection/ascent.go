@@ -50,15 +50,16 @@ func (m *model) relaxAll(n *node) float64 {
 
 // ascend raises the bound of a node by up to so many subgradient steps on its
 // prices and shares, and returns the highest reached. On the way it drops the
-// options that cannot improve on best, and improves best where the picks do.
-func (m *model) ascend(n *node, best *incumbent, steps int) float64 {
+// options that cannot improve on best, and improves best where the picks do. Its
+// patience and its window are multiplied by care.
+func (m *model) ascend(n *node, best *incumbent, steps, care int) float64 {
 	highest, earlier := math.Inf(-1), math.Inf(-1)
 	pace, stalled := firstPace, 0
 	for step := 0; ; step++ {
 		bound := m.relaxAll(n)
 		if bound > highest {
 			highest, stalled = bound, 0
-		} else if stalled++; stalled == patience {
+		} else if stalled++; stalled == patience*care {
 			pace, stalled = pace*paceDecay, 0
 		}
 		if best.slack(highest) <= 0 || m.expired() {
@@ -74,7 +75,7 @@ func (m *model) ascend(n *node, best *incumbent, steps int) float64 {
 		if best.slack(highest) <= 0 || step == steps || faults <= 0 {
 			return highest
 		}
-		if step%window == 0 {
+		if step%(window*care) == 0 {
 			if best.cost-highest > shrinkage*(best.cost-earlier) {
 				return highest
 			}

@@ -17,15 +17,18 @@ const (
 
 // clock tells a solver when to stop, at no cost to one that finishes soon.
 type clock struct {
-	ctx      context.Context
-	deadline time.Time // zero for none
-	work     int       // since the last look at the time
-	stopped  bool
+	ctx       context.Context
+	deadline  time.Time // zero for none
+	work      int       // in distances read
+	looked    int       // work at the last look at the time
+	budget    int       // the work at which to abandon a search
+	stopped   bool
+	abandoned bool // it was the budget that stopped it
 }
 
 // expired reports whether time is up. Once it has said so, it always does.
 func (m *model) expired() bool {
-	if m.work >= clockWork {
+	if m.work-m.looked >= clockWork {
 		m.look()
 	}
 	return m.stopped
@@ -33,5 +36,14 @@ func (m *model) expired() bool {
 
 func (m *model) look() {
 	late := m.ctx.Err() != nil || !m.deadline.IsZero() && time.Now().After(m.deadline)
-	m.work, m.stopped = 0, m.stopped || late || m.bytes() > searchMemory
+	m.looked, m.stopped = m.work, m.stopped || late || m.bytes() > searchMemory
+}
+
+// overBudget stops the search, as the time limit would, once its budget is spent.
+// It reports whether the search has stopped, for whatever reason.
+func (c *clock) overBudget() bool {
+	if c.work > c.budget && !c.stopped {
+		c.stopped, c.abandoned = true, true
+	}
+	return c.stopped
 }

@@ -6,10 +6,17 @@ import (
 	"time"
 )
 
-// The most steps of ascent at the root of the search over reviews, and below it.
 const (
+	// The most steps of ascent at the root of the search over reviews, and below it.
 	rootSteps   = 300
 	branchSteps = 10
+
+	// Most problems are solved soonest with quick, rough bounds, but a few drown in
+	// branches that way. So the search is abandoned once it has done hastyWork times
+	// the work of setting up the root, and starts again after a long, slow ascent.
+	hastyWork    = 200
+	carefulSteps = 1500
+	carefulness  = 25
 )
 
 // Exact finds a selection of least cost, and proves it so to within 1e-9 for
@@ -41,7 +48,13 @@ func (m *model) exact() ([][]int, float64) {
 	}
 	bound := m.sift(&root, &best)
 	if best.slack(bound) > 0 && !m.stopped {
+		m.budget = hastyWork * m.work
 		bound = max(bound, m.explore(&root, &best, rootSteps))
+	}
+	if m.abandoned {
+		m.stopped, m.abandoned, m.budget = false, false, math.MaxInt
+		bound = max(bound, m.ascend(&root, &best, carefulSteps, carefulness))
+		bound = max(bound, m.explore(&root, &best, 0))
 	}
 	if m.stopped {
 		return best.chosen, min(best.cost, max(bound, m.looseBound()))
@@ -58,12 +71,12 @@ func (m *model) explore(n *node, best *incumbent, steps int) float64 {
 		for k := range n.parts {
 			options += len(n.parts[k].options)
 		}
-		bound = max(bound, m.ascend(n, best, min(steps, options/optionsPerStep)))
+		bound = max(bound, m.ascend(n, best, min(steps, options/optionsPerStep), 1))
 		if best.slack(bound) <= 0 || m.stopped {
 			return bound
 		}
 		sum, review := m.decompose(n, best)
-		if bound = max(bound, sum); best.slack(bound) <= 0 || m.stopped || review < 0 {
+		if bound = max(bound, sum); best.slack(bound) <= 0 || m.overBudget() || review < 0 {
 			return bound
 		}
 		before := m.mark()

@@ -108,6 +108,26 @@ func TestOptimumIsTheSameWithoutATable(t *testing.T) {
 	}
 }
 
+// Points on a line need a close bound, which only the search's second start has.
+func TestEvenlySpacedPoints(t *testing.T) {
+	const groups, width = 9, 11 // so the best choice is the middle of each group
+	matrix, a := make([][]float64, groups*width), Aspect{Demand: groups}
+	for s := range matrix {
+		for u := range matrix {
+			matrix[s] = append(matrix[s], math.Abs(float64(s-u)))
+		}
+		a.Candidates = append(a.Candidates, Candidate{})
+	}
+	var err error
+	if a.Distances, err = FromMatrix(matrix); err != nil {
+		t.Fatal(err)
+	}
+	s := mustBeExact(t, Problem{Theta: []float64{0}, Aspects: []Aspect{a}})
+	if want := groups * 2.0 * (1 + 2 + 3 + 4 + 5); !near(s.Cost.Total, want) {
+		t.Errorf("cost %v, want %v", s.Cost.Total, want)
+	}
+}
+
 func TestTwentyThousandCandidates(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

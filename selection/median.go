@@ -11,7 +11,7 @@ func (m *model) median(start part, best *incumbent, steps int) {
 	defer m.release(m.mark())
 	n := node{parts: append(m.parts.take(1)[:0], start)}
 	p := &n.parts[0]
-	for ; best.slack(m.ascend(&n, best, steps)) > 0 && !m.stopped && !p.settled; steps = p.effort() {
+	for ; best.slack(m.ascend(&n, best, steps, 1)) > 0 && !p.settled && !m.overBudget(); steps = p.effort() {
 		// With two to choose, a branch costs no more than a new bound would.
 		for again := true; again; again = p.need == 2 {
 			slack := best.slack(p.bound)

@@ -59,7 +59,7 @@ func (m *model) fitShortlists(n *node, best *incumbent) {
 		return
 	}
 	m.balanceShares(&core)
-	m.ascend(&core, best, rootSteps)
+	m.ascend(&core, best, rootSteps, 1)
 	for k := range n.parts {
 		if p := &n.parts[k]; p.need > 1 {
 			copy(p.prices, core.parts[k].prices)
