@@ -1,3 +1,4 @@
+// Package metrics scores predictions against the truth: numbers in, numbers out.
 package metrics
 
 import (

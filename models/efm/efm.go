@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	// Explicit and Latent are the widths of U₁, U₂ and V, and of H₁ and H₂.
-	Explicit, Latent = 40, 60
+	// Explicit is the width of U₁, U₂ and V.
+	Explicit = 40
+	// Latent is the width of H₁ and H₂.
+	Latent = 60
 
 	penalty = 0.01
 	// width is a row of U and H side by side, padded for the kernels.

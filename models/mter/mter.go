@@ -17,7 +17,12 @@ import (
 )
 
 // The ranks of the factors.
-const UserRank, ItemRank, AspectRank, OpinionRank = 15, 15, 12, 12
+const (
+	UserRank    = 15
+	ItemRank    = 15
+	AspectRank  = 12
+	OpinionRank = 12
+)
 
 const (
 	cellsPerStep = 50 // of each tensor

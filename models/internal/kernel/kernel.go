@@ -1,4 +1,4 @@
-// Package kernel has the inner loops of EFM and MTER, in AVX2 where the
+// Package kernel has the inner loops of the sentiment models, in AVX2 where the
 // processor has it. Their rows are 16 to 104 numbers long, where a BLAS call
 // costs more than its arithmetic, and BLAS has neither update rule.
 //
@@ -11,8 +11,10 @@ import "math"
 const (
 	// Lanes is how many numbers one instruction takes.
 	Lanes = 8
-	// BlockRows and BlockCols are what the sides of a Product are multiples of.
-	BlockRows, BlockCols = 4, 16
+	// BlockRows is what the rows of a Product must be a multiple of.
+	BlockRows = 4
+	// BlockCols is the same for its columns.
+	BlockCols = 16
 	// tiny keeps divisors above zero, and factors above the slow denormal numbers.
 	tiny = 1e-12
 )

@@ -3,7 +3,10 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 // vectorised is read by the assembly, which jumps to the Go version without it.
-var vectorised = cpu.X86.HasAVX2 && cpu.X86.HasFMA //nolint:unused // see above
+var vectorised = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// Only the assembly refers to these.
+var _ = [...]any{dotGo, axpyGo, pullGo, rescaleGo, adaGradGo, productGo}
 
 // Dot is dotGo.
 //
