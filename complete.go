@@ -87,7 +87,7 @@ func (m *Model) Complete(ctx context.Context, c Completion) (*Completed, error) 
 	if c.User != "" && u.params == nil {
 		done.Notices = append(done.Notices, fmt.Sprintf("user %q is not in this model", c.User))
 	}
-	if notice, unknown := m.unknownAspect(c.Aspect); unknown && c.Aspect != "" {
+	if notice, unknown := m.unknownAspect(c.Aspect, true); unknown && c.Aspect != "" {
 		done.Notices = append(done.Notices, notice)
 	}
 	tops, err := m.ranker.Top(ctx, []infer.Query{query}, cmp.Or(c.Top, substitute.TopWords))

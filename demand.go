@@ -125,11 +125,14 @@ func (p *plan) pool(w *want, rank int) *pool {
 }
 
 // unknownAspect returns a notice if the model has no aspect of some name.
-func (m *Model) unknownAspect(name string) (notice string, unknown bool) {
+func (m *Model) unknownAspect(name string, suggest bool) (notice string, unknown bool) {
 	if _, known := m.tree.Find(name); known {
 		return "", false
 	}
 	notice = fmt.Sprintf("aspect %q is not in this model", name)
+	if !suggest {
+		return notice, true
+	}
 	if near := m.tree.Suggest(name, suggestions); len(near) > 0 {
 		notice += "; the nearest are " + strings.Join(near, ", ")
 	}

@@ -9,6 +9,10 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
+// maxSuggested is how many notices may come with suggestions, each of which takes
+// a search through every name in the tree.
+const maxSuggested = 5
+
 // present turns a finished plan into its explanation.
 func (p *plan) present() (*Explanation, error) {
 	cost := p.solution.Cost
@@ -29,7 +33,7 @@ func (p *plan) present() (*Explanation, error) {
 	for i, w := range p.wants {
 		if e.Aspects[i] = w.Aspect; met[w] < w.Demand {
 			e.Unmet[w.Name] = w.Demand - met[w]
-			if notice, unknown := p.model.unknownAspect(w.Name); unknown {
+			if notice, unknown := p.model.unknownAspect(w.Name, len(e.Notices) < maxSuggested); unknown {
 				e.Notices = append(e.Notices, notice)
 			}
 		}

@@ -43,6 +43,10 @@ func demo(c *cli.Context) (err error) {
 	if err := train.FitReader(c.Context, sample.Reviews(), dir, train.Options{Seed: 1, Network: train.NetworkOptions{Runtime: library.Path}}); err != nil {
 		return err
 	}
+	if c.String("out") != "" {
+		log.Printf("to try it in a browser, run `seer serve --model %s` and open http://127.0.0.1:8080/#item=%s&user=%s&versus=%s",
+			dir, sample.Item, sample.Hiker, sample.Commuter)
+	}
 	model, err := seer.Open(dir, seer.WithRuntime(library.Path))
 	if err != nil {
 		return err
