@@ -51,7 +51,7 @@ def select(seer: str, lines: list[str], *flags: str) -> list[Record]:
 
 def highs(path: str) -> tuple[float, float]:
     """Return the optimum of an LP file, and the CPU seconds that HiGHS took."""
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("threads", 1)
     solver.setOptionValue("mip_rel_gap", 0.0)

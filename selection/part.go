@@ -63,7 +63,8 @@ func (m *model) newPart(a *aspect, good []int) part {
 func (m *model) fork(p *part) part {
 	q := *p
 	q.options, q.prices = m.options.clone(p.options), m.floats.clone(p.prices)
-	q.picks = append(m.ints.take(p.need + 1)[:0], p.picks...)
+	q.picks = m.ints.take(p.need + 1)[:len(p.picks)]
+	copy(q.picks, p.picks)
 	return q
 }
 

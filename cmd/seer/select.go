@@ -45,19 +45,18 @@ func selectCommand() *cli.Command {
 
 // selected is the record of a solved instance.
 type selected struct {
-	ID             json.RawMessage `json:"id"`
-	Selected       []int           `json:"selected"`
-	Cost           float64         `json:"cost"`
-	Optimal        bool            `json:"optimal"`
-	Bound          float64         `json:"bound"`
-	Gap            float64         `json:"gap"`
-	Coherence      float64         `json:"coherence"`
-	Representation float64         `json:"representation"`
-	SentenceCost   float64         `json:"sentence_cost"`
-	Unmet          map[string]int  `json:"unmet"`
-	Seconds        float64         `json:"seconds"`
-	DeltaSeconds   float64         `json:"delta_seconds"`
-	LP             string          `json:"lp,omitempty"`
+	ID json.RawMessage `json:"id"`
+	instance.Choice
+	Cost           float64 `json:"cost"`
+	Optimal        bool    `json:"optimal"`
+	Bound          float64 `json:"bound"`
+	Gap            float64 `json:"gap"`
+	Coherence      float64 `json:"coherence"`
+	Representation float64 `json:"representation"`
+	SentenceCost   float64 `json:"sentence_cost"`
+	Seconds        float64 `json:"seconds"`
+	DeltaSeconds   float64 `json:"delta_seconds"`
+	LP             string  `json:"lp,omitempty"`
 }
 
 // refused is the record of a line that could not be solved.
@@ -123,7 +122,7 @@ func (run *selectRun) file(path string) error {
 			continue
 		}
 		record := run.answer(lines.Bytes(), table.Name(path), number)
-		if err := run.c.Context.Err(); err != nil {
+		if err := run.c.Err(); err != nil {
 			return err
 		}
 		if err := writeJSON(run.c.App.Writer, record); err != nil {
@@ -179,11 +178,10 @@ func (run *selectRun) solve(in *instance.Instance) (*selected, error) {
 		return nil, err
 	}
 	record := &selected{
-		ID: in.ID, Cost: s.Cost.Total, Optimal: s.Optimal, Bound: s.Bound, Gap: s.Gap(),
+		ID: in.ID, Choice: in.Choice(s), Cost: s.Cost.Total, Optimal: s.Optimal, Bound: s.Bound, Gap: s.Gap(),
 		Coherence: s.Cost.Coherence, Representation: s.Cost.Representation, SentenceCost: s.Cost.Sentences,
 		Seconds: time.Since(built).Seconds(), DeltaSeconds: built.Sub(start).Seconds(),
 	}
-	record.Selected, record.Unmet = in.Selected(s)
 	if run.lp != nil {
 		if record.LP, err = run.lp.write(in.ID, problem); err != nil {
 			return nil, err

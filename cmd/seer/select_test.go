@@ -40,6 +40,7 @@ func TestSelectSolves(t *testing.T) {
 		{textInstance, nil, []int{1, 2}, 0.2},
 		{textInstance, []string{"--solver", "greedy"}, []int{1, 2}, 0.2},
 		{"\ufeff\r\n" + textInstance + "\r\n\r\n", nil, []int{1, 2}, 0.2},
+		{strings.ReplaceAll(textInstance, `"aspect":"tone"`, `"aspect":" Tone"`), nil, []int{1, 2}, 0.2},
 		{matrixInstance, nil, []int{0}, 0.4},
 		{matrixInstance, []string{"--coherence-weight", "10"}, []int{1}, 1.9},
 		{strings.Replace(matrixInstance, `"review":0`, `"review":0,"cost":5`, 1), nil, []int{1}, 1},
@@ -51,8 +52,8 @@ func TestSelectSolves(t *testing.T) {
 			t.Errorf("%s %v: got %+v, want %v at %v", c.input, c.flags, got, c.want, c.cost)
 		}
 	}
-	if got := selectLines(t, textInstance)[0]; string(got.ID) != `"texts"` || len(got.Unmet) != 2 || got.Unmet["price"] != 1 {
-		t.Errorf("got %+v, want one price and one case unmet", got)
+	if got := selectLines(t, textInstance)[0]; string(got.ID) != `"texts"` || len(got.Unmet) != 2 || got.Unmet["price"] != 1 || got.Undemanded != 1 {
+		t.Errorf("got %+v, want one price and one case unmet, and the neck undemanded", got)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/tfidf"
 )
@@ -132,11 +133,22 @@ func (in *Instance) checkSentence(s Sentence) error {
 // aspects returns the names in Demand, in the order of the problem's aspects.
 func (in *Instance) aspects() []string { return slices.Sorted(maps.Keys(in.Demand)) }
 
-// members lists the sentences of each aspect.
+// members lists the sentences of each demanded aspect. A name that is not in
+// Demand as it stands is looked for there without regard to case and spacing.
 func (in *Instance) members() map[string][]int {
-	members := make(map[string][]int)
+	members, spellings := make(map[string][]int), make(map[string]string)
+	for _, name := range in.aspects() {
+		spellings[corpus.Name(name)] = name
+	}
 	for i, s := range in.Sentences {
-		members[*s.Aspect] = append(members[*s.Aspect], i)
+		name := *s.Aspect
+		_, demanded := in.Demand[name]
+		if !demanded {
+			name, demanded = spellings[corpus.Name(name)]
+		}
+		if demanded {
+			members[name] = append(members[name], i)
+		}
 	}
 	return members
 }
@@ -185,19 +197,28 @@ func (in *Instance) measure(ctx context.Context) func(members []int) (*selection
 	}
 }
 
-// Selected returns the indexes in Sentences of a solution to the instance's
-// Problem, in increasing order, and the demand that it leaves unmet.
-func (in *Instance) Selected(s selection.Solution) (selected []int, unmet map[string]int) {
-	selected, unmet = []int{}, map[string]int{}
-	members := in.members()
+// Choice is a solution in the terms of its instance.
+type Choice struct {
+	// Selected has indexes of Sentences, in increasing order.
+	Selected []int `json:"selected"`
+	// Unmet is the demand that there were no sentences for.
+	Unmet map[string]int `json:"unmet"`
+	// Undemanded counts the sentences whose aspect is not in Demand.
+	Undemanded int `json:"undemanded"`
+}
+
+// Choice translates a solution to the instance's Problem.
+func (in *Instance) Choice(s selection.Solution) Choice {
+	c, members := Choice{[]int{}, map[string]int{}, len(in.Sentences)}, in.members()
 	for k, name := range in.aspects() {
+		c.Undemanded -= len(members[name])
 		for _, j := range s.Selected[k] {
-			selected = append(selected, members[name][j])
+			c.Selected = append(c.Selected, members[name][j])
 		}
 		if short := int(in.Demand[name]) - len(s.Selected[k]); short > 0 {
-			unmet[name] = short
+			c.Unmet[name] = short
 		}
 	}
-	slices.Sort(selected)
-	return selected, unmet
+	slices.Sort(c.Selected)
+	return c
 }
