@@ -29,9 +29,9 @@ lint:
 	go mod tidy -diff
 	golangci-lint run ./...
 ifneq ($(wildcard scripts/*.py),)
-	ruff check scripts
-	ruff format --check scripts
-	mypy --strict --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators scripts
+	ruff check scripts scripts/reproduce
+	ruff format --check scripts scripts/reproduce
+	mypy --strict --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators scripts scripts/reproduce
 endif
 
 install: setup

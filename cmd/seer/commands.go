@@ -30,6 +30,7 @@ func commands() []*cli.Command {
 			},
 		},
 		verifyCommand(),
+		reportCommand(),
 		completionCommand(),
 	}
 }

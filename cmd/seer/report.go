@@ -1,0 +1,44 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/eval/report"
+)
+
+func reportCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "report",
+		Usage: "evaluate a model, and write its tables, plots and examples as one HTML file",
+		Flags: []cli.Flag{
+			modelFlag(), &cli.StringFlag{Name: "out", Usage: "the HTML `FILE` to write or replace"}, seedFlag(), jsonFlag(), runtimeFlag(),
+		},
+		Action: runReport,
+	}
+}
+
+func runReport(c *cli.Context) error {
+	if err := need(c, "model", "out"); err != nil {
+		return err
+	}
+	dir, err := filepath.Abs(c.String("model"))
+	if err != nil {
+		return err
+	}
+	model, err := openModel(c, seer.TrainOnly())
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	err = writeOutput(c, "out", func(w io.Writer) error {
+		return report.Write(c.Context, w, model, report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: notices(c)})
+	}, dir)
+	if err != nil {
+		return err
+	}
+	return show(c, map[string]string{"report": c.String("out")}, func(p *page) { p.line("wrote %s", c.String("out")) })
+}
