@@ -8,7 +8,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 # Without this, Go turns cgo off where it finds no C compiler, and the error names neither.
 export CGO_ENABLED := 1
 
-.PHONY: build setup demo test lint install dist clean
+.PHONY: build setup demo test bench lint install dist clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o $(SEER) ./cmd/seer
@@ -21,6 +21,17 @@ demo: setup
 
 test: setup
 	go test ./...
+
+# Times the networks beside PyTorch's. $SEER_PYTHON is a Python with torch and onnx; without
+# it, one is set up from conda-forge under bin/, by micromamba, mamba or conda.
+PEER := $(CURDIR)/bin/pytorch
+bench: setup $(if $(SEER_PYTHON),,$(PEER)/bin/python)
+	"$(or $(SEER_PYTHON),$(PEER)/bin/python)" -B scripts/bench_network.py $(BENCHFLAGS)
+
+$(PEER)/bin/python:
+	@conda=$$(command -v micromamba || command -v mamba || command -v conda) || \
+		{ echo 'make bench needs micromamba, mamba or conda, or SEER_PYTHON set to a Python with torch and onnx' >&2; exit 1; }; \
+	"$$conda" create --yes --quiet --prefix "$(PEER)" --override-channels --channel conda-forge python=3.12 pytorch-cpu onnx
 
 # Needs golangci-lint, ruff and mypy. It does not need the peers that scripts/ imports,
 # so mypy allows their base classes and decorators to be unknown.

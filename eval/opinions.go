@@ -120,19 +120,15 @@ func Opinions(ctx context.Context, b *bundle.Bundle, opts OpinionOptions) (*Opin
 	if err := json.Unmarshal(b.Manifest.Settings["sentiment"], &settings); err == nil {
 		s.Sentiment = string(settings.Kind)
 	}
-	users := historiesBy(ranker, train, func(r *corpus.Review) string { return r.User })
-	items := historiesBy(ranker, train, func(r *corpus.Review) string { return r.Item })
+	histories := ranker.Histories(train)
 	report := opts.Log.Step("ranking opinions", "sentences")
 	for part := range slices.Chunk(tests, opinionChunk) {
 		queries, opinions := make([]infer.Query, len(part)), make([]string, len(part))
 		for i, m := range part {
 			r := &c.Reviews[m.Review]
-			var p [1]models.Prediction
-			sentiment.Model.Predict(p[:], sentiment.Users[r.User], sentiment.Items[r.Item], []models.Aspect{sentiment.Model.Aspect(m.Aspect)})
-			queries[i], opinions[i] = infer.Query{
-				Text: m.Text, Slot: m.OpinionSpan, Aspect: m.Aspect,
-				Z: float32(p[0].Z), Sentiment: float32(p[0].Sentiment), User: users(r), Item: items(r),
-			}, m.Opinion
+			q := infer.Query{Text: m.Text, Slot: m.OpinionSpan, Aspect: m.Aspect, User: histories.User(r.User), Item: histories.Item(r.Item)}
+			q.Z, q.Sentiment = sentiment.Z(r.User, r.Item, m.Aspect)
+			queries[i], opinions[i] = q, m.Opinion
 			s.slots = append(s.slots, opinionSlot{r.User, r.Item, m.Aspect, m.Opinion})
 		}
 		ranks, err := ranker.Rank(ctx, queries, opinions)
@@ -144,27 +140,6 @@ func Opinions(ctx context.Context, b *bundle.Bundle, opts OpinionOptions) (*Opin
 	}
 	s.summarise(tables, train.Mentions, opts.Seed)
 	return s, nil
-}
-
-// historiesBy returns a function that gives the train history of a review's owner,
-// its user or its item.
-func historiesBy(ranker *infer.Ranker, train *corpus.Corpus, owner func(*corpus.Review) string) func(*corpus.Review) *infer.History {
-	places, histories := map[string][]int{}, map[string]*infer.History{}
-	for i, m := range train.Mentions {
-		id := owner(&train.Reviews[m.Review])
-		places[id] = append(places[id], i)
-	}
-	return func(r *corpus.Review) *infer.History {
-		id := owner(r)
-		if _, known := histories[id]; !known {
-			mentions := make([]corpus.Mention, len(places[id]))
-			for k, i := range places[id] {
-				mentions[k] = train.Mentions[i]
-			}
-			histories[id] = ranker.History(mentions)
-		}
-		return histories[id]
-	}
 }
 
 func (s *OpinionScores) summarise(tables *infer.Tables, train []corpus.Mention, seed uint64) {

@@ -12,23 +12,6 @@ import (
 	"github.com/seer-toolkit/seer/metrics"
 )
 
-// History is a user's or an item's past use of opinions. A nil History is empty.
-type History = prior.History
-
-// History counts one user's or one item's mentions, for any number of queries to
-// this Ranker. It is safe for concurrent use.
-func (r *Ranker) History(mentions []corpus.Mention) *History {
-	if r.tables.Priors == nil {
-		return nil
-	}
-	mentions = prior.Spread(mentions, prior.MaxHistory)
-	sentences := make([]encode.Sentence, len(mentions))
-	for i, m := range mentions {
-		sentences[i] = r.tables.Mention(m, 0, 0)
-	}
-	return r.tables.Priors.History(sentences)
-}
-
 // Query asks which opinion of an aspect belongs in a slot.
 type Query struct {
 	Text string
@@ -59,7 +42,14 @@ func (r *Ranker) score(ctx context.Context, queries []Query, visit func(i int, q
 		if z := float64(q.Z); math.IsNaN(z) || math.IsInf(z, 0) || !(-1 <= q.Sentiment && q.Sentiment <= 1) {
 			return fmt.Errorf("query %d: z %v must be finite, and sentiment %v from -1 to 1", i, q.Z, q.Sentiment)
 		}
-		sentences[i] = r.tables.Sentence(q.Text, q.Slot, q.Aspect, q.Z, q.Sentiment)
+	}
+	if err := r.inBatches(ctx, len(queries), func(first, end int) error {
+		for i, q := range queries[first:end] {
+			sentences[first+i] = r.tables.Sentence(q.Text, q.Slot, q.Aspect, q.Z, q.Sentiment)
+		}
+		return nil
+	}); err != nil {
+		return err
 	}
 	return r.Run(ctx, sentences, func(i int, scores, _ []float32) {
 		visit(i, prior.Query{Sentence: sentences[i], User: queries[i].User, Item: queries[i].Item}, scores)
@@ -87,17 +77,19 @@ func best(words []string, scores []float32, k int) []Opinion {
 	if k = min(k, len(words)); k <= 0 {
 		return nil
 	}
-	top := make([]Opinion, 0, k+1)
+	top, least := make([]Opinion, 0, k), float32(math.Inf(-1))
 	for i, score := range scores {
-		if len(top) == k && score <= top[k-1].Score {
+		if score <= least {
 			continue
 		}
-		at := len(top)
-		for at > 0 && top[at-1].Score < score {
-			at--
+		top = top[:min(len(top)+1, k)]
+		at := len(top) - 1
+		for ; at > 0 && top[at-1].Score < score; at-- {
+			top[at] = top[at-1]
 		}
-		top = slices.Insert(top, at, Opinion{words[i], score})
-		top = top[:min(k, len(top))]
+		if top[at] = (Opinion{words[i], score}); len(top) == k {
+			least = top[k-1].Score
+		}
 	}
 	return top
 }

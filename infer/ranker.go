@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -76,17 +77,31 @@ func (r *Ranker) Tables() *Tables { return r.tables }
 // until it returns. The calls come in any order, and several at once.
 func (r *Ranker) Run(ctx context.Context, sentences []encode.Sentence, visit func(i int, scores, vector []float32)) error {
 	order := r.byLength(sentences)
-	if 0 < len(order) && len(order) <= batchSize {
-		return cmp.Or(ctx.Err(), r.runBatch(sentences, order, visit))
-	}
-	group, stopped := errgroup.WithContext(ctx)
-	group.SetLimit(r.threads)
-	for indexes := range slices.Chunk(order, batchSize) {
-		if stopped.Err() == nil {
-			group.Go(func() error { return r.runBatch(sentences, indexes, visit) })
+	return r.inBatches(ctx, len(order), func(first, end int) error { return r.runBatch(sentences, order[first:end], visit) })
+}
+
+// inBatches cuts n items into batches, and has this thread and others work through them.
+func (r *Ranker) inBatches(ctx context.Context, n int, do func(first, end int) error) error {
+	var taken atomic.Int64
+	work := func() error {
+		for {
+			first := int(taken.Add(batchSize)) - batchSize
+			if first >= n {
+				return nil
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := do(first, min(first+batchSize, n)); err != nil {
+				return err
+			}
 		}
 	}
-	return cmp.Or(group.Wait(), ctx.Err())
+	var helpers errgroup.Group
+	for range min(r.threads-1, (n-1)/batchSize) {
+		helpers.Go(work)
+	}
+	return cmp.Or(work(), helpers.Wait())
 }
 
 // byLength orders sentences so that a batch needs little padding on either side:

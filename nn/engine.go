@@ -12,11 +12,12 @@ import (
 type kernel int
 
 const (
-	affineKernel  kernel = iota // a·bᵀ + c
-	forwardKernel               // a·bᵀ
-	inputKernel                 // a·b
-	weightKernel                // aᵀ·b
-	softmaxKernel               // of each row of a
+	affineKernel    kernel = iota // a·bᵀ + c
+	forwardKernel                 // a·bᵀ
+	inputKernel                   // a·b
+	weightKernel                  // aᵀ·b
+	softmaxKernel                 // of each row of a
+	transposeKernel               // aᵀ
 	kernelCount
 )
 
@@ -24,6 +25,12 @@ const (
 const (
 	pieceRows       = 32
 	pieceMultiplies = 2 << 20
+)
+
+// The sizes at which timesTransposed turns its product round.
+const (
+	fewRows      = 32
+	largeWeights = 1 << 18
 )
 
 // Engine does the heavy arithmetic on a bounded number of threads. Its matrix
@@ -64,6 +71,8 @@ func (k kernel) open() (*ort.Session, error) {
 		result = w.Op("Gemm", nil, input("a"), input("b"))
 	case weightKernel:
 		result = w.Op("Gemm", Attributes{"transA": 1}, input("a"), input("b"))
+	case transposeKernel:
+		result = w.Op("Transpose", nil, input("a"))
 	default:
 		result = w.Op("Softmax", nil, input("a"))
 	}
@@ -119,6 +128,19 @@ func (e *Engine) product(k kernel, y, a Matrix, others ...Matrix) {
 		count := (i+1)*y.Rows/pieces - first
 		e.run(k, y.slice(first, count), append([]Matrix{a.slice(first, count)}, others...)...)
 	})
+}
+
+// timesTransposed sets y to x·wᵀ. onnxruntime copies the right operand of a product
+// before it starts, and for a few rows of x the copy of w would take a quarter of
+// the time. Then it is faster to compute w·xᵀ into scratch, and transpose that.
+func (e *Engine) timesTransposed(y, x, w Matrix, scratch *Matrix) {
+	if x.Rows > fewRows || len(w.Data) < largeWeights {
+		e.run(forwardKernel, y, x, w)
+		return
+	}
+	scratch.resize(y.Cols, y.Rows)
+	e.run(forwardKernel, *scratch, w, x)
+	e.run(transposeKernel, y, *scratch)
 }
 
 // Affine sets y to x·wᵀ with the one row of bias added to each row.

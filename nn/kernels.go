@@ -3,7 +3,7 @@ package nn
 import (
 	"math"
 
-	"gonum.org/v1/gonum/blas/gonum"
+	"github.com/viterin/vek/vek32"
 )
 
 // The loops in this file define the kernels. On amd64 with AVX2, assembly does
@@ -11,11 +11,13 @@ import (
 
 // addScaled adds weight·x to y.
 func addScaled(y, x []float32, weight float32) {
-	gonum.Implementation{}.Saxpy(len(y), weight, x, 1, y, 1)
+	for i := addScaledVectors(y, x, weight); i < len(y); i++ {
+		y[i] += weight * x[i]
+	}
 }
 
 // Dot returns the inner product of two vectors of one length.
-func Dot(x, y []float32) float32 { return gonum.Implementation{}.Sdot(len(x), x, 1, y, 1) }
+func Dot(x, y []float32) float32 { return vek32.Dot(x, y) }
 
 // The two curves of squash.
 const (
@@ -48,6 +50,21 @@ func tanh(x float32) float32 {
 	n, d, q := &pade.numerator, &pade.denominator, x*x
 	return x * (((((n[0]*q+n[1])*q+n[2])*q+n[3])*q+n[4])*q + n[5]) /
 		(((((d[0]*q+d[1])*q+d[2])*q+d[3])*q+d[4])*q + d[5])
+}
+
+// cellBackward takes one LSTM state back through its cell. It replaces the gates by
+// their gradient before squashing, and dc, the gradient of c, by that of c′.
+func cellBackward(gates, before, tanhC, dh, dc []float32) {
+	n := len(dc)
+	i, o, f, g := gates[:n], gates[n:][:n], gates[2*n:][:n], gates[3*n:][:n]
+	for j := cellBackwardVectors(gates, before, tanhC, dh, dc); j < n; j++ {
+		t, through := tanhC[j], dh[j]*o[j]
+		d := dc[j] + through*(1-t*t)
+		di, df := d*i[j], d*f[j]
+		i[j], g[j] = di*g[j]*(1-i[j]), di*(1-g[j]*g[j])
+		o[j] = through * t * (1 - o[j])
+		f[j], dc[j] = df*before[j]*(1-f[j]), df
+	}
 }
 
 // descent holds the constants of one update of some weights.

@@ -1,7 +1,69 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// Every slice has the length of the first, which is a positive multiple of 8.
+// Every slice but gates has the length of the first, a positive multiple of 8.
+
+// func addScaledAVX2(y, x []float32, weight float32)
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
+	MOVQ         y_base+0(FP), DI
+	MOVQ         y_len+8(FP), CX
+	MOVQ         x_base+24(FP), SI
+	VBROADCASTSS weight+48(FP), Y1
+	XORQ         AX, AX
+	PCALIGN      $32
+
+loop:
+	VMOVUPS     (DI)(AX*4), Y0
+	VFMADD231PS (SI)(AX*4), Y1, Y0
+	VMOVUPS     Y0, (DI)(AX*4)
+	ADDQ        $8, AX
+	CMPQ        AX, CX
+	JLT         loop
+	VZEROUPPER
+	RET
+
+// func cellBackwardAVX2(dc, before, tanhC, dh, gates []float32)
+TEXT ·cellBackwardAVX2(SB), NOSPLIT, $0-120
+	MOVQ dc_base+0(FP), DI
+	MOVQ dc_len+8(FP), CX
+	MOVQ before_base+24(FP), SI
+	MOVQ tanhC_base+48(FP), DX
+	MOVQ dh_base+72(FP), BX
+	MOVQ gates_base+96(FP), R8 // i
+	MOVQ gates_len+104(FP), AX // which is also the bytes of one gate
+	LEAQ (R8)(AX*1), R9        // o
+	LEAQ (R9)(AX*1), R10       // f
+	LEAQ (R10)(AX*1), R11      // g
+	XORQ AX, AX
+
+loop:
+	VMOVUPS      (R8)(AX*4), Y0
+	VMOVUPS      (R9)(AX*4), Y1
+	VMOVUPS      (R10)(AX*4), Y2
+	VMOVUPS      (R11)(AX*4), Y3
+	VMOVUPS      (DX)(AX*4), Y4
+	VMULPS       (BX)(AX*4), Y1, Y5 // through
+	VMULPS       Y4, Y5, Y6         // through·t
+	VFNMADD231PS Y4, Y6, Y5
+	VADDPS       (DI)(AX*4), Y5, Y5 // d
+	VFNMADD231PS Y1, Y6, Y6
+	VMOVUPS      Y6, (R9)(AX*4)
+	VMULPS       Y0, Y5, Y7         // di
+	VMULPS       Y3, Y7, Y8         // di·g
+	VFNMADD231PS Y3, Y8, Y7
+	VMOVUPS      Y7, (R11)(AX*4)
+	VFNMADD231PS Y0, Y8, Y8
+	VMOVUPS      Y8, (R8)(AX*4)
+	VMULPS       Y2, Y5, Y9         // df
+	VMOVUPS      Y9, (DI)(AX*4)
+	VMULPS       (SI)(AX*4), Y9, Y9
+	VFNMADD231PS Y2, Y9, Y9
+	VMOVUPS      Y9, (R10)(AX*4)
+	ADDQ         $8, AX
+	CMPQ         AX, CX
+	JLT          loop
+	VZEROUPPER
+	RET
 
 // HORNER takes the numerator Y1 and the denominator Y2 one power of Y3 = x² further.
 #define HORNER(numerator, offset) \

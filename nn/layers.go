@@ -3,6 +3,8 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/viterin/vek/vek32"
 )
 
 // Dense is the layer x·Wᵀ + b. Several inputs are joined side by side.
@@ -70,10 +72,7 @@ func (l *elementwise) prepare(x Matrix) (y, slope []float32) {
 }
 
 func (l *elementwise) backward(_ *pass, _ []Matrix, d Matrix) []Matrix {
-	slope := l.slope.Data[:len(d.Data)]
-	for i, g := range d.Data {
-		slope[i] *= g
-	}
+	vek32.Mul_Inplace(l.slope.Data, d.Data)
 	return []Matrix{l.slope}
 }
 

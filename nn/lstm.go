@@ -35,6 +35,7 @@ type LSTM struct {
 	previous            Matrix // h′ of the packed rows after the first step
 	dx, dProjected      Matrix
 	dh, dc, dhRecurrent Matrix
+	transposed, scratch Matrix // Rᵀ; for timesTransposed
 	zeros               []float32
 }
 
@@ -126,7 +127,7 @@ func (l *LSTM) forward(e *Engine, starts, words, y Matrix, column int) {
 		} else {
 			previous := l.previous.slice(first-starts.Rows, count)
 			copy(previous.Data, l.h.slice(l.steps[t-1], count).Data)
-			e.run(forwardKernel, l.gates.slice(first, count), previous, l.Recurrent.Matrix)
+			e.timesTransposed(l.gates.slice(first, count), previous, l.Recurrent.Matrix, &l.scratch)
 		}
 		for place := range count {
 			l.cell(first+place, l.cellBefore(t, place))
@@ -137,18 +138,12 @@ func (l *LSTM) forward(e *Engine, starts, words, y Matrix, column int) {
 	}
 }
 
-// gatesOf returns the four gates of a packed row.
-func (l *LSTM) gatesOf(row int) (i, o, f, g []float32) {
-	n, gates := l.size(), l.gates.Row(row)
-	return gates[:n], gates[n:][:n], gates[2*n:][:n], gates[3*n:][:n]
-}
-
 // cell completes a packed row, whose gates hold R·h′.
 func (l *LSTM) cell(row int, before []float32) {
 	n, gates, x := l.size(), l.gates.Row(row), l.projected.Row(l.sources[row])
 	squash(gates[:3*n], gates, x, sigmoidCurve)
 	squash(gates[3*n:], gates[3*n:], x[3*n:], tanhCurve)
-	i, o, f, g := l.gatesOf(row)
+	i, o, f, g := gates[:n], gates[n:][:n], gates[2*n:][:n], gates[3*n:][:n]
 	before, c, tanhC, h := before[:n], l.c.Row(row)[:n], l.tanhC.Row(row)[:n], l.h.Row(row)[:n]
 	for j := range c {
 		c[j] = f[j]*before[j] + i[j]*g[j]
@@ -167,38 +162,25 @@ func (l *LSTM) backward(e *Engine, d Matrix, column int) {
 	for i, s := range l.outputs {
 		addScaled(l.dh.Row(l.row(s)), d.Row(i)[column:], 1)
 	}
+	l.transposed.resize(size, gateCount*size)
+	e.run(transposeKernel, l.transposed, l.Recurrent.Matrix)
 	l.dc.zero(sequences, size)
 	l.dProjected.zero(l.projected.Rows, l.projected.Cols)
 	for t := len(l.steps) - 2; t >= 0; t-- {
 		first, count := l.steps[t], l.steps[t+1]-l.steps[t]
 		for place := range count {
-			l.cellBackward(first+place, l.cellBefore(t, place), l.dc.Row(place))
-			addScaled(l.dProjected.Row(l.sources[first+place]), l.gates.Row(first+place), 1)
+			row := first + place
+			cellBackward(l.gates.Row(row), l.cellBefore(t, place), l.tanhC.Row(row), l.dh.Row(row), l.dc.Row(place))
+			addScaled(l.dProjected.Row(l.sources[row]), l.gates.Row(row), 1)
 		}
 		if t > 0 {
 			l.dhRecurrent.resize(count, size)
-			e.run(inputKernel, l.dhRecurrent, l.gates.slice(first, count), l.Recurrent.Matrix)
+			e.timesTransposed(l.dhRecurrent, l.gates.slice(first, count), l.transposed, &l.scratch)
 			addScaled(l.dh.slice(l.steps[t-1], count).Data, l.dhRecurrent.Data, 1)
 		}
 	}
 	e.run(weightKernel, l.Recurrent.grad, l.gates.slice(sequences, l.previous.Rows), l.previous)
 	e.affineBackward(&l.dx, l.Input.grad, l.Bias.grad, l.dProjected, l.x, l.Input.Matrix)
-}
-
-// cellBackward replaces a packed row's gates by the gradient before their
-// squashing, and dc, the gradient of c, by that of c′.
-func (l *LSTM) cellBackward(row int, before, dc []float32) {
-	n := l.size()
-	i, o, f, g := l.gatesOf(row)
-	before, dc, tanhC, dh := before[:n], dc[:n], l.tanhC.Row(row)[:n], l.dh.Row(row)[:n]
-	for j, t := range tanhC {
-		through := dh[j] * o[j]
-		d := dc[j] + through*(1-t*t)
-		di, df := d*i[j], d*f[j]
-		i[j], g[j] = di*g[j]*(1-i[j]), di*(1-g[j]*g[j])
-		o[j] = through * t * (1 - o[j])
-		f[j], dc[j] = df*before[j]*(1-f[j]), df
-	}
 }
 
 // LSTMPair is the layer of two LSTMs that run at once, with as many sequences and

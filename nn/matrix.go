@@ -18,10 +18,10 @@ type Matrix struct {
 func NewMatrix(rows, cols int) Matrix { return Matrix{rows, cols, make([]float32, rows*cols)} }
 
 // Row returns a view of row i.
-func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
+func (m *Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
 
 // slice returns a view of count rows, from row first.
-func (m Matrix) slice(first, count int) Matrix {
+func (m *Matrix) slice(first, count int) Matrix {
 	return Matrix{count, m.Cols, m.Data[first*m.Cols : (first+count)*m.Cols]}
 }
 
@@ -37,7 +37,7 @@ func (m *Matrix) zero(rows, cols int) {
 }
 
 // sumRows sets total to the sum of m's rows.
-func (m Matrix) sumRows(total []float32) {
+func (m *Matrix) sumRows(total []float32) {
 	clear(total)
 	for i := range m.Rows {
 		addScaled(total, m.Row(i), 1)

@@ -190,12 +190,7 @@ func (f *fit) fitSentiment(ctx context.Context) error {
 
 func (f *fit) fitNetwork(ctx context.Context, checkpoints string) error {
 	f.Network.Seed, f.Network.Log, f.Network.Checkpoints = f.Seed, f.Log, checkpoints
-	sentiment := f.model.TrainSentiment
-	trained, err := Network(ctx, f.model.Corpus, func(user, item, aspect string) (z, signed float32) {
-		var p [1]models.Prediction
-		sentiment.Model.Predict(p[:], sentiment.Users[user], sentiment.Items[item], []models.Aspect{sentiment.Model.Aspect(aspect)})
-		return float32(p[0].Z), float32(p[0].Sentiment)
-	}, f.Network)
+	trained, err := Network(ctx, f.model.Corpus, f.model.TrainSentiment.Z, f.Network)
 	if trained != nil {
 		f.model.Network, f.model.Vocabulary = trained.ONNX, trained.Vocabulary
 		f.model.Settings["network"], f.model.Metrics["network"] = trained.Settings, trained

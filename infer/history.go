@@ -1,0 +1,73 @@
+package infer
+
+import (
+	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/asc2v/prior"
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// History is a user's or an item's past use of opinions. A nil History is empty.
+type History = prior.History
+
+// History counts one user's or one item's mentions, for any number of queries to
+// this Ranker. It is safe for concurrent use.
+func (r *Ranker) History(mentions []corpus.Mention) *History {
+	if r.tables.Priors == nil {
+		return nil
+	}
+	mentions = prior.Spread(mentions, prior.MaxHistory)
+	sentences := make([]encode.Sentence, len(mentions))
+	for i, m := range mentions {
+		sentences[i] = r.tables.Mention(m, 0, 0)
+	}
+	return r.tables.Priors.History(sentences)
+}
+
+// Histories gives the History of any user or item of a corpus, and counts each when
+// it is first asked for. It is for one goroutine.
+type Histories struct {
+	ranker       *Ranker
+	mentions     []corpus.Mention
+	users, items map[string]*past
+}
+
+type past struct {
+	uncounted []int32 // indexes of mentions
+	history   *History
+}
+
+// Histories indexes the mentions of c.
+func (r *Ranker) Histories(c *corpus.Corpus) *Histories {
+	h := &Histories{r, c.Mentions, map[string]*past{}, map[string]*past{}}
+	note := func(owners map[string]*past, id string, mention int) {
+		if owners[id] == nil {
+			owners[id] = new(past)
+		}
+		owners[id].uncounted = append(owners[id].uncounted, int32(mention))
+	}
+	for i, m := range c.Mentions {
+		note(h.users, c.Reviews[m.Review].User, i)
+		note(h.items, c.Reviews[m.Review].Item, i)
+	}
+	return h
+}
+
+// User returns a user's History, which is nil for a stranger.
+func (h *Histories) User(id string) *History { return h.of(h.users[id]) }
+
+// Item is User for an item.
+func (h *Histories) Item(id string) *History { return h.of(h.items[id]) }
+
+func (h *Histories) of(p *past) *History {
+	if p == nil {
+		return nil
+	}
+	if p.uncounted != nil {
+		mentions := make([]corpus.Mention, len(p.uncounted))
+		for k, i := range p.uncounted {
+			mentions[k] = h.mentions[i]
+		}
+		*p = past{history: h.ranker.History(mentions)}
+	}
+	return p.history
+}
