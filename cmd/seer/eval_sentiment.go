@@ -2,9 +2,9 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"slices"
 
-	"github.com/google/renameio/v2"
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/bundle"
@@ -29,7 +29,7 @@ func evalSentimentCommand() *cli.Command {
 	}
 }
 
-func evalSentiment(c *cli.Context) (err error) {
+func evalSentiment(c *cli.Context) error {
 	sources := []string{"ratings", "tuples", "triples", "test-ratings", "import"}
 	score := scoreSentimentFiles
 	if c.IsSet("model") {
@@ -42,28 +42,18 @@ func evalSentiment(c *cli.Context) (err error) {
 	} else if !c.IsSet("ratings") {
 		return usagef("--model is needed, or else --ratings, --tuples and --triples; see `%s --help`", c.Command.HelpName)
 	}
-	var dump *renameio.PendingFile
-	if c.IsSet("dump") {
-		inputs := []string{c.String("model")}
-		for _, flag := range sources {
-			inputs = append(inputs, c.String(flag))
-		}
-		if dump, err = createOutput(c, "dump", inputs...); err != nil {
+	inputs := []string{c.String("model")}
+	for _, flag := range sources {
+		inputs = append(inputs, c.String(flag))
+	}
+	var s *eval.SentimentScores
+	if err := writeOutput(c, "dump", func(dump io.Writer) (err error) {
+		if s, err = score(c); err != nil {
 			return err
 		}
-		defer func() { _ = dump.Cleanup() }() // what it leaves is only a hidden file
-	}
-	s, err := score(c)
-	if err != nil {
+		return s.Dump(dump)
+	}, inputs...); err != nil {
 		return err
-	}
-	if dump != nil {
-		if err = s.Dump(dump); err == nil {
-			err = dump.CloseAtomicallyReplace()
-		}
-		if err != nil {
-			return fmt.Errorf("writing %s: %w", c.String("dump"), err)
-		}
 	}
 	return show(c, s, func(p *page) { describeSentiment(p, s) })
 }

@@ -12,8 +12,6 @@ package mter
 import (
 	"math"
 	"math/rand/v2"
-
-	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
 // The ranks of the factors.
@@ -25,6 +23,7 @@ const (
 )
 
 const (
+	tensorCount  = 3
 	cellsPerStep = 50 // of each tensor
 	pairsPerStep = 1000
 	pairWeight   = 10
@@ -54,6 +53,7 @@ type Trainer struct {
 	users, items, aspects, opinions *table
 	tensors                         []*tensor // the first is the sentiment's
 	ranking                         *ranking
+	sampler                         *sampler
 }
 
 // New returns a Trainer with random factors.
@@ -72,6 +72,7 @@ func New(d Data, seed uint64) *Trainer {
 		aspects:  newTable(d.Aspects+1, AspectRank, random),
 		opinions: newTable(d.Opinions, OpinionRank, random),
 	}
+	var all [][]entry
 	add := func(cells []Cell, outer, inner *table, ends func(Cell) (outer, inner int32)) {
 		if len(cells) == 0 {
 			return
@@ -81,41 +82,32 @@ func New(d Data, seed uint64) *Trainer {
 			o, i := ends(c)
 			entries[k] = entry{o, c.Aspect, i, c.Value}
 		}
-		t.tensors = append(t.tensors, newTensor(entries, outer, t.aspects, inner, random, rng.Uint64()))
+		all, t.tensors = append(all, entries), append(t.tensors, newTensor(outer, t.aspects, inner, random))
 	}
 	add(d.Sentiment, t.users, t.items, func(c Cell) (int32, int32) { return c.User, c.Item })
 	add(d.UserPraise, t.opinions, t.users, func(c Cell) (int32, int32) { return c.Opinion, c.User })
 	add(d.ItemPraise, t.opinions, t.items, func(c Cell) (int32, int32) { return c.Opinion, c.Item })
-	t.ranking = newRanking(t.tensors[0], int32(d.Aspects), rng.Uint64())
+	t.ranking, t.sampler = newRanking(t.tensors[0], int32(d.Aspects)), newSampler(d, all, seed)
 	return t
 }
 
 // Step samples cells and pairs, and takes one AdaGrad step on them. The result
 // does not depend on the number of threads.
 func (t *Trainer) Step() {
-	t.differentiate()
-	tables := [...]*table{t.items, t.users, t.aspects, t.opinions}
-	parallel.For(len(tables)+len(t.tensors), func(k int) {
-		if k < len(tables) {
-			tables[k].descend()
-		} else {
-			t.tensors[k-len(tables)].descend()
-		}
-	})
+	t.differentiate(t.sampler.next())
+	for _, factors := range [...]*table{t.users, t.items, t.aspects, t.opinions} {
+		factors.descend()
+	}
+	for _, x := range t.tensors {
+		x.descend()
+	}
 }
 
-// differentiate draws a step's samples and computes their gradients. Each task
-// has its own generator and buffers.
-func (t *Trainer) differentiate() {
-	t.ranking.contract()
-	parallel.For(shards+len(t.tensors), func(k int) {
-		if k < shards {
-			t.ranking.differentiate(&t.ranking.shards[k])
-		} else {
-			t.tensors[k-shards].differentiate()
-		}
-	})
-	t.ranking.expand()
+func (t *Trainer) differentiate(s *sample) {
+	for k, x := range t.tensors {
+		x.differentiate(&s.cells[k])
+	}
+	t.ranking.differentiate(s)
 }
 
 // User returns a row of U. It is valid until the next Step.

@@ -30,11 +30,11 @@ func (t *tensor) plain(outer, aspect, inner int32) (sum float64) {
 	return sum
 }
 
-// plainLoss is the loss on the last step's samples, with each pair's order taken from d.
-func (t *Trainer) plainLoss(d Data) (loss float64) {
-	for _, x := range t.tensors {
-		for k, target := range x.targets {
-			miss := x.plain(x.outer.rows[k], x.aspect.rows[k], x.inner.rows[k]) - float64(target)
+// plainLoss is the loss on a sample, with each pair's order taken from d.
+func (t *Trainer) plainLoss(d Data, s *sample) (loss float64) {
+	for k, x := range t.tensors {
+		for _, e := range s.cells[k] {
+			miss := x.plain(e.outer, e.aspect, e.inner) - float64(e.value)
 			loss += miss * miss
 		}
 	}
@@ -47,13 +47,10 @@ func (t *Trainer) plainLoss(d Data) (loss float64) {
 	for k := range int32(30) {
 		score[k/6][k%6] = t.tensors[0].plain(k/6, int32(d.Aspects), k%6)
 	}
-	for n := range t.ranking.shards {
-		s := &t.ranking.shards[n]
-		for k, u := range s.users.rows {
-			i, j := s.rated.rows[k], s.others.rows[k]
-			if order := max(-1, min(1, rating[u][i]-rating[u][j])); order != 0 {
-				loss += pairWeight * math.Log1p(math.Exp(-order*(score[u][i]-score[u][j])))
-			}
+	for k, u := range s.users {
+		i, j := s.rated[k], s.others[k]
+		if order := max(-1, min(1, rating[u][i]-rating[u][j])); order != 0 {
+			loss += pairWeight * math.Log1p(math.Exp(-order*(score[u][i]-score[u][j])))
 		}
 	}
 	return loss
@@ -65,14 +62,15 @@ func TestGradientsAgainstFiniteDifferences(t *testing.T) {
 	for range 3 {
 		trainer.Step()
 	}
-	trainer.differentiate()
+	s := trainer.sampler.next()
+	trainer.differentiate(s)
 	check := func(name string, x *float32, got float32) {
 		const step = 1.0 / 1024
 		was := *x
 		*x = was + step
-		up := trainer.plainLoss(d)
+		up := trainer.plainLoss(d, s)
 		*x = was - step
-		down := trainer.plainLoss(d)
+		down := trainer.plainLoss(d, s)
 		*x = was
 		if want := (up - down) / (2 * step); !(math.Abs(float64(got)-want) < 1e-2+1e-3*math.Abs(want)) {
 			t.Errorf("the gradient of %s is %v, want %v", name, got, want)

@@ -1,10 +1,6 @@
 package mter
 
-import (
-	"math/rand/v2"
-
-	"github.com/seer-toolkit/seer/models/internal/kernel"
-)
+import "github.com/seer-toolkit/seer/models/internal/kernel"
 
 // slab is the part of a core that belongs to one outer factor.
 const slab = AspectRank * width
@@ -19,20 +15,15 @@ type entry struct {
 // matrix G of outer × (aspect, inner), a cell's prediction is xᵀG(a ⊗ y), so a
 // step's cells take three matrix products.
 type tensor struct {
-	entries              []entry
-	rng                  *rand.Rand
 	outer, aspect, inner *batch
-	targets              [cellsPerStep]float32
 
 	core, squares, grad, transposed [width * slab]float32
 	// A row of partial is xᵀG, and a row of spread is the loss's slope times a ⊗ y.
 	partial, spread []float32
 }
 
-func newTensor(entries []entry, outer, aspects, inner *table, random func([]float32), seed uint64) *tensor {
+func newTensor(outer, aspects, inner *table, random func([]float32)) *tensor {
 	t := &tensor{
-		entries: entries,
-		rng:     rand.New(rand.NewPCG(seed, 0)),
 		outer:   outer.newBatch(cellsPerStep),
 		aspect:  aspects.newBatch(cellsPerStep),
 		inner:   inner.newBatch(cellsPerStep),
@@ -45,12 +36,11 @@ func newTensor(entries []entry, outer, aspects, inner *table, random func([]floa
 	return t
 }
 
-// differentiate samples cells, and leaves the gradient of their summed squared
-// error in grad and the three batches.
-func (t *tensor) differentiate() {
-	for k := range cellsPerStep {
-		e := t.entries[t.rng.IntN(len(t.entries))]
-		t.outer.rows[k], t.aspect.rows[k], t.inner.rows[k], t.targets[k] = e.outer, e.aspect, e.inner, e.value
+// differentiate leaves the gradient of the cells' summed squared error in grad
+// and the three batches.
+func (t *tensor) differentiate(cells *[cellsPerStep]entry) {
+	for k, e := range cells {
+		t.outer.rows[k], t.aspect.rows[k], t.inner.rows[k] = e.outer, e.aspect, e.inner
 	}
 	t.outer.gather()
 	t.aspect.gather()
@@ -59,7 +49,7 @@ func (t *tensor) differentiate() {
 	kernel.Product(t.partial, t.outer.values, t.core[:], rows, rank, slab, width, 1)
 	clear(t.inner.grads)
 	clear(t.spread)
-	for k, target := range t.targets {
+	for k, e := range cells {
 		a, y := at(t.aspect.values, k)[:AspectRank], at(t.inner.values, k)
 		byAspect, byInner := at(t.aspect.grads, k), at(t.inner.grads, k)
 		for q, factor := range a {
@@ -67,7 +57,7 @@ func (t *tensor) differentiate() {
 			byAspect[q] = kernel.Dot(row, y)
 			kernel.Axpy(byInner, factor, row)
 		}
-		slope := 2 * (kernel.Dot(byInner, y) - target)
+		slope := 2 * (kernel.Dot(byInner, y) - e.value)
 		for q, factor := range a {
 			kernel.Axpy(at(t.spread, k*AspectRank+q), slope*factor, y)
 		}
