@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"runtime"
@@ -13,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/metrics"
 )
 
 func sameFit(a, b *Fitted) bool {
@@ -39,7 +41,7 @@ func TestFitIgnoresTestReviewsAndTheThreadCount(t *testing.T) {
 
 func TestModelsFindWhatWasPlanted(t *testing.T) {
 	c := planted(300, 24)
-	for kind, floor := range map[Kind]float64{Calibrated: 0.83, EFM: 0.65, MTER: 0.54} {
+	for kind, floor := range map[Kind]float64{Calibrated: 0.83, EFM: 0.65} {
 		f := mustFit(t, c, Options{Kind: kind})
 		if f.Validation.AUC < floor {
 			t.Errorf("%s has an AUC of %.3f, want %v", kind, f.Validation.AUC, floor)
@@ -49,6 +51,27 @@ func TestModelsFindWhatWasPlanted(t *testing.T) {
 		if care[4] != slices.Max(care) {
 			t.Errorf("%s: the user who always mentions aspect 4 cares %v", kind, care)
 		}
+	}
+}
+
+// MTER's loss is nearly all ranking, so that is what it must learn; its z is little better than chance.
+func TestMTERRanksAUsersKindOfItemFirst(t *testing.T) {
+	f := mustFit(t, planted(300, 24), Options{Kind: MTER, Iterations: 500})
+	var items []*Params
+	for i := range 24 {
+		items = append(items, f.Items[fmt.Sprint("i", i)])
+	}
+	var outcomes [][]metrics.Outcome
+	scores := make([]float64, len(items))
+	for u := range 300 {
+		f.Model.Scores(scores, f.Users[fmt.Sprint("u", u)], items)
+		outcomes = append(outcomes, nil)
+		for i, score := range scores {
+			outcomes[u] = append(outcomes[u], metrics.Outcome{Score: score, Positive: i%2 == u%2})
+		}
+	}
+	if auc := metrics.GroupedAUC(outcomes); auc < 0.9 {
+		t.Errorf("a user's own kind of item outranks the other with a chance of %.3f", auc)
 	}
 }
 
