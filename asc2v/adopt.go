@@ -29,6 +29,14 @@ func (n *Network) Adopt(file []byte, from *encode.Vocabulary) (words, aspects in
 		theirs := matrix(s.table.Name, len(from.Words), s.table.Cols)
 		words = matchRows(v.Words, from.Word, func(ours, their int) { copy(s.table.Row(ours), theirs.Row(their)) })
 	}
+	if h, ok := n.head.(*sampledHead); ok { // whose vectors were exported for the opinions alone, at length 1
+		theirs := matrix(opinionsName, len(from.Polarity), h.sampled.Table.Cols)
+		matchRows(v.Words, from.Word, func(ours, their int) {
+			if k, ok := from.Opinion(int32(their)); ok {
+				copy(h.sampled.Table.Row(ours), theirs.Row(int(k)))
+			}
+		})
+	}
 	for _, p := range whole {
 		copy(p.Data, matrix(p.Name, p.Rows, p.Cols).Data)
 	}

@@ -5,18 +5,22 @@ import (
 	"github.com/seer-toolkit/seer/nn"
 )
 
-// batch names the first dimension of every input and output.
-const batch = "batch"
+// Names in the ONNX file: of the first dimension of every input and output, and of
+// the matrix that has a row for each opinion.
+const (
+	batchName    = "batch"
+	opinionsName = "opinion_vectors"
+)
 
 // Export returns the network as an ONNX file, for batches of any size and
 // length. docs/onnx.md describes its inputs and outputs.
 func (n *Network) Export() ([]byte, error) {
 	w := nn.NewWriter("asc2v")
 	var words, lengths [2]string
-	words[left], lengths[left] = w.IntInput(encode.LeftInput, batch, "left_steps"), w.IntInput(encode.LeftLengthInput, batch)
-	words[right], lengths[right] = w.IntInput(encode.RightInput, batch, "right_steps"), w.IntInput(encode.RightLengthInput, batch)
-	around := n.exportAround(w, w.IntInput(encode.WordsInput, batch, "word_count"))
-	start := n.start.export(w, w.IntInput(encode.AspectInput, batch), w.FloatInput(encode.SentimentInput, batch))
+	words[left], lengths[left] = w.IntInput(encode.LeftInput, batchName, "left_steps"), w.IntInput(encode.LeftLengthInput, batchName)
+	words[right], lengths[right] = w.IntInput(encode.RightInput, batchName, "right_steps"), w.IntInput(encode.RightLengthInput, batchName)
+	around := n.exportAround(w, w.IntInput(encode.WordsInput, batchName, "word_count"))
+	start := n.start.export(w, w.IntInput(encode.AspectInput, batchName), w.FloatInput(encode.SentimentInput, batchName))
 
 	var features []string
 	first := w.Op("Unsqueeze", nil, start, w.Axis(0))
@@ -35,14 +39,14 @@ func (n *Network) Export() ([]byte, error) {
 	vectors, bias := n.head.opinions()
 	score := func(x string) string {
 		return w.Op("Gemm", nn.Attributes{"transB": 1}, x,
-			w.Floats("opinion_vectors", vectors.Data, vectors.Rows, vectors.Cols), w.Floats("opinion_bias", bias.Data, 1, bias.Cols))
+			w.Floats(opinionsName, vectors.Data, vectors.Rows, vectors.Cols), w.Floats("opinion_bias", bias.Data, 1, bias.Cols))
 	}
 	if n.shape.Recipe == Paper {
-		w.Output(encode.ScoresOutput, score(w.Op("LpNormalization", nil, context)), batch, vectors.Rows)
+		w.Output(encode.ScoresOutput, score(w.Op("LpNormalization", nil, context)), batchName, vectors.Rows)
 	} else {
-		w.Output(encode.ScoresOutput, w.Op("LogSoftmax", nil, score(context)), batch, vectors.Rows)
+		w.Output(encode.ScoresOutput, w.Op("LogSoftmax", nil, score(context)), batchName, vectors.Rows)
 	}
-	w.Output(encode.SentenceOutput, around, batch, n.shape.Embedding)
+	w.Output(encode.SentenceOutput, around, batchName, n.shape.Embedding)
 	return w.Bytes()
 }
 

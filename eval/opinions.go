@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -117,9 +118,10 @@ func Opinions(ctx context.Context, b *bundle.Bundle, opts OpinionOptions) (*Opin
 	tables, train := ranker.Tables(), c.Only(corpus.Train)
 	s := &OpinionScores{Recipe: tables.Recipe, Context: string(tables.Context), Candidates: len(tables.Opinions())}
 	var settings models.Settings
-	if err := json.Unmarshal(b.Manifest.Settings["sentiment"], &settings); err == nil {
-		s.Sentiment = string(settings.Kind)
+	if err := json.Unmarshal(b.Manifest.Settings["sentiment"], &settings); err != nil {
+		return nil, fmt.Errorf("the manifest's sentiment settings: %w", err)
 	}
+	s.Sentiment = string(settings.Kind)
 	histories := ranker.Histories(train)
 	report := opts.Log.Step("ranking opinions", "sentences")
 	for part := range slices.Chunk(tests, opinionChunk) {

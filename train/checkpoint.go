@@ -4,15 +4,18 @@ import (
 	"bufio"
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 )
@@ -30,8 +33,8 @@ type checkpoint struct {
 
 // origin says what a training started from. Only the same can be resumed.
 type origin struct {
-	Settings string `json:"settings"`
-	Seed     uint64 `json:"seed"`
+	Settings map[string]any `json:"settings"`
+	Seed     uint64         `json:"seed"`
 	// Data is a digest of the encoded sentences and of the model started from.
 	Data string `json:"data"`
 }
@@ -65,26 +68,47 @@ func (l *loop) openCheckpoint() (*checkpoint, error) {
 	return c, nil
 }
 
-func (l *loop) origin() (origin, error) {
+func (l *loop) origin() (o origin, err error) {
 	digest := sha256.New()
-	var errs [3]error
-	errs[0] = json.NewEncoder(digest).Encode(l.data.vocabulary)
 	var line []byte
 	for _, part := range [][]lesson{l.data.train, l.data.validation} {
 		for _, s := range part {
 			line = fmt.Appendln(line[:0], len(part), len(s.Tokens), s.Slot, s.Aspect, s.Z, s.Sentiment, s.polarity)
-			if line, errs[1] = binary.Append(line, binary.LittleEndian, s.Tokens); errs[1] != nil {
-				return origin{}, errs[1]
+			for _, token := range s.Tokens {
+				line = binary.AppendVarint(line, int64(token))
 			}
 			digest.Write(line)
 		}
 	}
-	if init := l.opts.Init; init != nil {
-		digest.Write(init.ONNX)
+	if start := l.opts.Init; start != nil {
+		digest.Write(start.ONNX)
 	}
-	var settings []byte
-	settings, errs[2] = json.Marshal(l.opts.NetworkSettings)
-	return origin{string(settings), l.opts.Seed, fmt.Sprintf("%x", digest.Sum(nil))}, errors.Join(errs[:]...)
+	if err := json.NewEncoder(digest).Encode(l.data.vocabulary); err != nil {
+		return o, err
+	}
+	o.Seed, o.Data = l.opts.Seed, hex.EncodeToString(digest.Sum(nil))
+	settings, err := json.Marshal(l.opts.NetworkSettings)
+	return o, errors.Join(err, json.Unmarshal(settings, &o.Settings))
+}
+
+// differences returns an error that says how the origin of a checkpoint is not o.
+func (o origin) differences(theirs origin) error {
+	var found []string
+	if theirs.Seed != o.Seed {
+		found = append(found, fmt.Sprintf("seed %d, not %d", theirs.Seed, o.Seed))
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
+		if theirs.Settings[name] != o.Settings[name] {
+			found = append(found, fmt.Sprintf("%s %v, not %v", name, theirs.Settings[name], o.Settings[name]))
+		}
+	}
+	if theirs.Data != o.Data && found == nil { // which the seed and settings can change too
+		found = append(found, "other data")
+	}
+	if found == nil {
+		return nil
+	}
+	return fmt.Errorf("it was made with %s", strings.Join(found, "; "))
 }
 
 func (c *checkpoint) numbers() []any {
@@ -137,13 +161,8 @@ func (c *checkpoint) load() error {
 	if err := errors.Join(err, json.Unmarshal(line, &header)); err != nil {
 		return damaged(errors.New("its first line is not a header"))
 	}
-	switch {
-	case header.Seed != c.made.Seed:
-		return fmt.Errorf("it was made with seed %d, not %d", header.Seed, c.made.Seed)
-	case header.Settings != c.made.Settings:
-		return fmt.Errorf("it was made with other settings: %s, not %s", header.Settings, c.made.Settings)
-	case header.Data != c.made.Data:
-		return errors.New("it was made from other data")
+	if err := c.made.differences(header.origin); err != nil {
+		return err
 	}
 	sum.Write(line)
 	for _, numbers := range c.numbers() {

@@ -59,8 +59,8 @@ type NetworkValidation struct {
 type Sentiment = func(user, item, aspect string) (z, signed float32)
 
 // Network trains ASC2V on the Train mentions of c, and stops early on its scored
-// Validation mentions. It never reads the Test ones, and sentiment must have
-// been fitted without either.
+// Validation mentions. It never reads the Test ones, and neither may sentiment
+// have been fitted to them.
 //
 // If the loss stops being a number, the error wraps ErrDiverged and comes with the
 // best network until then, provided that an epoch was finished.

@@ -15,6 +15,8 @@ import (
 const (
 	// scoreBatch is how many validation sentences are scored at once.
 	scoreBatch = 256
+	// minValidation is the fewest sentences whose MRR says more than luck does.
+	minValidation = 50
 	// recallDepth is the k of Recall@k.
 	recallDepth = 10
 	// averageEvery is how many steps pass between updates of the averaged weights.
@@ -135,7 +137,7 @@ func (l *loop) updateAverage() {
 }
 
 // judge validates the averaged weights, keeps them if they are the best, and adds
-// the epoch to the curve. With nothing to validate on, the latest are the best.
+// the epoch to the curve. With too little to validate on, the latest are the best.
 func (l *loop) judge(ctx context.Context, e Epoch) error {
 	l.average.Swap()
 	defer l.average.Swap()
@@ -150,7 +152,7 @@ func (l *loop) judge(ctx context.Context, e Epoch) error {
 		return l.diverged(e.Epoch)
 	}
 	e.MRR, e.Recall = metrics.MRR(ranks), metrics.RecallAt(ranks, recallDepth)
-	if l.BestEpoch == 0 || e.MRR >= l.Curve[l.BestEpoch-1].MRR {
+	if l.BestEpoch == 0 || len(ranks) < minValidation || e.MRR > l.Curve[l.BestEpoch-1].MRR {
 		l.BestEpoch = e.Epoch
 		l.best.Approach(1)
 	}

@@ -23,6 +23,7 @@ const (
 	maxWidth   = 4096
 	maxBatch   = 4096
 	maxDropout = 0.9
+	maxDecay   = 10
 )
 
 // NetworkSettings is everything that decides a network's weights besides its data
@@ -84,7 +85,7 @@ func (s NetworkSettings) Check() error {
 		errs = append(errs, fmt.Errorf("learning rate %v is not a positive number", s.Rate))
 	}
 	if s.WeightDecay != nil {
-		within("weight decay", *s.WeightDecay, 0, 10)
+		within("weight decay", *s.WeightDecay, 0, maxDecay)
 	}
 	if s.Dropout != nil {
 		within("dropout", *s.Dropout, 0, maxDropout)

@@ -62,7 +62,7 @@ func (m *Model) Fit(ctx context.Context, cases []Case, random *rand.Rand) error 
 			}
 			mass = fitMemory*mass + 1
 			for f, g := range ascent {
-				if squares[f] = fitMemory*squares[f] + float64(g*g); squares[f] > 0 {
+				if squares[f] = fitMemory*squares[f] + float64(g)*float64(g); squares[f] > 0 {
 					w[f] += g * float32(fitRate*(1-done/float64(len(order)))/math.Sqrt(squares[f]/mass))
 				}
 			}
