@@ -86,6 +86,11 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 	if len(s.Cases) == 0 {
 		return nil, fmt.Errorf("the model has no %s review with a sentence to score; train it on more reviews, or with a larger %[1]s share in --split", split)
 	}
+	for _, one := range s.Cases {
+		if !e.library.Has(one.Item) {
+			s.NewItemReviews++
+		}
+	}
 	methods, err := e.prepare(ctx, opts.Methods, s)
 	if err != nil {
 		return nil, err

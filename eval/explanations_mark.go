@@ -46,6 +46,8 @@ type marker struct {
 	*Case
 	reference []string
 	topics    []topic
+	// keys holds the hierarchy.Key of each phrase so far, since the answers share most words.
+	keys map[string]string
 }
 
 // topic is one demanded aspect.
@@ -59,7 +61,7 @@ type topic struct {
 }
 
 func newMarker(c *Case, tree *hierarchy.Tree) *marker {
-	m := &marker{Case: c, reference: metrics.Words(paragraph(c.Reference))}
+	m := &marker{Case: c, reference: metrics.Words(paragraph(c.Reference)), keys: map[string]string{}}
 	for _, aspect := range c.Aspects() {
 		words := plainWords(aspect)
 		m.topics = append(m.topics, topic{
@@ -75,10 +77,16 @@ func plainWords(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
 }
 
-// namedIn reports whether some of a sentence's words spell the topic.
-func (t *topic) namedIn(words []string) bool {
+// spells reports whether some of a sentence's words spell a topic.
+func (m *marker) spells(words []string, t *topic) bool {
 	for i := 0; t.words > 0 && i+t.words <= len(words); i++ {
-		if hierarchy.Key(strings.Join(words[i:i+t.words], " ")) == t.key {
+		phrase := strings.Join(words[i:i+t.words], " ")
+		key, known := m.keys[phrase]
+		if !known {
+			key = hierarchy.Key(phrase)
+			m.keys[phrase] = key
+		}
+		if key == t.key {
 			return true
 		}
 	}
@@ -136,7 +144,7 @@ func (m *marker) coverage(sentences []baseline.Sentence) (byWord, byHierarchy fl
 		for i, t := range m.topics {
 			_, same := claim(s, t.names)
 			_, part := claim(s, t.parts)
-			if t.namedIn(words) {
+			if m.spells(words, &t) {
 				narrow, broad = append(narrow, i), append(broad, i)
 			} else if same || part {
 				broad = append(broad, i)

@@ -16,9 +16,11 @@ import (
 type ExplanationScores struct {
 	Split string `json:"split"`
 	// Reviews counts the cases, and ExactReviews those that are Exact.
-	Reviews      int                      `json:"reviews"`
-	ExactReviews int                      `json:"exact_reviews"`
-	Methods      map[string]*MethodScores `json:"methods"`
+	Reviews      int `json:"reviews"`
+	ExactReviews int `json:"exact_reviews"`
+	// NewItemReviews counts those whose item has no train sentence at all.
+	NewItemReviews int                      `json:"new_item_reviews"`
+	Methods        map[string]*MethodScores `json:"methods"`
 	// Solvers is the paper's Table 3, if both of its methods were run.
 	Solvers *SolverScores `json:"solvers,omitempty"`
 	// Deltas is its Table 4: the ROUGE-L of PaperILP under each δ that was run.

@@ -60,6 +60,9 @@ func runEvalExplanations(c *cli.Context) error {
 
 func describeExplanations(p *page, s *eval.ExplanationScores) {
 	p.line("All %d %s reviews. One with no explanation scores 0, and no baseline has more sentences than %s.", s.Reviews, s.Split, eval.Product)
+	if s.NewItemReviews > 0 {
+		p.line("%d are of an item that has no train sentence, so there is nothing to select for them.", s.NewItemReviews)
+	}
 	describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return &m.Figures })
 	p.line("")
 	p.line("The %d whose item has a train sentence on a demanded aspect", s.ExactReviews)
@@ -70,7 +73,7 @@ func describeExplanations(p *page, s *eval.ExplanationScores) {
 		describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return m.FullLength })
 	}
 	p.line("")
-	p.line("p: that %s is ahead on ROUGE-L, by a one-tailed paired t-test. Words and reviews: of one explanation.", eval.Product)
+	p.line("+tree: coverage with the hierarchy. p: one-tailed paired t-test that %s is ahead on ROUGE-L. Words, reviews: in one explanation.", eval.Product)
 	for _, reason := range s.Skipped {
 		p.line("Not run: %s.", reason)
 	}

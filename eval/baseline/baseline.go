@@ -121,6 +121,9 @@ func (it *item) add(review []Sentence) {
 	it.reviews = append(it.reviews, indexes)
 }
 
+// Has reports whether an item has any sentence.
+func (l *Library) Has(item string) bool { return l.items[item] != nil }
+
 // Candidates counts an item's sentences with an opinion of the very aspect.
 func (l *Library) Candidates(item, aspect string) int {
 	if it := l.items[item]; it != nil {
