@@ -195,9 +195,9 @@ func (f *findings) Details() []table {
 		t := table{
 			Title: title,
 			Columns: []string{
-				"coverage", "ROUGE-1", "ROUGE-2", "ROUGE-L", "p", "BLEU", "polarity agreement", "polarity recall", "distinct", "answered", "words", "reviews used",
+				"coverage", "ROUGE-1", "ROUGE-2", "ROUGE-L", "p", "BLEU", "polarity", "its recall", "distinct", "answered", "words", "reviews",
 			},
-			Note: "p is that of " + eval.Product + " being ahead on ROUGE-L. Distinct, words and reviews used are of the explanations that are not empty.",
+			Note: "p is that of " + eval.Product + " being ahead on ROUGE-L. Polarity is the agreement. Distinct, words and reviews are of the explanations that are not empty.",
 		}
 		for _, name := range s.Names {
 			m, p := of(s.Methods[name]), missing
