@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unicode"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
@@ -124,25 +123,13 @@ func (it *item) mentioning(aspect string) (found []candidate) {
 	for _, s := range it.withWord()[hierarchy.Key(parts[len(parts)-1])] {
 		for i := 0; i+len(parts) <= len(s.words); i++ {
 			if phrase := strings.Join(s.words[i:i+len(parts)], " "); hierarchy.Key(phrase) == key {
-				span := findWords(s.text, phrase)
+				span := corpus.FindWords(s.text, phrase)
 				found = append(found, candidate{mention: s.mentionNearest(span), via: ViaMention, aspectSpan: span})
 				break
 			}
 		}
 	}
 	return found
-}
-
-// findWords returns the first place where text has a lower-case phrase as whole
-// words, or the zero Span.
-func findWords(text, phrase string) corpus.Span {
-	letter := func(at int) bool { return at >= 0 && at < len(text) && unicode.IsLetter(rune(text[at])) }
-	for start, end := 0, len(phrase); end <= len(text); start, end = start+1, end+1 {
-		if strings.EqualFold(text[start:end], phrase) && !letter(start-1) && !letter(end) {
-			return corpus.Span{Start: start, End: end}
-		}
-	}
-	return corpus.Span{}
 }
 
 // mentionNearest returns the sentence's mention whose opinion is closest to a place.

@@ -128,7 +128,7 @@ func Opinions(ctx context.Context, b *bundle.Bundle, opts OpinionOptions) (*Opin
 		queries, opinions := make([]infer.Query, len(part)), make([]string, len(part))
 		for i, m := range part {
 			r := &c.Reviews[m.Review]
-			q := infer.Query{Text: m.Text, Slot: m.OpinionSpan, Aspect: m.Aspect, User: histories.User(r.User), Item: histories.Item(r.Item)}
+			q := infer.Query{Text: m.Text, Slot: m.Slot(), Aspect: m.Aspect, User: histories.User(r.User), Item: histories.Item(r.Item)}
 			q.Z, q.Sentiment = sentiment.Z(r.User, r.Item, m.Aspect)
 			queries[i], opinions[i] = q, m.Opinion
 			s.slots = append(s.slots, opinionSlot{r.User, r.Item, m.Aspect, m.Opinion})

@@ -123,9 +123,10 @@ func (d *lessons) counts() []float64 {
 // incidental places.
 func (d *lessons) plan(random *rand.Rand) [][]place {
 	var places []place
+	steers := d.settings.Recipe == asc2v.Fast && d.settings.Context == encode.ASC2V
 	for i, l := range d.train {
 		places = append(places, place{int32(i), int32(l.Slot)})
-		if l.polarity < 0 && d.settings.Recipe == asc2v.Fast { // twice: complaints are few, and steering rests on them
+		if l.polarity < 0 && steers { // twice: complaints are few, and steering rests on them
 			places = append(places, places[len(places)-1])
 		}
 	}

@@ -69,6 +69,11 @@ func TestSidesEndBesideTheSlot(t *testing.T) {
 	if got := v.spell(v.Mention(kettles[2], 0, 0).Tokens); got != "a|well_made|" {
 		t.Errorf("a phrase became %q", got)
 	}
+	unplaced := kettles[2]
+	unplaced.OpinionSpan = corpus.Span{}
+	if got := v.spell(v.Mention(unplaced, 0, 0).Tokens); got != "a|well_made|" {
+		t.Errorf("a phrase with no position became %q", got)
+	}
 	if s := v.Sentence("the lid is good", corpus.Span{}, "lid", 0, 0); !slices.Equal(s.Tokens, []int32{Unknown}) {
 		t.Errorf("a sentence with no slot kept %q, which gives its opinion away", v.spell(s.Tokens))
 	}

@@ -39,7 +39,7 @@ func (v *Vocabulary) Sentence(text string, slot corpus.Span, aspect string, z, s
 
 // Mention encodes a mention, with its opinion in the slot.
 func (v *Vocabulary) Mention(m corpus.Mention, z, signed float32) Sentence {
-	s := v.Sentence(m.Text, m.OpinionSpan, m.Aspect, z, signed)
+	s := v.Sentence(m.Text, m.Slot(), m.Aspect, z, signed)
 	s.Tokens[s.Slot] = v.Word(m.Opinion)
 	return s
 }
