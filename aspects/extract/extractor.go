@@ -41,42 +41,58 @@ func New(learnt Learnt) *Extractor {
 	return &Extractor{learnt, lexicon.English().With(learnt.Custom)}
 }
 
-// Mentions returns the mentions of a review, in order. An opinion that names no
-// aspect has an empty Aspect.
+// Mentions returns the mentions of an unrated review, in order. An opinion that
+// names no aspect has an empty Aspect.
 func (e *Extractor) Mentions(text string) []corpus.Mention {
-	return e.resolve(text, parse.Text(e.words, text).Candidates)
+	return e.resolve(text, parse.Text(e.words, text).Candidates, unknown)
+}
+
+// verdict is a candidate with its aspect and sign settled.
+type verdict struct {
+	parse.Candidate
+	aspect, opinion parse.Words
+}
+
+// settle returns the verdict of a candidate, if it gives one.
+func (e *Extractor) settle(c parse.Candidate) (v verdict, ok bool) {
+	aspect, opinion, ok := e.choose(c)
+	vetoes := e.learnt.Custom.NotOpinions
+	if !ok || slices.Contains(vetoes, opinion.Name) || slices.Contains(vetoes, c.Base) {
+		return v, false
+	}
+	if c.Relative {
+		if c.Polarity = e.effect(useOf(c, aspect.Name)); c.Polarity == 0 {
+			return v, false
+		}
+	}
+	if c.Negated {
+		c.Polarity = -c.Polarity
+	}
+	return verdict{c, aspect, opinion}, true
 }
 
 // resolve turns those of a text's candidates that are verdicts into mentions.
-func (e *Extractor) resolve(text string, candidates []parse.Candidate) []corpus.Mention {
+func (e *Extractor) resolve(text string, candidates []parse.Candidate, reviewer mood) []corpus.Mention {
+	verdicts := make([]verdict, 0, len(candidates))
+	for _, c := range candidates {
+		if v, ok := e.settle(c); ok {
+			verdicts = append(verdicts, v)
+		}
+	}
 	var mentions []corpus.Mention
 	sentence := 0 // where the mentions of the current sentence start
-	for _, c := range candidates {
-		aspect, opinion, ok := e.choose(c)
-		vetoes := e.learnt.Custom.NotOpinions
-		if !ok || slices.Contains(vetoes, opinion.Name) || slices.Contains(vetoes, c.Base) {
-			continue
-		}
-		polarity := c.Polarity
-		if c.Relative {
-			if polarity = e.effect(useOf(c, aspect.Name)); polarity == 0 {
-				continue
-			}
-		}
-		if c.Negated {
-			polarity = -polarity
-		}
-		if len(mentions) == 0 || mentions[sentence].Offset != c.Sentence.Start {
+	for _, v := range reviewer.believe(verdicts) {
+		if len(mentions) == 0 || mentions[sentence].Offset != v.Sentence.Start {
 			sentence = len(mentions)
 		}
 		m := corpus.Mention{
-			Offset: c.Sentence.Start, Aspect: aspect.Name, Opinion: opinion.Name, Polarity: polarity, Negated: c.Negated,
-			AspectSpan: within(c.Sentence, aspect.Span), OpinionSpan: within(c.Sentence, opinion.Span),
+			Offset: v.Sentence.Start, Aspect: v.aspect.Name, Opinion: v.opinion.Name, Polarity: v.Polarity, Negated: v.Negated,
+			AspectSpan: within(v.Sentence, v.aspect.Span), OpinionSpan: within(v.Sentence, v.opinion.Span),
 		}
 		if sentence < len(mentions) {
 			m.Text = mentions[sentence].Text
 		} else {
-			m.Text = strings.Clone(c.Sentence.Of(text)) // so as not to keep the whole review in memory
+			m.Text = strings.Clone(v.Sentence.Of(text)) // so as not to keep the whole review in memory
 		}
 		if !slices.Contains(mentions[sentence:], m) {
 			mentions = append(mentions, m)

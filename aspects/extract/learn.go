@@ -71,7 +71,7 @@ func (t *tally) add(review int, found parse.Review) {
 		}
 		count.items[r.Item] = true
 	}
-	if r.Rated && r.Split == corpus.Train {
+	if teaches(r) {
 		t.ratings.add(found.Candidates, t.ranks[r.Rating])
 	}
 	for _, name := range found.Names {

@@ -94,7 +94,7 @@ type ratings struct {
 func ranksOf(reviews []corpus.Review) map[float64]float64 {
 	ranks, total := map[float64]float64{}, 0.0
 	for _, r := range reviews {
-		if r.Rated && r.Split == corpus.Train {
+		if teaches(&r) {
 			ranks[r.Rating]++
 			total++
 		}

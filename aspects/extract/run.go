@@ -120,7 +120,7 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	if _, err := spool.Seek(0, io.SeekStart); err != nil {
 		return nil, spoolError(err)
 	}
-	summary, err := extractor.emitAll(ctx, each, gob.NewDecoder(bufio.NewReader(spool)), emit)
+	summary, err := extractor.emitAll(ctx, each, moods(reviews), gob.NewDecoder(bufio.NewReader(spool)), emit)
 	if err != nil {
 		return nil, err
 	}
@@ -196,7 +196,7 @@ func (n names) intern(name string) string {
 }
 
 // emitAll resolves the candidates that were spooled for each text.
-func (e *Extractor) emitAll(ctx context.Context, each texts, spool *gob.Decoder, emit func(corpus.Mention) error) (Summary, error) {
+func (e *Extractor) emitAll(ctx context.Context, each texts, moods []mood, spool *gob.Decoder, emit func(corpus.Mention) error) (Summary, error) {
 	var s Summary
 	var shard []parse.Review
 	aspects, opinions := names{}, names{}
@@ -208,7 +208,7 @@ func (e *Extractor) emitAll(ctx context.Context, each texts, spool *gob.Decoder,
 			}
 		}
 		before := s.Mentions
-		for _, m := range e.resolve(text, shard[0].Candidates) {
+		for _, m := range e.resolve(text, shard[0].Candidates, moods[review]) {
 			if m.Aspect == "" {
 				s.Unattached++
 			} else {

@@ -49,7 +49,7 @@ func rated(rating float64, split corpus.Split) corpus.Review {
 }
 
 func TestTrainRatingsDecideRelativeAdjectives(t *testing.T) {
-	const text = "The skillet is heavy. The lid is heavy. The sleeve is long. The hose is long."
+	const text = "The skillet is heavy; the lid is heavy; the sleeve is long; the hose is long."
 	const unlearnt = "skillet heavy-, lid heavy-, sleeve long+, hose long+"
 	for _, c := range []struct {
 		low, high float64
@@ -166,7 +166,7 @@ func TestExtractorAgreesWithItsRunOnRealReviews(t *testing.T) {
 	e := New(result.Learnt)
 	err = in.Texts(t.Context(), func(review int, text string) error {
 		checkMentions(t, text, emitted[review])
-		if got := e.Mentions(text); !reflect.DeepEqual(got, emitted[review]) {
+		if got := e.Mentions(text); in.Reviews[review].Split != corpus.Train && !reflect.DeepEqual(got, emitted[review]) {
 			return fmt.Errorf("review %d: alone %s, in the run %s", review, brief(got), brief(emitted[review]))
 		}
 		return nil

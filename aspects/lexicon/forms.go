@@ -10,7 +10,7 @@ func (l Lexicon) addForms(word string, e Entry) {
 	first, _, _ := strings.Cut(word, "_")
 	rest := word[len(first):]
 	switch {
-	case e.Is(Liking | Behaviour | Duty | Property | Giving):
+	case e.Is(Liking | Behaviour | Duty | Property | Giving | Action):
 		for _, ending := range []string{"s", "ed", "ing"} {
 			for _, form := range inflect(first, ending) {
 				l.add(form+rest, e)
@@ -41,9 +41,9 @@ func (l Lexicon) derive(word string) {
 			}
 		}
 	}
-	if e.Is(Adjective) || word == "quiet" {
-		adverb := Entry{Class: Adverb, Polarity: e.Polarity, Base: word}
-		l.add(adverbOf(word), adverb)
+	// "Simply" and "fairly" do not say what "simple" and "fair" do.
+	if adverb := adverbOf(word); (e.Is(Adjective) || word == "quiet") && !l[adverb].Is(Degree) {
+		l.add(adverb, Entry{Class: Adverb, Polarity: e.Polarity, Base: word})
 	}
 	if len(word) > maxInflected {
 		return

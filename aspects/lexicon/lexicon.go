@@ -43,6 +43,8 @@ const (
 	Effort
 	Nuisance
 	Reporting
+	Grievance
+	Action
 
 	// The classes of opinions.
 	Adjective
@@ -68,7 +70,7 @@ const Opinions = Adjective | Relative | Feeling | Adverb | Liking | Behaviour | 
 
 // sections names the classes, in their order.
 const sections = "copula linking auxiliary modal negator degree contrast subordinator unreal excluding foreign vague quantity " +
-	"whole irrelevant property handling ambiguous term giving hedge effort nuisance reporting " +
+	"whole irrelevant property handling ambiguous term giving hedge effort nuisance reporting grievance action " +
 	"adjective relative feeling adverb liking behaviour duty rivalry noun"
 
 // Entry is what is known of a word, or of a phrase joined by "_".

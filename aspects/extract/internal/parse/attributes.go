@@ -13,11 +13,15 @@ func (p *parser) attribute(i int) {
 		return
 	}
 	for _, o := range np.opinions {
+		o.negated = o.negated || np.determiner == "no"
 		if !o.negated && !p.startsClause(i) {
 			if p.deniedVerb(i) {
 				return // "It does not replace a good amp."
 			}
 			o.negated = p.negated(i) && (!o.Is(lexicon.Comparative) || !p.couldNot(i))
+		}
+		if o.Is(lexicon.Comparative) && o.negated {
+			continue // "There is no better cable" is no complaint.
 		}
 		if governor := p.at(i - 1); governor.says("has", "have") && p.about(governor.subject, product, named) {
 			o.attributive = false // "It has a big screen" says that its screen is big.

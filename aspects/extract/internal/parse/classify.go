@@ -166,6 +166,8 @@ func (us units) contentKind(i int) kind {
 	switch {
 	case u.Is(lexicon.Property) && !inPhrase && !next.tagged("NN") && us.describesManner(i):
 		return verb
+	case u.tag == "NNS" && !inPhrase && us.actsAsVerb(i):
+		return verb
 	case u.tagged("NN"):
 		return noun
 	case u.tagged("VB"):
@@ -177,13 +179,17 @@ func (us units) contentKind(i int) kind {
 			return noun
 		case (next.says("is", "was", "are", "were") || next.says("here") && us.at(i+2).Is(lexicon.Copula)) && previous.is(noun|boundary) && u.tag != "VBN" && u.tag != "VBD":
 			return noun
+		case previous.is(noun) && u.tag == "VBG" && next.Is(lexicon.Auxiliary), // "the air conditioning did"
+			previous.is(edge) && u.tag == "VB" && u.Class == 0 && next.tag == "VBD", // "check-in took"
+			previous.is(noun) && (u.tag == "VB" || u.tag == "VBP") && u.Class == 0 && us.at(us.before(i, noun|adjective)).says("a", "an") && next.says("that", "which"):
+			return noun
 		case u.tag == "VBN" && nounFollows && previous.is(preposition|boundary):
 			return adjective
 		}
 		return verb
 	case u.tagged("JJ"):
 		ends := next.tag == "." && next.word != "," || next.is(edge) || next.Is(lexicon.Copula)
-		ends = ends || previous.is(determiner) && u.Class == 0 && (next.Is(lexicon.Behaviour|lexicon.Auxiliary) || next.says("on", "of", "in", "with", "that"))
+		ends = ends || previous.is(determiner) && u.Class == 0 && (next.Is(lexicon.Behaviour|lexicon.Auxiliary) || next.tag == "VBZ" || next.says("on", "of", "in", "with", "that"))
 		compound := previous.is(noun) && (next.Is(lexicon.Copula|lexicon.Behaviour) || next.says("i", "we"))
 		if (inPhrase && ends || compound) && !u.Is(lexicon.Vague) {
 			return noun // "poor manual"
@@ -220,4 +226,20 @@ func (us units) describesManner(i int) bool {
 		j++
 	}
 	return us.at(j).Is(adjectival|lexicon.Adverb) && (us[i].Is(lexicon.Linking|lexicon.Duty) || strings.HasSuffix(us[i].word, "s"))
+}
+
+// actsAsVerb reports whether the word in -s at i, which the tagger took for a
+// plural, is the verb of "the gasket leaks" or of "is sturdy and wipes clean".
+func (us units) actsAsVerb(i int) bool {
+	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
+	described := next.Is(adjectival | lexicon.Adverb)
+	if previous.is(edge | joiner) {
+		return u.Is(lexicon.Action) && (described || next.tag == "IN" && !next.says("of") && !previous.is(edge))
+	}
+	article := us.before(i, noun|adjective)
+	if !previous.is(noun) || strings.HasSuffix(previous.word, "s") || !us.at(article).says("the", "this") || !us.opens(article) {
+		return false
+	}
+	ends := next.is(edge) || next.tag == "." && !next.says(",", ":", "-")
+	return u.Is(lexicon.Action|lexicon.Duty|lexicon.Behaviour) && described || u.Is(lexicon.Behaviour) && ends
 }

@@ -12,7 +12,8 @@ func (us units) markUnreal() {
 	var until kind // the kinds that end the stretch, or 0 outside one
 	for i := range us {
 		u := &us[i]
-		if u.is(until) && (!u.is(comma|and) || us.startsClause(i+1)) {
+		reportsThat := u.says("that") && us.at(i-1).Is(lexicon.Unreal) // "I feared that"
+		if u.is(until) && !reportsThat && (!u.is(comma|and) || us.startsClause(i+1)) {
 			until = 0
 		}
 		switch {
@@ -34,7 +35,7 @@ func (us units) opensUnreal(i int) bool {
 	u, next := &us[i], us.at(us.after(i, modifier|auxiliary|copula))
 	if !u.Is(lexicon.Modal) {
 		// Not so "just what I needed" or "better than expected".
-		return u.is(verb|subordinator) && !us.at(i+1).is(boundary)
+		return u.is(verb|subordinator) && (!us.at(i+1).is(boundary) || us.at(i+1).says("that"))
 	}
 	denied := u.Is(lexicon.Negator) || us.at(i+1).is(negator)
 	return !denied && !next.says("recommend", "say", "admit", "add", "try") || denied && u.says("should")

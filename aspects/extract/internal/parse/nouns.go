@@ -24,7 +24,7 @@ func (p *parser) nounOpinion(i int) {
 		}
 	case qualifier.is(noun) && o.Polarity < 0:
 		// "It has battery problems", but not "I keep the back issues".
-		if (had || o.negated || governor.is(edge)) && !qualifier.Is(lexicon.Irrelevant|lexicon.Whole) && isName(qualifier.word) {
+		if (had || o.negated || governor.is(edge) && !next.is(copula)) && !qualifier.Is(lexicon.Irrelevant|lexicon.Whole) && isName(qualifier.word) {
 			p.record(o, []Reading{reading(np.name[:len(np.name)-1], o.Words)})
 		}
 	case next.says("with", "about", "in") && len(p.objects(i+1)) > 0:

@@ -77,9 +77,10 @@ func (us units) negated(i int) bool {
 		case u.Is(lexicon.Negator) || u.says("less", "least") && j == i-1:
 			return true
 		case u.is(nominal):
-			// "No knob is loose", "I do not think it is good".
-			return u.is(nounPhrase) && u.phrase.determiner == "no" ||
-				us.at(j-1).says("think", "find", "found", "say", "call", "consider") && us.negated(j-1)
+			// "No knob is loose", "I do not think it is good", "I never had it slip".
+			lead := us.at(j - 1)
+			return u.is(nounPhrase) && u.phrase.determiner == "no" || lead.says("neither") ||
+				lead.says("think", "find", "found", "say", "call", "consider", "had") && us.negated(j-1)
 		case u.says("or"), u.is(comma) && us.at(us.after(j, adjective|comma)).says("or"):
 			j = us.before(j, adjective|comma) + 1 // "not loud, thin or harsh"
 		case u.is(verb) && u.Is(lexicon.Rivalry):
@@ -92,8 +93,8 @@ func (us units) negated(i int) bool {
 	return false
 }
 
-// couldNot reports whether the negation before the comparative at i says that
-// nothing surpasses the thing.
+// couldNot reports whether the negation before unit i is that of "could not
+// be better", which says that nothing surpasses the thing.
 func (us units) couldNot(i int) bool {
 	for j := i - 1; us.at(j).is(modifier | verbal | determiner | preposition); j-- {
 		if us[j].says("never", "can", "ca", "cant", "cannot") || strings.HasPrefix(us[j].word, "could") {

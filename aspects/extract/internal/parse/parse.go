@@ -42,6 +42,8 @@ type Candidate struct {
 	// Attributive is "a long cable", as against "the cable is long".
 	Attributive bool
 	Negated     bool
+	// Doubtful is set where a complaint may well be about something else.
+	Doubtful bool
 }
 
 // Words is a name as [corpus.Name] makes it, and its place.
@@ -68,6 +70,11 @@ type parser struct {
 	// elsewhere is set from where the sentence turns to another product until it
 	// turns back. Complaints made there are most likely about that one.
 	elsewhere bool
+	// reminiscing is set where that product was the reviewer's own. The tale goes
+	// on in the next sentence, if that is in the past tense.
+	reminiscing bool
+	// place is the unit whose opinions are being read.
+	place int
 }
 
 // Text finds the opinions of a review, in order.
@@ -78,7 +85,8 @@ func Text(words lexicon.Lexicon, text string) Review {
 			continue // a question gives no verdict
 		}
 		english.Tag(s.Tokens)
-		p.sentence, p.elsewhere = s.Span, false
+		p.reminiscing = p.reminiscing && isPast(s.Tokens)
+		p.sentence, p.elsewhere = s.Span, p.reminiscing
 		p.listNouns(s.Tokens)
 		from := len(p.found.Candidates)
 		main, asides := cutAsides(s.Tokens)
@@ -91,6 +99,12 @@ func Text(words lexicon.Lexicon, text string) Review {
 		})
 	}
 	return p.found
+}
+
+// isPast reports whether the first verb of a sentence is in the past tense.
+func isPast(tokens []english.Token) bool {
+	first := slices.IndexFunc(tokens, english.Token.IsVerb)
+	return first >= 0 && tokens[first].Tag == "VBD"
 }
 
 // listNouns notes which nouns have capitals, unless the sentence is in title case.
@@ -131,16 +145,9 @@ func (p *parser) parse(tokens []english.Token) {
 	p.markUnreal()
 	p.findSubjects()
 	for i := range p.units {
-		u := &p.units[i]
-		switch {
-		case u.is(nounPhrase) && u.phrase.determiner == "this":
-			p.found.Called, p.elsewhere = append(p.found.Called, u.phrase.head), false
-		case u.is(nounPhrase) && u.phrase.foreign && u.phrase.class&lexicon.Irrelevant == 0 && !p.excluded(i), u.says("previously"):
-			p.elsewhere = true
-		case u.is(contrast) || u.says("this", "these"):
-			p.elsewhere = false
-		}
-		switch {
+		p.place = i
+		p.follow(i)
+		switch u := &p.units[i]; {
 		case u.unreal:
 		case u.is(nounPhrase):
 			p.attribute(i)

@@ -160,6 +160,8 @@ func (us units) absorb() units {
 		p.determiner, p.foreign = "the", p.foreign || left.phrase.foreign
 	case !link.says("of"):
 		return us
+	case left.says("none", "neither"):
+		p.determiner = "no"
 	case left.says("plenty") && p.class&lexicon.Nuisance == 0:
 		p.opinions = append(p.opinions, praise(&left.phrase.name[0]))
 	case left.is(nounPhrase) && left.phrase.class&lexicon.Quantity != 0:

@@ -34,6 +34,8 @@ func (p *parser) predicate(i int) {
 		}
 	case u.says("worth", "well_worth"):
 		alternative = p.price(i+1, o)
+	case next.says("for") && u.Is(lexicon.Relative) && p.price(i+2, o) == nil:
+		// "Too heavy for hiking" is about the weight.
 	case next.says("in", "for") && object.is(nounPhrase) && p.roleOf(i+2) == part && object.phrase.determiner == "" && !object.phrase.plural():
 		alternative = []Reading{reading(object.phrase.name, o.Words)} // "light in weight", "great for travel"
 	case next.says("for") && object.tag == "VBG" && !object.Is(lexicon.Giving) && p.at(i+3).is(boundary):

@@ -121,13 +121,16 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 }
 
 // generic reports whether the subject at i stands for a kind of thing, as in "a
-// cable is good or bad" and "cheap cords die".
+// cable is good or bad", "cheap cords die" and "cords that buzz".
 func (us units) generic(i int, o opinion) bool {
 	np, next := us[i].phrase, us.at(us.after(i, modifier))
 	if np.determiner == "a" || np.determiner == "an" || np.determiner == "any" {
 		return next.is(copula|auxiliary) || next.is(relative) && o.Polarity < 0
 	}
-	return np.determiner == "" && np.plural() && next.is(verbal) && slices.ContainsFunc(np.opinions, func(o opinion) bool { return o.Is(lexicon.Relative) })
+	if np.determiner != "" || !np.plural() {
+		return false
+	}
+	return next.is(relative) && o.Polarity < 0 || next.is(verbal) && slices.ContainsFunc(np.opinions, func(o opinion) bool { return o.Is(lexicon.Relative) })
 }
 
 func (p *parser) record(o opinion, readings []Reading) {
@@ -137,6 +140,7 @@ func (p *parser) record(o opinion, readings []Reading) {
 	p.found.Candidates = append(p.found.Candidates, Candidate{
 		Sentence: p.sentence, Readings: readings, Opinion: o.Words, Base: o.Base, Polarity: o.Polarity,
 		Relative: o.Is(lexicon.Relative), Attributive: o.attributive, Negated: o.negated,
+		Doubtful: p.doubtful(o, readings),
 	})
 }
 

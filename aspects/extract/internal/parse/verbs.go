@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/lexicon"
@@ -54,7 +55,11 @@ func (p *parser) liking(i int, passive bool) {
 		}
 	}
 	if len(objects) > 0 && !p.isTaste(i, objects[0]) {
-		p.judge(p.opinionAt(i), objects, nil)
+		o := p.opinionAt(i)
+		if p.couldNot(i) && slices.ContainsFunc(p.units[i:], func(u unit) bool { return u.says("enough") }) {
+			o.negated = false // "I cannot recommend it enough."
+		}
+		p.judge(o, objects, nil)
 	}
 }
 
@@ -62,8 +67,14 @@ func (p *parser) liking(i int, passive bool) {
 func (p *parser) behaviour(i int) {
 	u, objects := &p.units[i], p.objects(i)
 	transitive := len(objects) > 0 && p.roleOf(objects[0]) != unrelated && u.Base != "exceed"
-	if transitive || len(u.subject) == 0 || u.Base == "break" && p.at(i+1).says("in") {
+	if transitive || len(u.subject) == 0 {
 		return
+	}
+	if (u.Base == "break" || u.Base == "broke") && p.at(i+1).says("in") && !p.at(i+2).is(nounPhrase|number) {
+		return // "The leather broke in nicely."
+	}
+	if u.tag == "VBG" && p.at(p.before(i, modifier)).is(nominal|preposition) {
+		return // "It keeps the pick from slipping."
 	}
 	if np := p.units[u.subject[0]].phrase; np == nil || np.determiner != "our" { // not so "our dryer died"
 		p.judge(p.opinionAt(i), u.subject, nil)
@@ -86,7 +97,7 @@ func (p *parser) lack(o opinion, objects []int) {
 func (us units) isTaste(i, object int) bool {
 	subject := us[i].subject
 	if len(subject) == 0 {
-		return false
+		return us.at(us.before(i, modifier|auxiliary)).says("some", "many")
 	}
 	np := us[object].phrase
 	generic := np != nil && object > i && (np.determiner == "" && np.plural() || np.determiner == "a") && us[i].Base != "recommend"
@@ -114,7 +125,7 @@ func (p *parser) manner(i int) {
 	switch {
 	case next.is(verb) && (next.tag == "VBN" || next.tag == "VBD") && !p.at(action).is(pronoun|auxiliary):
 		action = i + 1 // "reasonably priced"
-	case p.units[i].Is(lexicon.Degree) && next.is(adjective|adverb), !p.at(action).is(verb):
+	case p.units[i].Is(lexicon.Degree) && next.is(adjective|adverb) && !next.Is(lexicon.Degree), !p.at(action).is(verb):
 		return
 	}
 	v := &p.units[action]

@@ -1,0 +1,140 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/seer-toolkit/seer/aspects/lexicon"
+)
+
+// Reviewers who are pleased complain mostly of other things: what they had
+// before, what rivals sell, and the trouble that the product cured. The rules
+// here tell where a sentence is about such a thing, and where it may be.
+
+// follow notes whether the unit at i turns to another product, or back.
+func (p *parser) follow(i int) {
+	switch u := &p.units[i]; {
+	case u.is(nounPhrase) && u.phrase.determiner == "this":
+		p.found.Called = append(p.found.Called, u.phrase.head)
+		p.elsewhere, p.reminiscing = false, false
+	case u.is(nounPhrase) && u.phrase.foreign && u.phrase.class&lexicon.Irrelevant == 0 && !p.excluded(i):
+		p.elsewhere = true
+		p.reminiscing = p.reminiscing || p.opens(i) && (u.phrase.determiner == "my" || u.phrase.determiner == "our")
+	case u.says("previously"):
+		p.elsewhere, p.reminiscing = true, true
+	case u.is(contrast) || u.says("this", "these") || u.is(nounPhrase) && u.phrase.determiner == "these":
+		p.elsewhere, p.reminiscing = false, false
+	}
+}
+
+// doubtful reports whether o, which is at p.place, stands where a complaint is
+// as likely to be about something else, or to be none, as to be about the product.
+func (p *parser) doubtful(o opinion, readings []Reading) bool {
+	if p.flat.announcesComplaint() {
+		return false
+	}
+	i := p.place
+	return o.Is(lexicon.Comparative) || onlyLeans(o, readings) || p.inPassing(i, o) || p.ofAKind(i) ||
+		p.supposed(i) || p.narrated(i) || p.afterRival(o) || p.beforeThisOne(i)
+}
+
+// announcesComplaint reports whether the words have "my one gripe", "the only problem" or the like.
+func (us units) announcesComplaint() bool {
+	for i := range us {
+		if us[i].Is(lexicon.Grievance) || us[i].says("only") && us.at(i+1).says("thing", "problem", "issue") {
+			return true
+		}
+	}
+	return false
+}
+
+// onlyLeans reports whether o is a relative adjective, said of a noun for which
+// its sign is not known: "the pick is stiff" may be mere description.
+func onlyLeans(o opinion, readings []Reading) bool {
+	if !o.Is(lexicon.Relative) || len(readings) == 0 {
+		return false
+	}
+	forms := readings[0].Aspect
+	return lexicon.Effect(o.Base, forms[len(forms)-1].Name) == 0
+}
+
+// inPassing reports whether o is an adjective before a noun that is neither what
+// the product has or is, nor a remark by itself: "it cures the boxy sound".
+func (us units) inPassing(i int, o opinion) bool {
+	if !us[i].is(nounPhrase) || !o.Is(adjectival) {
+		return false
+	}
+	governor := us.at(us.before(i, modifier))
+	if governor.is(copula) || governor.says("has", "have") {
+		return !us.about(governor.subject, product, named, part)
+	}
+	return !governor.is(boundary) || len(us[i].subject) > 0 || !us.at(i+1).is(boundary)
+}
+
+// ofAKind reports whether the subject of unit i may be things in general, or the
+// reviewer's own: "mic stands are a hassle", "my desk wobbles".
+func (us units) ofAKind(i int) bool {
+	return slices.ContainsFunc(us[i].subject, func(s int) bool {
+		u := &us[us.antecedent(s)]
+		if !u.is(nounPhrase) {
+			return u.says("you")
+		}
+		return u.phrase.determiner == "" && u.phrase.plural() || slices.Contains([]string{"a", "an", "some", "my", "your"}, u.phrase.determiner)
+	})
+}
+
+// supposed reports whether the clause of unit i tells what may happen, or when:
+// "the pick will slip", "where the light is poor".
+func (us units) supposed(i int) bool {
+	for j := i - 1; !us.at(j).is(edge | stop | joiner); j-- {
+		if us[j].says("when", "whenever", "where", "until", "once", "may", "might", "being") || us[j].says("will", "'ll", "can") && !us.at(j+1).is(negator) {
+			return true
+		}
+	}
+	return false
+}
+
+// narrated reports whether unit i comes late in a tale of the reviewer's doings,
+// with no "but" or "I think" to say that a verdict follows.
+func (us units) narrated(i int) bool {
+	if len(us[i].subject) == 0 || us.personal(us[i].subject) || us.about(us[i].subject, product, named) {
+		return false
+	}
+	for j := us[i].subject[0] - 1; !us.at(j).is(edge | contrast); j-- {
+		if us[j].says("i") {
+			return !us.at(us.after(j, modifier|auxiliary)).says("think", "feel", "find", "found", "say", "noticed")
+		}
+	}
+	return false
+}
+
+// afterRival reports whether a name, a "those" or an "I have tried" comes before
+// the end of o's clause, with no "this" after it.
+func (p *parser) afterRival(o opinion) (after bool) {
+	for j := range p.flat {
+		switch u := &p.flat[j]; {
+		case u.span.Start > o.Span.Start && u.is(boundary):
+			return after
+		case u.says("this", "these"):
+			after = false
+		case u.says("those"), u.is(noun) && u.capital && !p.flat.at(p.flat.before(j, noun|adjective|number)).says("this", "these"),
+			u.says("had", "tried", "used", "owned", "seen", "been") && p.flat.at(p.flat.before(j, modifier)).says("'ve", "ive", "have", "had"):
+			after = true
+		}
+	}
+	return after
+}
+
+// beforeThisOne reports whether the sentence goes on to set the product against
+// what unit i is about: "the cord was loose, but this one is snug".
+func (us units) beforeThisOne(i int) bool {
+	if us.about(us[i].subject, product, named) {
+		return false
+	}
+	for j := i + 1; j < len(us); j++ {
+		u := &us[j]
+		if us.opens(j) && (u.says("these") || u.is(nounPhrase) && (u.phrase.determiner == "this" || u.phrase.determiner == "these")) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,67 @@
+package extract
+
+import (
+	"math"
+	"slices"
+
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+// mood is what a review's rating says of its reviewer. It settles the complaints
+// that the rules doubt: a pleased reviewer's are mostly about other things.
+type mood int8
+
+const (
+	unknown mood = iota
+	pleased
+	displeased
+)
+
+// moods returns the mood of each review: pleased at the highest rating of any
+// train review, and displeased up to the middle of their range. That of a review
+// outside train is unknown.
+func moods(reviews []corpus.Review) []mood {
+	low, high := math.Inf(1), math.Inf(-1)
+	for i := range reviews {
+		if r := &reviews[i]; teaches(r) {
+			low, high = min(low, r.Rating), max(high, r.Rating)
+		}
+	}
+	all := make([]mood, len(reviews))
+	for i := range reviews {
+		switch r := &reviews[i]; {
+		case !teaches(r) || low == high:
+		case r.Rating == high:
+			all[i] = pleased
+		case r.Rating <= (low+high)/2:
+			all[i] = displeased
+		}
+	}
+	return all
+}
+
+// teaches reports whether a review has a rating that may be looked at.
+func teaches(r *corpus.Review) bool { return r.Rated && r.Split == corpus.Train }
+
+// complaintWeight is how much praise a sure complaint outweighs, praise being the commoner.
+const complaintWeight = 3
+
+// believe drops the doubtful complaints of a pleased reviewer. Where the mood is
+// unknown, that is one whose other sentences are mostly praise.
+func (m mood) believe(verdicts []verdict) []verdict {
+	if m == displeased {
+		return verdicts
+	}
+	praise, bySentence := 0, map[int]int{}
+	for _, v := range verdicts {
+		weight := int(v.Polarity)
+		if weight < 0 && !v.Doubtful {
+			weight *= complaintWeight
+		}
+		praise += weight
+		bySentence[v.Sentence.Start] += weight
+	}
+	return slices.DeleteFunc(verdicts, func(v verdict) bool {
+		return v.Polarity < 0 && v.Doubtful && (m == pleased || praise > bySentence[v.Sentence.Start])
+	})
+}

@@ -1,0 +1,64 @@
+package extract
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/seer-toolkit/seer/corpus"
+)
+
+func TestPleasedReviewersAreBelievedOnlyWhenPlain(t *testing.T) {
+	const praise = "The finish is great. The weight is perfect. "
+	for complaint, plain := range map[string]bool{
+		"The lid is loose.":                                  true,
+		"It has a flimsy lid.":                               true,
+		"Flimsy lid.":                                        true,
+		"The lid is a bit heavy.":                            true,
+		"My one gripe is that the lid is heavy.":             true,
+		"I used it for a week, but the lid broke.":           true,
+		"It cures the awful smell.":                          false,
+		"Glass lids are fragile.":                            false,
+		"The lid is heavy.":                                  false,
+		"The lid is more fragile.":                           false,
+		"Use a towel when the lid is loose.":                 false,
+		"The Acme lid was flimsy.":                           false,
+		"I went camping last year and the stove was flimsy.": false,
+		"The cord was loose, but this one is snug.":          false,
+	} {
+		complains := func(text string) (found bool) {
+			for _, m := range New(Learnt{}).Mentions(text) {
+				found = found || m.Polarity < 0
+			}
+			return found
+		}
+		if alone, amid := complains(complaint), complains(praise+complaint); !alone || amid != plain {
+			t.Errorf("%q is a complaint by itself: %v; amid praise: %v", complaint, alone, amid)
+		}
+	}
+}
+
+func TestOnlyTrainRatingsSettleDoubtfulComplaints(t *testing.T) {
+	const doubtful, amidPraise = "Glass lids are fragile.", "The finish is great. Glass lids are fragile."
+	complaints := func(heldOut float64) (counts []int) {
+		var s sample
+		s.add(1, rated(1, corpus.Train), amidPraise)
+		s.add(1, rated(5, corpus.Train), doubtful)
+		for _, r := range []corpus.Review{rated(4, corpus.Train), rated(heldOut, corpus.Validation), rated(heldOut, corpus.Test)} {
+			s.add(1, r, amidPraise)
+			s.add(1, r, doubtful)
+		}
+		counts = make([]int, len(s.reviews))
+		if _, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(m corpus.Mention) error {
+			counts[m.Review] += max(0, -int(m.Polarity))
+			return nil
+		}); err != nil {
+			t.Fatal(err)
+		}
+		return counts
+	}
+	for _, heldOut := range []float64{-10, 1, 5, 10} {
+		if got, want := complaints(heldOut), []int{1, 0, 0, 1, 0, 1, 0, 1}; !reflect.DeepEqual(got, want) {
+			t.Errorf("with held-out ratings of %v: got %v, want %v", heldOut, got, want)
+		}
+	}
+}
