@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
@@ -131,15 +132,15 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.model.Tallies = wording.Tallies(c.Mentions)
+	if err := f.findImplied(ctx, train, tree); err != nil {
+		return err
+	}
+	f.model.Tallies = wording.Tallies(slices.Concat(c.Mentions, f.model.Implied))
 	aspects := make([]string, len(f.model.Tallies))
 	for i, tally := range f.model.Tallies {
 		aspects[i] = tally.Aspect
 	}
-	f.model.Tree = tree.Extend(aspects)
-	if err := f.findImplied(ctx, train, tree); err != nil {
-		return err
-	}
+	f.model.Tree = tree.Extend(aspects).Gather()
 	f.Log.Printf("hierarchy: %d aspects in %d nodes; %d of %d opinions that name no aspect imply one",
 		len(aspects), f.model.Tree.Len(), len(f.model.Implied), len(c.Unattached))
 	f.model.Settings["hierarchy"] = map[string]bool{"outline": f.Hierarchy.Outline != nil, "wordnet": f.Hierarchy.WordNet != ""}

@@ -78,8 +78,7 @@ func (d *draft) claimsByList(id int, key string, list *wordList, g *gauge) (clai
 		}
 		return true
 	}
-	own, isSynonym := list.senseOf[key]
-	if isSynonym {
+	if own, ok := list.senseOf[key]; ok {
 		for _, w := range list.senses[own.sense].synonyms {
 			if p, ok := d.byKey[w.key]; ok && p != Root && p < d.outlined {
 				return []claim{{p, ByList, true}}
@@ -89,11 +88,7 @@ func (d *draft) claimsByList(id int, key string, list *wordList, g *gauge) (clai
 			return claims
 		}
 	}
-	to, ok := list.parentOf[key]
-	if !ok && isSynonym {
-		to, ok = list.parentOf[list.senses[own.sense].synonyms[0].key]
-		to.doubtful = to.doubtful || own.doubtful
-	}
+	to, ok := list.parent(key)
 	for ok && !link(to) {
 		doubtful := to.doubtful
 		to, ok = list.parentOf[list.senses[to.sense].synonyms[0].key]

@@ -88,22 +88,11 @@ func (d *draft) merge(into map[int]int) {
 
 // tree returns the draft's concepts as nodes, given each one's parent.
 func (d *draft) tree(placed map[int]claim) *Tree {
-	t, numbers := newTree(nil), map[int]int{}
-	var number func(id int) int
-	number = func(id int) int {
-		if n, ok := numbers[id]; ok {
-			return n
-		}
-		c, at := d.concepts[id], placed[id]
-		if id != Root {
-			at.parent = number(at.parent)
-		}
+	nodes := make([]Node, len(d.concepts))
+	for id, c := range d.concepts {
+		at := placed[id]
 		aliases := slices.DeleteFunc(slices.Clone(c.aliases), func(name string) bool { return d.mentions[name] > 0 })
-		numbers[id] = t.add(Node{c.name, c.aspects, aliases, at.parent, at.basis, at.unsure})
-		return numbers[id]
+		nodes[id] = Node{c.name, c.aspects, aliases, at.parent, at.basis, at.unsure}
 	}
-	for id := range d.concepts {
-		number(id)
-	}
-	return t
+	return parentsFirst(nodes)
 }

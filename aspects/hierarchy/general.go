@@ -22,7 +22,11 @@ type listed struct {
 }
 
 // sense is a line of the list: synonyms, and their children.
-type sense struct{ synonyms, children []listed }
+type sense struct {
+	synonyms, children []listed
+	// heading, if set, names the node that the children get where no synonym has one.
+	heading string
+}
 
 // listing is where a word stands in the list.
 type listing struct {
@@ -50,8 +54,13 @@ func parseList(text string) *wordList {
 	}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			line, isHeading := strings.CutPrefix(line, "+ ")
 			synonyms, children, _ := strings.Cut(line, ":")
-			l.senses = append(l.senses, sense{read(synonyms, l.senseOf), read(children, l.parentOf)})
+			s := sense{synonyms: read(synonyms, l.senseOf), children: read(children, l.parentOf)}
+			if isHeading {
+				s.heading, _, _ = strings.Cut(synonyms, ",")
+			}
+			l.senses = append(l.senses, s)
 		}
 	}
 	return l
@@ -69,6 +78,16 @@ func (l *wordList) sureSynonyms(key string) (keys []string) {
 		}
 	}
 	return keys
+}
+
+// parent returns the line that has key, or else its synonyms, as a child.
+func (l *wordList) parent(key string) (to listing, ok bool) {
+	to, ok = l.parentOf[key]
+	if own, isSynonym := l.senseOf[key]; !ok && isSynonym {
+		to, ok = l.parentOf[l.senses[own.sense].synonyms[0].key]
+		to.doubtful = to.doubtful || own.doubtful
+	}
+	return to, ok
 }
 
 // isProperty reports whether a noun names a property that things of any kind

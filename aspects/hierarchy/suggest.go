@@ -9,12 +9,9 @@ import (
 	"github.com/seer-toolkit/seer/aspects/english"
 )
 
-// How alike two names must be for one to be suggested for the other, from 0 to
-// 1, and how alike they count as being when they have a word in common.
-const (
-	minLikeness  = 0.8
-	wordLikeness = 0.85
-)
+// minLikeness is how alike two names must be, from 0 to 1, for one to be
+// suggested for the other. Two that have a word in common are at least that alike.
+const minLikeness = 0.85
 
 // Suggest returns at most n names of the tree that a user may have meant by an
 // unknown one, the nearest first: those spelt like it, and those that share a
@@ -56,7 +53,7 @@ func likeness(key string, singulars []string, known string) float64 {
 		alike = smetrics.JaroWinkler(key, knownKey, boostAbove, prefix)
 	}
 	if slices.ContainsFunc(words(known), func(word string) bool { return slices.Contains(singulars, english.Singular(word)) }) {
-		return max(alike, wordLikeness)
+		return max(alike, minLikeness)
 	}
 	return alike
 }

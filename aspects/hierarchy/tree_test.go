@@ -148,3 +148,28 @@ func TestGraphvizKeepsTextText(t *testing.T) {
 		}
 	}
 }
+
+func TestGather(t *testing.T) {
+	outline := must(ReadOutline(fileWith(t, "o.txt", "shoe\n  leather\n  comfort\n")))(t)
+	tree := outline.Extend([]string{"cushioning", "tone", "hiss", "noise", "color", "webcam", "finish"}).Gather()
+	for aspect, want := range map[string]string{
+		"cushioning": "comfort",
+		"hiss":       "noise",
+		"noise":      "tone",       // the corpus's word for sound
+		"color":      "appearance", // a heading, which nobody named
+		"appearance": "",
+		"webcam":     "", // "camera" is no heading
+		"finish":     "", // it has other meanings
+		"leather":    "", // the outline has placed it
+	} {
+		if got, _ := tree.Parent(aspect); got != want {
+			t.Errorf("%s is under %q, want %q", aspect, got, want)
+		}
+	}
+	if got := tree.Synonyms("sound"); !slices.Equal(got, []string{"tone"}) {
+		t.Errorf("sound has the synonyms %q", got)
+	}
+	if err := json.Unmarshal(must(json.Marshal(tree))(t), new(Tree)); err != nil {
+		t.Error(err)
+	}
+}

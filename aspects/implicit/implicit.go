@@ -30,7 +30,7 @@ const (
 // Options says how Fit works. The zero Options are the defaults.
 type Options struct {
 	// Tree pools the aspects of each node, and finds the corpus's word for a
-	// property. Without it every aspect stands alone.
+	// property. Without it every aspect stands alone, and no other is assigned.
 	Tree *hierarchy.Tree
 	// Groups names the groups that an aspect is in, whose members learn from each
 	// other. If it is nil, an aspect is in one with its parent in Tree.
@@ -156,18 +156,25 @@ func (m *Model) Likeliest(mention corpus.Mention) (aspect string, probability fl
 	return m.aspects[slices.Index(p, top)], float64(top)
 }
 
-// Assign returns the aspect that an opinion implies, as the training corpus
-// names it, if it is confident of one.
+// Assign returns the aspect that an opinion implies, if it is confident of one.
+// It prefers what the training corpus names to a property that nobody has named.
 func (m *Model) Assign(mention corpus.Mention) (aspect string, ok bool) {
 	before, after := around(mention)
 	if isOfAnother(mention.Opinion, before, after) {
 		return "", false
 	}
-	if property := m.pool(propertyOf(mention, before)); m.mentions[property] > 0 {
+	property := m.pool(propertyOf(mention, before))
+	if m.mentions[property] > 0 {
 		return property, true
 	}
 	if aspect, p := m.Likeliest(mention); p >= confidence && m.said[[2]string{mention.Opinion, aspect}] >= minSaid {
 		return aspect, true
 	}
-	return "", false
+	if m.tree == nil || property == "" {
+		return "", false
+	}
+	if property == "volume" && mention.Polarity < 0 && !mention.Negated {
+		property = m.pool("noise") // of a thing with no volume to speak of
+	}
+	return property, true
 }

@@ -46,13 +46,14 @@ func TestAssign(t *testing.T) {
 		"It is so [silky].":                    "fabric",
 		"It is [crooked].":                     "stitching",
 		"It's too [heavy].":                    "weight",
+		"It's [too heavy].":                    "weight",
 		"A bit [expensive].":                   "cost", // the corpus's word for price
 		"It smells really [odd].":              "smell",
 		"It smells fine but is [heavy].":       "weight",
 		"It is [heavier] than my old one.":     "weight",
 		"Get the more [expensive] one.":        "",
 		"It is [great].":                       "",
-		"It is [slow].":                        "", // nobody spoke of speed
+		"It is [slow].":                        "speed", // though nobody spoke of it
 		"Altogether [splendiferous], I think.": "",
 	} {
 		if got, ok := model.Assign(mention("", sentence)); got != want || ok != (want != "") {

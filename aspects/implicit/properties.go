@@ -28,6 +28,7 @@ taste: tasty delicious bland yummy flavorful tasteless salty
 smell: smelly fragrant stinky odorless
 accuracy: accurate inaccurate precise imprecise
 portability: portable
+cleanliness: filthy spotless unclean grimy
 ease_of_use: intuitive unintuitive user_friendly user-friendly easy_to_use
 `
 
@@ -49,6 +50,7 @@ const senseVerbReach = 2
 // propertyOf returns the property that a mention's words alone imply, or "": that
 // of its verb ("it smells awful"), or else of its opinion ("it's too heavy").
 func propertyOf(m corpus.Mention, before []string) string {
+	own := properties()[strings.TrimPrefix(strings.TrimPrefix(m.Opinion, "too_"), "overly_")]
 	for _, word := range slices.Backward(before[max(0, len(before)-senseVerbReach-1):]) {
 		switch word {
 		case "sound", "sounds", "sounded":
@@ -60,10 +62,10 @@ func propertyOf(m corpus.Mention, before []string) string {
 		case "taste", "tastes", "tasted":
 			return "taste"
 		case "like", "and", "but", ",", "is", "are", "was", "were", "'s", "to":
-			return properties()[m.Opinion] // any verb before this is not the opinion's
+			return own // any verb before this is not the opinion's
 		}
 	}
-	return properties()[m.Opinion]
+	return own
 }
 
 // isOfAnother reports whether an opinion is a comparative before a noun, which

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
@@ -85,7 +86,7 @@ func aspects(c *cli.Context) error {
 			p.line("%d aspects with fewer than %d mentions are not shown; --min-mentions 1 shows all.", hidden, least)
 		}
 		if len(items) > 0 {
-			p.line("The model has %d items, such as %s; --items lists them all.", len(items), strings.Join(items[:min(len(items), shownItems)], ", "))
+			p.line("The model has %s, such as %s; --items lists them all.", english.Plural(len(items), "item", ""), strings.Join(items[:min(len(items), shownItems)], ", "))
 		}
 	})
 }
