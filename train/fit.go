@@ -140,7 +140,7 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	for i, tally := range f.model.Tallies {
 		aspects[i] = tally.Aspect
 	}
-	f.model.Tree = tree.Extend(aspects).Gather()
+	f.model.Tree = tree.Extend(aspects).Regroup()
 	f.Log.Printf("hierarchy: %d aspects in %d nodes; %d of %d opinions that name no aspect imply one",
 		len(aspects), f.model.Tree.Len(), len(f.model.Implied), len(c.Unattached))
 	f.model.Settings["hierarchy"] = map[string]bool{"outline": f.Hierarchy.Outline != nil, "wordnet": f.Hierarchy.WordNet != ""}

@@ -42,9 +42,6 @@ func (t Token) IsAdjective() bool { return strings.HasPrefix(t.Tag, "JJ") }
 // IsVerb reports whether t is tagged as a verb.
 func (t Token) IsVerb() bool { return strings.HasPrefix(t.Tag, "VB") }
 
-// IsAdverb reports whether t is tagged as an adverb.
-func (t Token) IsAdverb() bool { return strings.HasPrefix(t.Tag, "RB") }
-
 // NounPhrases returns the longest runs of adjectives and nouns that end in a
 // noun, as slices of the tagged tokens.
 func NounPhrases(tokens []Token) [][]Token {

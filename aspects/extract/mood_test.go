@@ -12,6 +12,7 @@ func TestPleasedReviewersAreBelievedOnlyWhenPlain(t *testing.T) {
 	for complaint, plain := range map[string]bool{
 		"The lid is loose.":                                  true,
 		"It has a flimsy lid.":                               true,
+		"The lids and knobs are flimsy.":                     true,
 		"Flimsy lid.":                                        true,
 		"The lid is a bit heavy.":                            true,
 		"My one gripe is that the lid is heavy.":             true,

@@ -68,8 +68,7 @@ func Run(ctx context.Context, in *corpus.Input, opts Options, emit func(corpus.M
 	}
 	result, err := run(ctx, in.Reviews, in.Texts, opts, emit)
 	if err == nil && result.Summary.Mentions == 0 {
-		return nil, fmt.Errorf("%w in %d reviews; they must be in English and judge some part or property, as \"the strap is comfortable\" does",
-			ErrNoAspects, result.Summary.Reviews)
+		return nil, fmt.Errorf("%w: the reviews must be in English and judge some part or property, as \"the strap is comfortable\" does", ErrNoAspects)
 	}
 	return result, err
 }

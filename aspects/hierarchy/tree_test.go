@@ -149,9 +149,9 @@ func TestGraphvizKeepsTextText(t *testing.T) {
 	}
 }
 
-func TestGather(t *testing.T) {
+func TestRegroup(t *testing.T) {
 	outline := must(ReadOutline(fileWith(t, "o.txt", "shoe\n  leather\n  comfort\n")))(t)
-	tree := outline.Extend([]string{"cushioning", "tone", "hiss", "noise", "color", "webcam", "finish"}).Gather()
+	tree := outline.Extend([]string{"cushioning", "tone", "hiss", "noise", "color", "webcam", "finish"}).Regroup()
 	for aspect, want := range map[string]string{
 		"cushioning": "comfort",
 		"hiss":       "noise",

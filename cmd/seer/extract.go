@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/klauspost/compress/gzip"
 	"github.com/urfave/cli/v2"
 
@@ -84,9 +85,11 @@ func runExtract(c *cli.Context) error {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return show(c, report, func(p *page) {
-		p.line("wrote %s: %d mentions (%d positive, %d negative) of %d aspects, with %d opinions",
-			path, report.Mentions, report.Positive, report.Negative, report.Aspects, report.Opinions)
-		p.line("left out %d of %d reviews, which have no mention, and %d opinions that name no aspect", report.Silent, report.Reviews, report.Unattached)
+		count := func(n int, noun string) string { return english.Plural(n, noun, "") }
+		p.line("wrote %s: %s (%d positive, %d negative) of %s, with %s", path, count(report.Mentions, "mention"),
+			report.Positive, report.Negative, count(report.Aspects, "aspect"), count(report.Opinions, "opinion"))
+		p.line("left out %d of %s for having no mention, and %s for naming no aspect",
+			report.Silent, count(report.Reviews, "review"), count(report.Unattached, "opinion"))
 		p.line("")
 		p.row("aspect", "mentions", "positive", "negative")
 		for _, a := range report.Top {

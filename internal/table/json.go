@@ -70,6 +70,9 @@ func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 		return Info{Format: "json"}, nil
 	}
 	if err := t.use(bind(layouts, t.keys)); err != nil {
+		if key, ok := wrapper(sample[0].text); ok && len(sample) == 1 {
+			err = fmt.Errorf("the file is one object, with its rows in the list %s; give that list alone", quote(key))
+		}
 		return Info{}, s.failAt(sample[0].number, err)
 	}
 	for _, l := range sample {
@@ -83,6 +86,16 @@ func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 		}
 	}
 	return t.info("json"), source.failure()
+}
+
+// wrapper returns the first key of an object that holds a list of objects.
+func wrapper(text string) (key string, ok bool) {
+	for key, value := range gjson.Parse(text).ForEach {
+		if value.IsArray() && value.Get("0").IsObject() {
+			return key.Str, true
+		}
+	}
+	return "", false
 }
 
 func nextObject(source objectSource) (line, bool) {

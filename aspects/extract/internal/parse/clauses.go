@@ -110,7 +110,7 @@ func (us units) findSubjects() {
 // interrupted reports whether something stands between the noun phrase at i and its verb.
 func (us units) interrupted(i int) bool {
 	next := us.at(i + 1)
-	return next.is(relative|pronoun) || next.says("however", "though") || next.tag == "VBN" || next.tag == "VBG" ||
+	return next.is(relative|pronoun) || next.is(nounPhrase) && next.phrase.definite() || next.says("however", "though") || next.tag == "VBN" || next.tag == "VBG" ||
 		next.is(comma) && (us.at(i+2).is(relative|contrast|preposition|adverb) || us.at(i+2).tag == "VBN" || us.at(i+2).tag == "VBD")
 }
 

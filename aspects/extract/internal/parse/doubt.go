@@ -47,11 +47,11 @@ func (us units) announcesComplaint() bool {
 	return false
 }
 
-// onlyLeans reports whether o is a relative adjective, said of a noun for which
-// its sign is not known: "the pick is stiff" may be mere description.
+// onlyLeans reports whether o is a relative adjective, said of nothing for which
+// its sign is known: "the pick is stiff" may be mere description.
 func onlyLeans(o opinion, readings []Reading) bool {
 	if !o.Is(lexicon.Relative) || len(readings) == 0 {
-		return false
+		return o.Is(lexicon.Relative)
 	}
 	forms := readings[0].Aspect
 	return lexicon.Effect(o.Base, forms[len(forms)-1].Name) == 0
@@ -73,13 +73,14 @@ func (us units) inPassing(i int, o opinion) bool {
 // ofAKind reports whether the subject of unit i may be things in general, or the
 // reviewer's own: "mic stands are a hassle", "my desk wobbles".
 func (us units) ofAKind(i int) bool {
-	return slices.ContainsFunc(us[i].subject, func(s int) bool {
-		u := &us[us.antecedent(s)]
-		if !u.is(nounPhrase) {
-			return u.says("you")
-		}
-		return u.phrase.determiner == "" && u.phrase.plural() || slices.Contains([]string{"a", "an", "some", "my", "your"}, u.phrase.determiner)
-	})
+	if len(us[i].subject) == 0 {
+		return false
+	}
+	u := &us[us.antecedent(us[i].subject[0])] // the first of a list has its article
+	if !u.is(nounPhrase) {
+		return u.says("you")
+	}
+	return u.phrase.determiner == "" && u.phrase.plural() || slices.Contains([]string{"a", "an", "some", "my", "your"}, u.phrase.determiner)
 }
 
 // supposed reports whether the clause of unit i tells what may happen, or when:

@@ -1,10 +1,10 @@
 package hierarchy
 
-// Gather returns a tree in which each node that has no sure place is under the
+// Regroup returns a tree in which each node that has no sure place is under the
 // parent that the general list gives it. A heading of the list, such as
 // "comfort", is added where only its children are spoken of, so that a small
 // corpus answers a demand for it. The nodes of an outline stay where they are.
-func (t *Tree) Gather() *Tree {
+func (t *Tree) Regroup() *Tree {
 	list, loose := general(), newTree(t.nodes)
 	for id := Root + 1; id < loose.Len(); id++ {
 		n := loose.nodes[id]
@@ -22,9 +22,9 @@ func (t *Tree) Gather() *Tree {
 			loose.nodes[id] = n
 		}
 	}
-	gathered := parentsFirst(loose.nodes)
-	gathered.fit = t.fit
-	return gathered
+	regrouped := parentsFirst(loose.nodes)
+	regrouped.fit = t.fit
+	return regrouped
 }
 
 // isUnder reports whether node id is upper, or hangs from it surely or not.
