@@ -12,7 +12,8 @@ import (
 // The word lists are model-written.
 const (
 	// negations make a sentence depend on the very word: "not great" is not "not awesome".
-	negations = " not n't no never nothing none neither nor without hardly barely scarcely cannot isnt dont doesnt wasnt arent "
+	negations = " not n't no never nothing none neither nor without hardly barely scarcely cannot " +
+		"isnt arent wasnt werent aint dont doesnt didnt cant couldnt wont wouldnt hasnt havent "
 	// links lead to an adjective. Other verbs do not: "works great" is not "works excellent".
 	links = " is are was were be been being 's 're sounds sound sounded looks look looked feels feel felt " +
 		"seems seem seemed tastes taste tasted smells smell smelled "
@@ -23,7 +24,7 @@ const (
 	comparisons = " as too how that more most less least "
 	// idioms follow an adjective that is not meant as praise: "a great deal of", "good enough".
 	idioms = " enough deal luck many while amount number bit few time idea thing news old big little to at as " +
-		"chance part portion way care faith health condition shape "
+		"chance part portion way care faith health condition shape lot man "
 	// breaks start a new phrase between an adjective and its noun.
 	breaks = " for to with in on at of but if as when than because the a an this these my it i is are "
 	// maxGap is how many tokens may stand between an adjective and its noun.
@@ -46,7 +47,8 @@ func Faithful(m *corpus.Mention, attested func(opinion string) bool) []Edit {
 	for _, other := range class.words {
 		// A word that is there already would be said twice.
 		if other != word && attested(other) && !strings.Contains(strings.ToLower(m.Text), other) {
-			edits = append(edits, splice(withArticle(before, other), other, inCaseOf(written, other), after))
+			cased := inCaseOf(written, other)
+			edits = append(edits, splice(withArticle(before, cased), other, cased, after))
 		}
 	}
 	if len(edits) == 0 || !plainSlot(m, class) {
@@ -101,17 +103,18 @@ func last(tokens []string) string {
 	return tokens[len(tokens)-1]
 }
 
-// withArticle makes an "a" or "an" at the end of before agree with word.
+// withArticle makes an "a" or "an" at the end of before agree with word, which
+// is in the letter case that it will be written in.
 func withArticle(before, word string) string {
 	trimmed := strings.TrimRightFunc(before, unicode.IsSpace)
-	stem := strings.TrimRightFunc(trimmed, unicode.IsLetter)
+	stem := strings.TrimRightFunc(trimmed, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	article := trimmed[len(stem):]
 	if !strings.EqualFold(article, "a") && !strings.EqualFold(article, "an") {
 		return before
 	}
 	article = article[:1]
-	if strings.ContainsRune("aeiou", rune(word[0])) && !strings.HasPrefix(word, "use") {
-		if shouted := article == "A" && stem != ""; shouted {
+	if lower := strings.ToLower(word); strings.ContainsRune("aeiou", rune(lower[0])) && !strings.HasPrefix(lower, "use") {
+		if shouted := article == "A" && word == strings.ToUpper(word); shouted {
 			article += "N"
 		} else {
 			article += "n"

@@ -35,6 +35,11 @@ func TestFaithful(t *testing.T) {
 
 		{"A [great] <strap>.", "awesome", "An awesome strap."},
 		{"WHAT A [GREAT] <STRAP>", "excellent", "WHAT AN EXCELLENT STRAP"},
+		{"A [GREAT] <STRAP>", "excellent", "AN EXCELLENT STRAP"},
+		{"Verdict: A [great] <tone>.", "excellent", "Verdict: An excellent tone."},
+		{"Size 5A [great] <sticks>.", "excellent", "Size 5A excellent sticks."},
+		{"I wouldnt say the <tone> is [great].", "excellent", ""},
+		{"It is a [poor] man's <amp>.", "bad", ""},
 		{"It is a [handy] <clip>.", "useful", "It is a useful clip."},
 		{"The <tone> is really [good], I think.", "nice", "The tone is really nice, I think."},
 		{"The <tone> is [okay].", "perfect", ""},
