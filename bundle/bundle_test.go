@@ -158,6 +158,7 @@ func TestCreateRefuses(t *testing.T) {
 		"thesis.txt":   "years of work",
 		manifestName:   `{"name": "a web app"}`,
 		"network.onnx": "someone else's",
+		".staging":     "another program's",
 	} {
 		dir := t.TempDir()
 		put(t, filepath.Join(dir, name), text)
@@ -167,6 +168,13 @@ func TestCreateRefuses(t *testing.T) {
 		if _, err := Create(filepath.Join(dir, name)); err == nil {
 			t.Errorf("the file %s was taken for a folder", name)
 		}
+	}
+	link := filepath.Join(t.TempDir(), "current")
+	if err := os.Symlink("gone", link); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Create(link); err == nil || !strings.Contains(err.Error(), "link to gone") {
+		t.Errorf("a link that leads nowhere: %v", err)
 	}
 	dir := filepath.Join(t.TempDir(), "m")
 	first := must(Create(dir))(t)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/gofrs/flock"
 )
@@ -18,7 +19,7 @@ const (
 	workSuffix     = ".seer-partial"
 	lockName       = "seer.lock"
 	checkpointName = "checkpoint"
-	stagingName    = ".staging"
+	stagingName    = ".seer-staging"
 )
 
 // Draft is the sole right to write one model folder. Until Commit returns, the
@@ -53,6 +54,8 @@ func reserve(dir string) (*Draft, error) {
 	}
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
+	} else if target, err := os.Readlink(dir); err == nil {
+		return nil, fmt.Errorf("it is a link to %s, which does not exist; make that folder, or remove the link", target)
 	}
 	if _, err := checkReplaceable(dir); err != nil {
 		return nil, err
@@ -100,9 +103,12 @@ func (d *Draft) stage() error {
 // of a damaged or unfinished one.
 func checkReplaceable(dir string) (exists bool, err error) {
 	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
-	} else if err != nil {
+	case errors.Is(err, syscall.ENOTDIR):
+		return true, errors.New("it is a file, or lies under one; choose a new or empty folder")
+	case err != nil:
 		return true, err
 	}
 	if _, err := ReadManifest(dir); err == nil || errors.Is(err, errNewer) {

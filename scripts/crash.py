@@ -70,7 +70,7 @@ def kill_runs(seer: Seer, model: Path, kills: int) -> None:
         time.sleep(moments.uniform(0, 1.1 * seconds))
         run.kill()
         run.communicate()
-        writing = any(model.glob(".staging/*"))
+        writing = any(model.glob(".seer-staging/*"))
         now = seer.seed(model)
         require(now in (old, seed), f"the folder has the model of seed {now}")
         found["new" if now == seed else "old, killed while writing" if writing else "old"] += 1

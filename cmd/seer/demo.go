@@ -24,16 +24,32 @@ func demoCommand() *cli.Command {
 	}
 }
 
-func demo(c *cli.Context) (err error) {
-	library, err := setUpRuntime(c)
+func demo(c *cli.Context) error {
+	explanations, err := explainSample(c)
 	if err != nil {
 		return err
+	}
+	return show(c, map[string]any{"explanations": explanations}, func(p *page) {
+		p.line("Two users, one backpack. The reviews are synthetic.")
+		for _, e := range explanations {
+			p.line("")
+			p.line("== %s for %s", e.Item, e.User)
+			p.explanation(e)
+		}
+	})
+}
+
+// explainSample tidies up before it returns, since printing to a closed pipe ends the process.
+func explainSample(c *cli.Context) (explanations []*seer.Explanation, err error) {
+	library, err := setUpRuntime(c)
+	if err != nil {
+		return nil, err
 	}
 	dir := c.String("out")
 	if dir == "" {
 		scratch, err := os.MkdirTemp("", "seer-demo-")
 		if err != nil {
-			return err
+			return nil, err
 		}
 		defer os.RemoveAll(scratch)
 		dir = filepath.Join(scratch, "model")
@@ -41,7 +57,7 @@ func demo(c *cli.Context) (err error) {
 	log := notices(c)
 	log.Printf("training on the embedded sample: synthetic, model-written reviews of backpacks")
 	if err := train.FitReader(c.Context, sample.Reviews(), dir, train.Options{Seed: 1, Network: train.NetworkOptions{Runtime: library.Path}}); err != nil {
-		return err
+		return nil, err
 	}
 	if c.String("out") != "" {
 		log.Printf("to try it in a browser, run `seer serve --model %s` and open http://127.0.0.1:8080/#item=%s&user=%s&versus=%s",
@@ -49,25 +65,15 @@ func demo(c *cli.Context) (err error) {
 	}
 	model, err := seer.Open(dir, seer.WithRuntime(library.Path))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { err = errors.Join(err, model.Close()) }()
-	var result struct {
-		Explanations []*seer.Explanation `json:"explanations"`
-	}
 	for _, user := range []string{sample.Hiker, sample.Commuter} {
 		explanation, err := model.Explain(c.Context, seer.Request{User: user, Item: sample.Item})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		result.Explanations = append(result.Explanations, explanation)
+		explanations = append(explanations, explanation)
 	}
-	return show(c, result, func(p *page) {
-		p.line("Two users, one backpack. The reviews are synthetic.")
-		for _, e := range result.Explanations {
-			p.line("")
-			p.line("== %s for %s", e.Item, e.User)
-			p.explanation(e)
-		}
-	})
+	return explanations, nil
 }

@@ -75,30 +75,35 @@ func givenFlags(c *cli.Context) map[string]any {
 	return flags
 }
 
-func runTrain(c *cli.Context) (err error) {
+func runTrain(c *cli.Context) error {
 	opts, err := trainOptions(c)
 	if err != nil {
 		return err
 	}
 	out := c.String("out")
-	draft, err := bundle.Create(out)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, draft.Close()) }()
-	in, err := loadInput(c)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	manifest, err := train.Fit(c.Context, in, draft, opts)
+	manifest, err := fitModel(c, out, opts)
 	switch {
-	case err != nil && manifest != nil:
+	case errors.Is(err, train.ErrDiverged) && manifest != nil:
 		return fmt.Errorf("%w\n%s has the best model until then", err, out)
-	case err != nil && c.Err() != nil:
-		return fmt.Errorf("interrupted; %s is as it was, and the same command with --resume goes on from the last whole epoch", out)
+	case err != nil && manifest == nil && c.Err() != nil:
+		return fmt.Errorf("interrupted; %s is as it was, and the same command with --resume goes on from the last whole epoch, if there was one", out)
 	case err != nil:
 		return err
 	}
 	return show(c, manifest, func(p *page) { p.line("wrote %s: %s", out, manifest.Counts) })
+}
+
+// fitModel tidies up before it returns, since printing to a closed pipe ends the process.
+func fitModel(c *cli.Context, out string, opts train.Options) (_ *bundle.Manifest, err error) {
+	draft, err := bundle.Create(out)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, draft.Close()) }()
+	in, err := loadInput(c)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return train.Fit(c.Context, in, draft, opts)
 }
