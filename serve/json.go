@@ -1,18 +1,16 @@
 package serve
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
-	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/jsonl"
 )
 
 // maxBodyBytes is the largest request.
@@ -52,38 +50,13 @@ func decodeRequest[T any](r *http.Request, body []byte) (*T, error) {
 	return request, decode(body, request)
 }
 
-// decode reads one JSON object that has no key but those of into. No request
-// type holds itself, so what is nested too deeply is refused for its type, or by
-// encoding/json at a fixed depth.
+// decode reads a request. No request type holds itself, so what is nested too
+// deeply is refused for its type, or by encoding/json at a fixed depth.
 func decode(text []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return wrongType(wrong)
-	}
-	switch {
-	case errors.Is(err, io.EOF):
-		return invalidf("the body is empty, and must be a JSON object")
-	case err != nil:
-		return invalidf("%s", strings.TrimPrefix(err.Error(), "json: "))
-	case len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0:
-		return invalidf("more text follows the JSON object")
+	if err := jsonl.Decode(text, into); err != nil {
+		return invalidf("%w; /openapi.json has its form", err)
 	}
 	return nil
-}
-
-// wrongType words an error in JSON's terms and not in Go's.
-func wrongType(err *json.UnmarshalTypeError) error {
-	name := "the request"
-	if err.Field != "" {
-		name = strconv.Quote(err.Field[strings.LastIndex(err.Field, ".")+1:])
-	}
-	want := map[reflect.Kind]string{
-		reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Float64: "a number", reflect.String: "a string",
-		reflect.Slice: "an array", reflect.Map: "an object", reflect.Struct: "an object",
-	}[err.Type.Kind()]
-	return invalidf("%s has a JSON %s where %s belongs; /openapi.json has its form", name, err.Value, want)
 }
 
 // writeJSON fails only before it has written anything.

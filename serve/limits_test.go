@@ -22,7 +22,7 @@ func TestWrongRequests(t *testing.T) {
 		status           int
 		path, body, says string
 	}{
-		{400, "/v1/explain", " ", "the body is empty"},
+		{400, "/v1/explain", " ", "it is empty"},
 		{400, "/v1/explain", `user=hana`, "invalid character"},
 		{400, "/v1/explain", `null`, "names no item"},
 		{400, "/v1/explain", `[]`, "array where an object belongs"},

@@ -74,17 +74,15 @@ func explainBatch(c *cli.Context, model *seer.Model, defaults seer.Options) erro
 		Model: model, Path: c.String("batch"), Stdin: c.App.Reader, Defaults: defaults,
 		Progress: notices(c).Step("explaining", "requests"),
 	}
-	summary, err := job.Run(c.Context, c.App.Writer)
-	if err == nil && summary.Failed > 0 {
-		return fmt.Errorf("%d of %d requests failed, and have an \"error\" record; the first: %w", summary.Failed, summary.Requests, summary.First)
-	}
-	return err
+	return job.Run(c.Context, c.App.Writer)
 }
 
 // explanation shows each sentence with its source, and then the evidence by aspect.
 func (p *page) explanation(e *seer.Explanation) {
-	if len(e.Sentences) == 0 {
+	if len(e.Aspects) == 0 {
 		p.line("No other reviewer of %s has a sentence to show.", e.Item)
+	} else if len(e.Sentences) == 0 {
+		p.line("No other reviewer of %s has a sentence on what was asked for.", e.Item)
 	}
 	for _, s := range e.Sentences {
 		p.sentence(s)

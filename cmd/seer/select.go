@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/table"
 	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/instance"
@@ -59,20 +59,13 @@ type selected struct {
 	LP             string  `json:"lp,omitempty"`
 }
 
-// refused is the record of a line that could not be solved.
-type refused struct {
-	ID    json.RawMessage `json:"id"`
-	Line  int             `json:"line"`
-	Error string          `json:"error"`
-}
-
 // selectRun is one run of seer select.
 type selectRun struct {
-	c                    *cli.Context
-	lp                   *lpFolder // nil without --write-lp
-	progress             func(done, total int)
-	read, failed, unsure int
-	first                error
+	c        *cli.Context
+	lp       *lpFolder // nil without --write-lp
+	progress func(done, total int)
+	tally    jsonl.Tally
+	unsure   int
 }
 
 func runSelect(c *cli.Context) (err error) {
@@ -97,15 +90,12 @@ func runSelect(c *cli.Context) (err error) {
 		}
 	}
 	if run.unsure > 0 && c.String("solver") == "ilp" {
-		log.Printf("%d of %d instances were not proven optimal within --time-limit %v; see their \"gap\"", run.unsure, run.read, c.Duration("time-limit"))
+		log.Printf("%d of %d instances were not proven optimal within --time-limit %v; see their \"gap\"", run.unsure, run.tally.Lines, c.Duration("time-limit"))
 	}
-	switch {
-	case run.read == 0:
+	if run.tally.Lines == 0 {
 		return errors.New("the input has no instances")
-	case run.failed > 0:
-		return fmt.Errorf("%d of %d instances failed, and have an \"error\" record; the first: %w", run.failed, run.read, run.first)
 	}
-	return nil
+	return run.tally.Err("instances")
 }
 
 // file writes a record for each line of a file that is not blank.
@@ -128,8 +118,8 @@ func (run *selectRun) file(path string) error {
 		if err := writeJSON(run.c.App.Writer, record); err != nil {
 			return err
 		}
-		run.read++
-		run.progress(run.read, 0)
+		run.tally.Lines++
+		run.progress(run.tally.Lines, 0)
 	}
 	if err = lines.Err(); errors.Is(err, bufio.ErrTooLong) {
 		err = fmt.Errorf("the line is longer than the limit of %d MiB", maxInstanceMiB)
@@ -152,9 +142,7 @@ func (run *selectRun) answer(text []byte, file string, line int) any {
 			return record
 		}
 	}
-	err = &table.Error{File: file, Line: line, Err: err}
-	run.failed, run.first = run.failed+1, cmp.Or(run.first, err)
-	return refused{in.ID, line, err.Error()}
+	return run.tally.Fail(file, line, in.ID, err)
 }
 
 func (run *selectRun) solve(in *instance.Instance) (*selected, error) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/seer-toolkit/seer/internal/jsonl"
 )
 
 const (
@@ -60,25 +62,25 @@ func TestSelectSolves(t *testing.T) {
 func TestSelectGoesOnAfterABadLine(t *testing.T) {
 	spoil := func(instance, old, text string) string { return strings.Replace(instance, old, text, 1) }
 	for want, bad := range map[string]string{
-		"one whole JSON object":         textInstance[:40],
-		"each line must be":             "[" + textInstance + "]",
-		"not UTF-8":                     spoil(textInstance, "warm", "w\xe4rm"),
-		`"demand" is missing`:           spoil(textInstance, "demand", "demands"),
-		`demand for "price" is 1.5`:     spoil(textInstance, `"price":2`, `"price":1.5`),
-		"theta[1] is NaN":               spoil(textInstance, "0.2", "null"),
-		`"theta" has "0.2" where a num`: spoil(textInstance, "0.2", `"0.2"`),
-		"sentences[1] has review 2":     spoil(textInstance, `"review":1`, `"review":2`),
-		`sentences[0] has no "review"`:  spoil(textInstance, `"review":0,`, ""),
-		`sentences[0] has no "text"`:    spoil(textInstance, `"text"`, `"txt"`),
-		"delta has 2 rows":              spoil(matrixInstance, ",[null,null,0]", ""),
-		"delta[1][0] is -0.9":           spoil(matrixInstance, "0.9", "-0.9"),
+		"one whole JSON object":        textInstance[:40],
+		"each line must be":            "[" + textInstance + "]",
+		"not UTF-8":                    spoil(textInstance, "warm", "w\xe4rm"),
+		`"demand" is missing`:          spoil(textInstance, "demand", "demands"),
+		`demand for "price" is 1.5`:    spoil(textInstance, `"price":2`, `"price":1.5`),
+		"theta[1] is NaN":              spoil(textInstance, "0.2", "null"),
+		`value "0.2" where a number`:   spoil(textInstance, "0.2", `"0.2"`),
+		"sentences[1] has review 2":    spoil(textInstance, `"review":1`, `"review":2`),
+		`sentences[0] has no "review"`: spoil(textInstance, `"review":0,`, ""),
+		`sentences[0] has no "text"`:   spoil(textInstance, `"text"`, `"txt"`),
+		"delta has 2 rows":             spoil(matrixInstance, ",[null,null,0]", ""),
+		"delta[1][0] is -0.9":          spoil(matrixInstance, "0.9", "-0.9"),
 	} {
 		got := execute(t, textInstance+"\n\n"+bad+"\n"+matrixInstance, "select", "-")
 		lines := slices.Collect(strings.Lines(got.stdout))
 		if got.status != exitFailed || len(lines) != 3 || !strings.Contains(got.stderr, "1 of 3 instances failed") {
 			t.Fatalf("%s: %+v", want, got)
 		}
-		if r := decode[refused](t, lines[1]); r.Line != 3 || !strings.HasPrefix(r.Error, "stdin:3: ") || !strings.Contains(r.Error, want) {
+		if r := decode[jsonl.Failure](t, lines[1]); r.Line != 3 || !strings.HasPrefix(r.Error, "stdin:3: ") || !strings.Contains(r.Error, want) {
 			t.Errorf("got %+v, want %q on line 3", r, want)
 		}
 		if !decode[selected](t, lines[2]).Optimal {

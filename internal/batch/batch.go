@@ -10,10 +10,10 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"strings"
 	"sync"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
@@ -33,13 +33,6 @@ type Job struct {
 	Progress func(done, total int)
 }
 
-// Summary counts the answers.
-type Summary struct {
-	Requests, Failed int
-	// First is the error of the first line that failed.
-	First error
-}
-
 type line struct {
 	number int
 	text   string
@@ -48,13 +41,13 @@ type line struct {
 
 // answers is the output of one chunk.
 type answers struct {
-	Summary
+	jsonl.Tally
 	text bytes.Buffer
 }
 
 // Run writes a line of JSON to out for each request: its explanation, or a record
-// with an "error". Its own error is only for what stops the whole run.
-func (j *Job) Run(ctx context.Context, out io.Writer) (total Summary, err error) {
+// with an "error". It goes on after a bad line, and fails at the end if there was one.
+func (j *Job) Run(ctx context.Context, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	defer workers.Wait() // the model must outlive them
@@ -81,23 +74,24 @@ func (j *Job) Run(ctx context.Context, out io.Writer) (total Summary, err error)
 			})
 		}
 	})
+	var total jsonl.Tally
 	for done := range pending {
 		a := <-done
 		if ctx.Err() != nil {
 			break
 		}
 		if _, err := a.text.WriteTo(out); err != nil {
-			return total, err
+			return err
 		}
-		total = Summary{total.Requests + a.Requests, total.Failed + a.Failed, cmp.Or(total.First, a.First)}
+		total.Add(a.Tally)
 		if j.Progress != nil {
-			j.Progress(total.Requests, 0)
+			j.Progress(total.Lines, 0)
 		}
 	}
 	if ctx.Err() != nil {
-		return total, ctx.Err()
+		return ctx.Err()
 	}
-	return total, <-readErr
+	return cmp.Or(<-readErr, total.Err("requests"))
 }
 
 func send[T any](ctx context.Context, to chan<- T, value T) error {
@@ -146,8 +140,6 @@ type request struct {
 type answer struct {
 	ID json.RawMessage `json:"id,omitempty"`
 	*seer.Explanation
-	Error string `json:"error,omitempty"`
-	Line  int    `json:"line,omitempty"`
 }
 
 func (j *Job) answer(ctx context.Context, chunk []line) *answers {
@@ -161,7 +153,7 @@ func (j *Job) answer(ctx context.Context, chunk []line) *answers {
 			ids[i] = r.ID
 		}
 	}
-	a := &answers{Summary: Summary{Requests: len(chunk)}}
+	a := &answers{Tally: jsonl.Tally{Lines: len(chunk)}}
 	encoder := json.NewEncoder(&a.text)
 	encoder.SetEscapeHTML(false)
 	for i, result := range j.Model.ExplainAll(ctx, requests) {
@@ -170,9 +162,7 @@ func (j *Job) answer(ctx context.Context, chunk []line) *answers {
 			err = encoder.Encode(answer{ID: ids[i], Explanation: result.Explanation})
 		}
 		if err != nil {
-			err = &table.Error{File: table.Name(j.Path), Line: chunk[i].number, Err: err}
-			a.Failed, a.First = a.Failed+1, cmp.Or(a.First, err)
-			_ = encoder.Encode(answer{ID: ids[i], Error: err.Error(), Line: chunk[i].number}) // it holds nothing that JSON lacks
+			_ = encoder.Encode(a.Fail(table.Name(j.Path), chunk[i].number, ids[i], err)) // it holds nothing that JSON lacks
 		}
 	}
 	return a
@@ -182,14 +172,8 @@ func (j *Job) parse(text string) (request, error) {
 	// The weights are pointers, through which decoding would change the defaults.
 	r := request{Request: seer.Request{Options: j.Defaults}}
 	r.CoherenceWeight, r.SentenceWeight = nil, nil
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&r)
-	if err == nil && strings.TrimSpace(text[decoder.InputOffset():]) != "" {
-		err = errors.New("more text follows the object")
-	}
-	if err != nil {
-		return r, fmt.Errorf(`not a request such as {"user":"U","item":"I","demand":{"sound":1}}: %w`, err)
+	if err := jsonl.Decode([]byte(text), &r); err != nil {
+		return r, fmt.Errorf(`%w; a request is written as {"user":"U","item":"I","demand":{"sound":1}}`, err)
 	}
 	r.CoherenceWeight, r.SentenceWeight = cmp.Or(r.CoherenceWeight, j.Defaults.CoherenceWeight), cmp.Or(r.SentenceWeight, j.Defaults.SentenceWeight)
 	return r, nil

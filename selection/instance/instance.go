@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/tfidf"
 )
@@ -47,7 +48,7 @@ func (n *number) UnmarshalJSON(text []byte) error {
 	if string(text) == "null" {
 		x = math.NaN()
 	} else if err != nil {
-		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[float64]()}
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("value %.40s", text), Type: reflect.TypeFor[float64]()}
 	}
 	*n = number(x)
 	return nil
@@ -75,9 +76,8 @@ func Parse(text []byte) (Instance, error) {
 		return in, errors.New("the line has bytes that are not UTF-8")
 	}
 	err := json.Unmarshal(text, &in)
-	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) && wrong.Field != "" {
-		kinds := map[reflect.Kind]string{reflect.Float64: "a number", reflect.String: "a string", reflect.Slice: "a list", reflect.Map: "an object", reflect.Struct: "an object"}
-		return in, fmt.Errorf("%q has %s where %s is needed", wrong.Field, wrong.Value, kinds[wrong.Type.Kind()])
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return in, jsonl.Reword(err)
 	}
 	const hint = "each line must be one whole JSON object"
 	switch {
