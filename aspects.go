@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/selection/wording"
 )
 
@@ -16,7 +18,7 @@ func (m *Model) Aspects(item string, least int) (*hierarchy.Summary, error) {
 		return nil, invalid(fmt.Errorf("the least number of mentions, %d, is negative", least))
 	}
 	if item == "" {
-		tallies, err := m.folder.Tallies()
+		tallies, err := m.tallies()
 		if err != nil {
 			return nil, err
 		}
@@ -27,4 +29,16 @@ func (m *Model) Aspects(item string, least int) (*hierarchy.Summary, error) {
 		return nil, err
 	}
 	return m.tree.RollUp(wording.Tallies(slices.Concat(it.record.Mentions, it.record.Implied))).Prune(least), nil
+}
+
+// tallies counts each aspect over the category. The stored counts are of all reviews.
+func (m *Model) tallies() ([]corpus.Tally, error) {
+	if m.view == bundle.All {
+		return m.folder.Tallies()
+	}
+	c, err := m.folder.Corpus()
+	if err != nil {
+		return nil, err
+	}
+	return wording.Tallies(c.Only(corpus.Train).Mentions), nil
 }

@@ -30,6 +30,13 @@ var casesModel = trained("cases", func() io.Reader {
 		{"bob", "twins", "cord", "long", 1, "this cord is really long"},
 		{"cat", "twins", "cords", "thick", 1, "both cords are thick too"},
 
+		{"dan", "twins", "cords", "long", 1, "the cords are long"},
+
+		{"ann", "both", "clamp", "great", 1, "the clamp is great and it holds"},
+		{"ann", "both", "screen", "great", 1, "the screen is great in the dark"},
+
+		{"ann", "quoted", "knob", "smooth", 1, "a smooth knob at this “ price”"},
+
 		{"ann", "routes", "price", "low", 1, "it has a low price"},
 		{"bob", "routes", "cost", "fair", 1, "the cost is fair enough"},
 		{"cat", "routes", "knob", "smooth", 1, "a smooth knob at this price"},
@@ -46,6 +53,9 @@ var casesModel = trained("cases", func() io.Reader {
 	}
 	for i, fault := range strings.Fields("flimsy weak loose brittle stiff tiny awkward poor useless") {
 		rows = append(rows, row{fmt.Sprint("critic", i), "weak", "clamp", fault, -1, "and the clamp is " + fault})
+		for _, part := range []string{"clamp", "screen"} {
+			rows = append(rows, row{fmt.Sprint("critic", i), "both", part, "broken", -1, "the " + part + " was already broken after two weeks of light use at home"})
+		}
 	}
 	for i := range 20 { // a user who likes every clamp
 		rows = append(rows, row{"fan", fmt.Sprint("other", i), "clamp", "great", 1, "it has a great clamp"})
@@ -72,6 +82,40 @@ func TestAMajorityOfComplaintsIsNeverHidden(t *testing.T) {
 				t.Errorf("counts %+v", a)
 			}
 		}
+	}
+}
+
+func TestPraiseIsWithheldWhereEveryComplaintWouldBeARepeat(t *testing.T) {
+	e := explain(t, casesModel(t), seer.Request{User: "fan", Item: "both", Demand: map[string]int{"clamp": 1, "screen": 1}})
+	if len(e.Sentences) != 1 || e.Sentences[0].Sentiment >= 0 || len(e.Unmet) != 1 {
+		t.Errorf("got %q, unmet %v", texts(e), e.Unmet)
+	}
+}
+
+func TestImpliedComplaintsCount(t *testing.T) {
+	var reviews strings.Builder
+	write := func(user, item, text string) {
+		fmt.Fprintf(&reviews, `{"reviewerID":%q,"asin":%q,"reviewText":%q}`+"\n", user, item, text)
+	}
+	write("ann", "brick", "The weight is great for a long gig.")
+	for i := range 9 {
+		write(fmt.Sprint("critic", i), "brick", "It is too heavy.")
+	}
+	for i := range 20 {
+		write("fan", fmt.Sprint("other", i), "It has a great clamp. The weight is good.")
+		write(fmt.Sprint("critic", i, "b"), fmt.Sprint("other", i), "The weight is too heavy. The price is expensive.")
+	}
+	model := trained("implied", func() io.Reader { return strings.NewReader(reviews.String()) })(t)
+	e := explain(t, model, seer.Request{User: "fan", Item: "brick", Demand: map[string]int{"weight": 1}})
+	if a, s := e.Aspects[0], e.Sentences[0]; a.Positive != 1 || a.Negative != 9 || s.Via != seer.ViaImplied || s.Sentiment >= 0 {
+		t.Errorf("got %+v with %+v", s, a)
+	}
+}
+
+func TestAMentionedWordIsFoundBesideAnyMark(t *testing.T) {
+	s := explain(t, casesModel(t), seer.Request{Item: "quoted", Demand: map[string]int{"price": 1}}).Sentences[0]
+	if s.Text[s.AspectSpan[0]:s.AspectSpan[1]] != "price" {
+		t.Errorf("the span is %v", s.AspectSpan)
 	}
 }
 

@@ -56,7 +56,7 @@ func (p *plan) need(w *want) wording.Need {
 		return w.offers[rank]
 	}}
 	if w.majority() < 0 && orOne(p.request.SentenceWeight) > 0 {
-		need.VitalRanks = synonymRank + 1
+		need.VitalRanks = w.counted
 	}
 	return need
 }
@@ -70,7 +70,7 @@ func (p *plan) price(w *want, candidates []candidate) []wording.Offer {
 	var hiding []int
 	for i := range candidates {
 		c, offer := &candidates[i], &offers[i]
-		offer.Gist, offer.Vital = &c.sentence.gist, c.verdict() < 0
+		offer.Gist, offer.Vital, offer.Contrary = &c.sentence.gist, c.verdict() < 0, c.verdict() > 0
 		if weight == 0 {
 			continue
 		}

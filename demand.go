@@ -28,6 +28,8 @@ type want struct {
 	// pools are without the user's own review. Each, and its offers, is made when first needed.
 	pools  [ranks]*pool
 	offers [ranks]*wording.Tier
+	// counted is how many of the first pools gave Positive and Negative.
+	counted int
 	// spared counts the offers that were let stand against a majority.
 	spared int
 }
@@ -48,9 +50,32 @@ func (p *plan) demand() []*want {
 	p.model.sentiment.Predict(predictions, p.user.params, p.item.record.Params, ids)
 	for i, w := range wants {
 		w.Predicted = predictions[i].Sentiment
-		w.Positive, w.Negative = opinionCounts(p.pool(w, aspectRank), p.pool(w, synonymRank))
+		p.count(w)
 	}
 	return wants
+}
+
+// count counts the reviews that, on balance, praise a want or complain of it.
+// Its parts speak for it only if no sentence names or implies it.
+func (p *plan) count(w *want) {
+	first := 0
+	for first < childRank && len(p.pool(w, first).candidates) == 0 {
+		first++
+	}
+	w.counted = max(first, impliedRank) + 1
+	balance := map[int]int{}
+	for rank := range w.counted {
+		for _, c := range p.pool(w, rank).candidates {
+			balance[c.Review] += int(c.verdict())
+		}
+	}
+	for _, sum := range balance {
+		if sum > 0 {
+			w.Positive++
+		} else if sum < 0 {
+			w.Negative++
+		}
+	}
 }
 
 func (p *plan) statedDemand() (wants []*want) {

@@ -101,6 +101,7 @@ func (m *Model) choose(ctx context.Context, r *Request, asker *user) (p *plan, e
 		p.own = own
 	}
 	p.wants = p.demand()
+	settled := p.settle(ctx)
 	problem, err := p.problem(ctx)
 	if err != nil {
 		return nil, err
@@ -113,6 +114,9 @@ func (m *Model) choose(ctx context.Context, r *Request, asker *user) (p *plan, e
 	if err != nil {
 		return nil, err
 	}
+	if !settled { // the solver's bound knows nothing of the sentences that it was not offered
+		p.solution.Optimal, p.solution.Bound = false, 0
+	}
 	for g, group := range p.groups {
 		for _, index := range p.solution.Selected[g] {
 			group.chosen = append(group.chosen, &slot{plan: p, group: group, index: index, candidate: &group.pool.candidates[index]})
@@ -121,8 +125,9 @@ func (m *Model) choose(ctx context.Context, r *Request, asker *user) (p *plan, e
 	return p, nil
 }
 
-// problem settles which sentences may meet which want, and states the choice among them.
-func (p *plan) problem(ctx context.Context) (selection.Problem, error) {
+// settle decides which sentences may meet which want. It is false if time ran
+// out before all had been considered.
+func (p *plan) settle(ctx context.Context) bool {
 	needs := make([]wording.Need, len(p.wants))
 	p.reader = wording.Reader{Voice: &p.user.voice, Aspects: make(map[string]bool, len(p.wants))}
 	for i, w := range p.wants {
@@ -130,8 +135,11 @@ func (p *plan) problem(ctx context.Context) (selection.Problem, error) {
 		p.reader.Aspects[w.name[strings.LastIndexByte(w.name, '_')+1:]] = true
 		p.reader.Sentences += w.Demand
 	}
-	wording.Settle(needs, ranks)
+	return wording.Settle(ctx, needs, ranks)
+}
 
+// problem states the choice among the sentences that were settled on.
+func (p *plan) problem(ctx context.Context) (selection.Problem, error) {
 	problem := selection.Problem{CoherenceWeight: p.request.CoherenceWeight}
 	taste, reviews := p.model.taste(p.user.params, p.item), map[int]int{}
 	for _, w := range p.wants {

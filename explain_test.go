@@ -130,6 +130,15 @@ func TestTrainOnlyShowsNothingHeldOut(t *testing.T) {
 	}
 }
 
+func TestTrainOnlyCountsNothingHeldOut(t *testing.T) {
+	model := sampleModel(t, seer.TrainOnly())
+	_, c := randomRequests(t, model, 0)
+	tree, err := model.Aspects("", 1)
+	if want := len(c.Only(corpus.Train).Mentions); err != nil || tree.Mentions != want {
+		t.Errorf("got %+v, %v; want %d mentions", tree, err, want)
+	}
+}
+
 func aspectNames(e *seer.Explanation) (names []string) {
 	for _, a := range e.Aspects {
 		names = append(names, a.Name)
@@ -148,6 +157,10 @@ func TestUsersGetWhatTheyCareAbout(t *testing.T) {
 	if stranger.Personal || len(stranger.Sentences) == 0 || len(stranger.Notices) != 1 || slices.Contains(aspectNames(stranger), "fabric") {
 		t.Errorf("a stranger gets %+v", stranger)
 	}
+	silent := []seer.Review{{Text: "It came on Monday."}}
+	if e := explain(t, model, seer.Request{Item: sample.Item, Reviews: silent}); e.Personal || !strings.Contains(e.Notices[0], "not used") {
+		t.Errorf("one whose review says nothing gets %+v", e)
+	}
 	own := slices.Repeat([]seer.Review{{Text: "The fabric is flimsy."}, {Text: "I love the tough fabric.", Rating: new(5.0)}}, 3)
 	if e := explain(t, model, seer.Request{User: "nobody", Item: sample.Item, Reviews: own}); !e.Personal || !slices.Contains(aspectNames(e), "fabric") {
 		t.Errorf("one who writes of nothing but fabric gets %q", aspectNames(e))
@@ -164,6 +177,7 @@ func TestBadRequests(t *testing.T) {
 		"negative": {Demand: map[string]int{"strap": -1}},
 		"no name":  {Demand: map[string]int{" ": 1}},
 		"limit":    {Demand: map[string]int{"strap": math.MaxInt, "price": math.MaxInt}},
+		"rating":   {Reviews: []seer.Review{{Rating: new(math.Inf(1))}}},
 		"cplex":    {Options: seer.Options{Solver: "cplex"}},
 		"NaN":      {Options: seer.Options{CoherenceWeight: new(math.NaN())}},
 	} {

@@ -14,7 +14,7 @@ type Explanation struct {
 	Sentences []Sentence `json:"sentences"`
 	// Aspects is the demand, with what the user cares about most first.
 	Aspects []Aspect `json:"aspects"`
-	// Unmet is the demand for which the item's reviews have no sentence.
+	// Unmet is the demand for which the item's reviews have no sentence to show.
 	Unmet map[string]int `json:"unmet"`
 	Cost  Cost           `json:"cost"`
 	// Optimal says that no selection costs less, and that this was proven. If
@@ -68,8 +68,8 @@ type Via string
 const (
 	ViaAspect  Via = "aspect"  // its opinion is of the aspect itself, singular or plural
 	ViaSynonym Via = "synonym" // of a synonym: "tone" for "sound"
-	ViaMention Via = "mention" // it has the aspect's word
 	ViaImplied Via = "implied" // it implies the aspect: "too heavy" for "weight"
+	ViaMention Via = "mention" // it has the aspect's word
 	ViaChild   Via = "child"   // its opinion is of a part or a kind of the aspect
 )
 
@@ -80,7 +80,8 @@ type Aspect struct {
 	// Predicted is the sentiment expected of this user, from -1 to 1.
 	Predicted float64 `json:"predicted"`
 	// Positive and Negative count the other reviews that, on balance, praise it
-	// or complain of it, under this name or a synonym.
+	// or complain of it: under this name, by a synonym or by implication. Where no
+	// sentence names or implies it, they count those of its parts.
 	Positive int `json:"positive"`
 	Negative int `json:"negative"`
 }

@@ -15,6 +15,7 @@ import (
 const (
 	aspectRank = iota
 	synonymRank
+	impliedRank
 	mentionRank
 	childRank
 	ranks
@@ -77,9 +78,10 @@ func (it *item) pool(model *Model, key poolKey) *pool {
 		add(ViaAspect, it.stated, it.spellings[hierarchy.Key(key.aspect)])
 	case key.rank == synonymRank:
 		add(ViaSynonym, it.stated, tree.Synonyms(key.aspect))
-	case key.rank == mentionRank:
+	case key.rank == impliedRank:
 		add(ViaImplied, it.implied, append(tree.Forms(key.aspect), tree.Synonyms(key.aspect)...))
-		found = append(found, it.mentioning(key.aspect)...)
+	case key.rank == mentionRank:
+		found = it.mentioning(key.aspect)
 	case key.rank == childRank:
 		add(ViaChild, it.stated, tree.Descendants(key.aspect))
 	}
@@ -147,22 +149,4 @@ func (p *pool) without(review int) *pool {
 		return p
 	}
 	return &pool{candidates: slices.DeleteFunc(slices.Clone(p.candidates), from)}
-}
-
-// opinionCounts counts the reviews that, on balance, praise or complain in these pools.
-func opinionCounts(pools ...*pool) (positive, negative int) {
-	balance := map[int]int{}
-	for _, p := range pools {
-		for _, c := range p.candidates {
-			balance[c.Review] += int(c.verdict())
-		}
-	}
-	for _, sum := range balance {
-		if sum > 0 {
-			positive++
-		} else if sum < 0 {
-			negative++
-		}
-	}
-	return positive, negative
 }

@@ -22,6 +22,9 @@ func (p *plan) present() (*Explanation, error) {
 		Cost:    Cost{cost.Coherence, max(0, cost.Representation), cost.Sentences},
 		Optimal: p.solution.Optimal, Gap: p.solution.Gap(),
 	}
+	if p.user.unheard {
+		e.Notices = append(e.Notices, unheardReviews)
+	}
 	if !e.Personal {
 		e.Notices = append(e.Notices, unknownUser(e.User))
 	}

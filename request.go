@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -135,6 +136,9 @@ func (r *Request) validate(faults []error) error {
 	text := 0
 	for _, review := range r.Reviews {
 		text += len(review.Text)
+		if rating := review.Rating; rating != nil && (math.IsNaN(*rating) || math.IsInf(*rating, 0)) {
+			fault("a review has the rating %g", *rating)
+		}
 	}
 	if text > MaxReviewBytes || len(r.Reviews) > MaxDemand {
 		fault("the reviews are over the limit of %d reviews and %d bytes", MaxDemand, MaxReviewBytes)

@@ -17,6 +17,8 @@ type user struct {
 	voice    wording.Voice
 	history  *infer.History
 	reviewed map[string]bool
+	// unheard says that the request's Reviews told nothing of them.
+	unheard bool
 }
 
 // wordBytes is about what a word of a user's voice costs in memory.
@@ -76,11 +78,13 @@ func (m *Model) asker(r *Request) (*user, error) {
 		u.reviewed[item] = true
 	}
 	var mentions []corpus.Mention
+	placed := false // whether any review is of an item in the model
 	for i, own := range r.Reviews {
 		review := &reviews[i]
 		if review.Item, err = m.folder.Params(bundle.Items, own.Item, m.view); err != nil {
 			return nil, err
 		}
+		placed = placed || review.Item != nil
 		if review.Rated = own.Rating != nil; review.Rated {
 			review.Rating = *own.Rating
 		}
@@ -92,6 +96,11 @@ func (m *Model) asker(r *Request) (*user, error) {
 		}
 		mentions = append(mentions, review.Mentions...)
 		u.reviewed[own.Item] = true
+	}
+	if len(mentions) == 0 && !placed {
+		same := *known
+		same.unheard = true
+		return &same, nil
 	}
 	u.listen(m.ranker, mentions)
 	u.params = m.sentiment.FoldIn(reviews)
@@ -108,6 +117,8 @@ func (m *Model) spelling(aspect string) string {
 	}
 	return aspect
 }
+
+const unheardReviews = "the user's reviews were not used: they give no opinion of an aspect, and name no item of this model"
 
 func unknownUser(id string) string {
 	const remedy = "to make it personal, state the aspects that matter or pass a few of the user's reviews"

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"context"
 	"slices"
 )
 
@@ -11,7 +12,8 @@ type Offer struct {
 	// Cost orders the offers of one tier, the cheapest first.
 	Cost float64
 	// Vital marks the offers of which the aspect must show one, in whatever tier.
-	Vital bool
+	// If it cannot, it shows no Contrary one either.
+	Vital, Contrary bool
 	// Open is set by Settle on the offers that a solver may choose.
 	Open bool
 	// rival is the seated offer that it was last seen to repeat.
@@ -42,32 +44,45 @@ type Need struct {
 // others out of the way along augmenting paths (Kuhn's matching). That meets as
 // much demand as can be met where repeats are exact; for near-duplicates, which
 // are not transitive, it is a heuristic. Then it opens every other offer that
-// repeats no open one, the cheapest first.
-func Settle(needs []Need, ranks int) {
+// repeats no open one, the cheapest first. That takes time in the square of their
+// number, so it stops when ctx ends. Settle reports whether it got through them all.
+func Settle(ctx context.Context, needs []Need, ranks int) (whole bool) {
 	s := settlement{needs: needs}
 	seated := make([]int, len(needs))
+	unopposed := make([]bool, len(needs))
 	for i, need := range needs {
 		if need.VitalRanks > 0 && s.add(seat{need: i, vital: true}) {
 			seated[i]++
+		} else {
+			unopposed[i] = need.VitalRanks > 0
 		}
 	}
 	for s.ranks = 1; s.ranks <= ranks; s.ranks++ {
 		for i, need := range needs {
-			for seated[i] < need.Demand && s.add(seat{need: i}) {
+			for seated[i] < need.Demand && s.add(seat{need: i, unopposed: unopposed[i]}) {
 				seated[i]++
 			}
 		}
 	}
-	s.openTheRest()
+	return s.openTheRest(ctx)
 }
+
+// turnsPerLook is how many offers of a tier are opened between looks at the time.
+const turnsPerLook = 256
 
 // seat is one unit of demand, and the offer that holds it.
 type seat struct {
 	need  int
 	vital bool
-	moved bool // in the current search for a path
-	tier  *Tier
-	offer *Offer
+	// unopposed is set where the need's vital offers all went to other needs.
+	unopposed bool
+	moved     bool // in the current search for a path
+	tier      *Tier
+	offer     *Offer
+}
+
+func (s *seat) takes(offer *Offer) bool {
+	return (offer.Vital || !s.vital) && (!offer.Contrary || !s.unopposed)
 }
 
 type settlement struct {
@@ -101,7 +116,7 @@ func (s *settlement) fill(at int) bool {
 			tier := need.Tiers(rank)
 			for _, i := range tier.byCost() {
 				offer := &tier.Offers[i]
-				if !offer.Open && (offer.Vital || !s.seats[at].vital) && s.try(at, tier, offer, displace) {
+				if !offer.Open && s.seats[at].takes(offer) && s.try(at, tier, offer, displace) {
 					return true
 				}
 			}
@@ -151,14 +166,17 @@ func (s *settlement) put(at int, tier *Tier, offer *Offer) {
 	}
 }
 
-func (s *settlement) openTheRest() {
+func (s *settlement) openTheRest(ctx context.Context) (whole bool) {
 	var tiers []*Tier
 	var open [][]Gist // of each tier
+	var rules []seat  // for each tier, a seat that takes what any of its own may
 	longest := 0
 	for _, seat := range s.seats {
 		t := slices.Index(tiers, seat.tier)
 		if t < 0 {
 			t, tiers, open = len(tiers), append(tiers, seat.tier), append(open, make([]Gist, 0, len(seat.tier.Offers)))
+			seat.vital = seat.vital && seat.tier.Demand == 1
+			rules = append(rules, seat)
 		}
 		open[t], longest = append(open[t], *seat.offer.Gist), max(longest, len(seat.tier.Offers))
 	}
@@ -176,15 +194,19 @@ func (s *settlement) openTheRest() {
 		return false
 	}
 	for turn := range longest {
+		if (turn+1)%turnsPerLook == 0 && ctx.Err() != nil {
+			return false
+		}
 		for t, tier := range tiers {
 			if turn >= len(tier.Offers) {
 				continue
 			}
-			if offer := &tier.Offers[tier.order[turn]]; !offer.Open && !repeats(offer.Gist, t) {
+			if offer := &tier.Offers[tier.order[turn]]; !offer.Open && rules[t].takes(offer) && !repeats(offer.Gist, t) {
 				offer.Open, open[t] = true, append(open[t], *offer.Gist)
 			}
 		}
 	}
+	return true
 }
 
 func (t *Tier) byCost() []int {

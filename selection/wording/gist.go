@@ -3,6 +3,7 @@ package wording
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -26,7 +27,7 @@ func GistOf(tokens []string) Gist {
 	var g Gist
 	for _, token := range tokens {
 		if IsWord(token) && !Among(token, fillers) {
-			h := xxhash.Sum64String(token)
+			h := xxhash.Sum64String(strings.TrimSuffix(token, "s")) // a plural makes no other claim
 			g.words, g.mask = append(g.words, h), g.mask|1<<(h%64)
 		}
 	}

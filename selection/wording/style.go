@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -15,6 +16,9 @@ const (
 	commonWords, aspectWords, minSentences = 300, 24, 10
 	// styleSample is the most sentences that a Style is learnt from.
 	styleSample = 200_000
+	// weighedWords is how many of a sentence's first words count, which bounds the
+	// work on a whole review that was written without a full stop.
+	weighedWords = 256
 	// The category's wording counts as this many of an aspect's sentences, and of
 	// a user's. Its length counts as lengthPrior of a user's.
 	aspectPrior, userPrior, lengthPrior = 10.0, 20.0, 5.0
@@ -43,9 +47,18 @@ func (v *Voice) Add(words []string) {
 		v.With = map[string]int{}
 	}
 	v.Sentences, v.Length = v.Sentences+1, v.Length+len(words)
-	for i, word := range words {
-		if !slices.Contains(words[:i], word) {
-			v.With[word]++
+	for word := range distinct(words) {
+		v.With[word]++
+	}
+}
+
+// distinct yields each of a sentence's weighed words once.
+func distinct(words []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i, word := range words[:min(len(words), weighedWords)] {
+			if !slices.Contains(words[:i], word) && !yield(word) {
+				return
+			}
 		}
 	}
 }
@@ -92,10 +105,7 @@ type Usual struct{ Category, Aspect float64 }
 // Usual returns the part of Likeness that does not depend on the user.
 func (s *Style) Usual(words []string, aspect string) (usual Usual) {
 	voice := s.Aspects[aspect]
-	for i, word := range words {
-		if slices.Contains(words[:i], word) {
-			continue
-		}
+	for word := range distinct(words) {
 		rate := float64(s.Category.With[word]) / float64(max(s.Category.Sentences, 1))
 		usual.Category += rate
 		if voice != nil && voice.With[word] > 0 && word != aspect {
@@ -120,12 +130,8 @@ type Reader struct {
 // for the aspect, that the reader uses more than others do, and that they asked about.
 func (s *Style) Likeness(words []string, usual Usual, reader Reader) float64 {
 	own, named := 0, 0
-	for i, word := range words {
-		n, asked := reader.Voice.With[word], reader.Aspects[word]
-		if n == 0 && !asked || slices.Contains(words[:i], word) {
-			continue
-		}
-		if own += n; asked {
+	for word := range distinct(words) {
+		if own += reader.Voice.With[word]; reader.Aspects[word] {
 			named++
 		}
 	}

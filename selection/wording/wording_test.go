@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -89,7 +90,7 @@ func TestSettleMeetsAllThatCanBeMet(t *testing.T) {
 			demand[n], tiers = 1+random.IntN(3), append(tiers, own...)
 			needs[n] = Need{Demand: demand[n], Tiers: func(rank int) *Tier { return own[rank] }}
 		}
-		Settle(needs, ranks)
+		Settle(t.Context(), needs, ranks)
 		met := 0
 		var shown []*Gist
 		for _, tier := range tiers { // any choice among the open offers must do
@@ -113,9 +114,42 @@ func TestSettleMeetsAllThatCanBeMet(t *testing.T) {
 
 func TestSettleSeatsAVitalOfferFromALaterRank(t *testing.T) {
 	tiers := []*Tier{{Offers: []Offer{{Gist: gist("good sound")}}}, {Offers: []Offer{{Gist: gist("thin tone"), Vital: true}}}}
-	Settle([]Need{{Demand: 1, VitalRanks: 2, Tiers: func(rank int) *Tier { return tiers[rank] }}}, 2)
+	Settle(t.Context(), []Need{{Demand: 1, VitalRanks: 2, Tiers: func(rank int) *Tier { return tiers[rank] }}}, 2)
 	if tiers[0].Demand != 0 || tiers[1].Demand != 1 {
 		t.Errorf("demands %d and %d", tiers[0].Demand, tiers[1].Demand)
+	}
+}
+
+func TestSettleNeverOffersAContraryInAVitalOnesPlace(t *testing.T) {
+	const claim = "the clamp holds well enough after two weeks of daily use"
+	tier := &Tier{Offers: []Offer{{Gist: gist(claim), Contrary: true}, {Gist: gist("never " + claim), Vital: true}}}
+	Settle(t.Context(), []Need{{Demand: 2, VitalRanks: 1, Tiers: func(int) *Tier { return tier }}}, 1)
+	if tier.Demand != 1 || tier.Offers[0].Open || !tier.Offers[1].Open {
+		t.Errorf("got %+v", tier)
+	}
+}
+
+func TestSettleStopsOpeningWhenTimeIsUp(t *testing.T) {
+	tier := new(Tier)
+	for i := range 2 * turnsPerLook {
+		tier.Offers = append(tier.Offers, Offer{Gist: gist(fmt.Sprint("sentence", i))})
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	whole := Settle(ctx, []Need{{Demand: 2, Tiers: func(int) *Tier { return tier }}}, 1)
+	if whole || tier.Demand != 2 || tier.Offers[turnsPerLook].Open {
+		t.Errorf("whole: %t, with a demand of %d", whole, tier.Demand)
+	}
+}
+
+func TestOnlyTheStartOfAnEndlessSentenceIsWeighed(t *testing.T) {
+	var words []string
+	for i := range 100_000 {
+		words = append(words, fmt.Sprint("w", i))
+	}
+	var voice Voice
+	if voice.Add(words); len(voice.With) != weighedWords || voice.Length != len(words) {
+		t.Errorf("%d of %d words were counted", len(voice.With), voice.Length)
 	}
 }
 
