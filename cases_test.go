@@ -35,7 +35,7 @@ var casesModel = trained("cases", func() io.Reader {
 		{"ann", "both", "clamp", "great", 1, "the clamp is great and it holds"},
 		{"ann", "both", "screen", "great", 1, "the screen is great in the dark"},
 
-		{"ann", "quoted", "knob", "smooth", 1, "a smooth knob at this “ price”"},
+		{"ann", "quoted", "knob", "very_smooth", 1, "a very smooth knob at this “ price”"},
 
 		{"ann", "routes", "price", "low", 1, "it has a low price"},
 		{"bob", "routes", "cost", "fair", 1, "the cost is fair enough"},
@@ -112,10 +112,10 @@ func TestImpliedComplaintsCount(t *testing.T) {
 	}
 }
 
-func TestAMentionedWordIsFoundBesideAnyMark(t *testing.T) {
+func TestWordsWithNoPositionAreFound(t *testing.T) {
 	s := explain(t, casesModel(t), seer.Request{Item: "quoted", Demand: map[string]int{"price": 1}}).Sentences[0]
-	if s.Text[s.AspectSpan[0]:s.AspectSpan[1]] != "price" {
-		t.Errorf("the span is %v", s.AspectSpan)
+	if s.Text[s.AspectSpan[0]:s.AspectSpan[1]] != "price" || s.Text[s.OpinionSpan[0]:s.OpinionSpan[1]] != "very smooth" {
+		t.Errorf("the spans are %v and %v", s.AspectSpan, s.OpinionSpan)
 	}
 }
 

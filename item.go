@@ -124,6 +124,7 @@ func (it *item) readSentences() {
 	file := func(mentions []corpus.Mention) map[string][]*mention {
 		byAspect := map[string][]*mention{}
 		for _, stored := range mentions {
+			stored.OpinionSpan = stored.Slot()
 			m := &mention{stored.Readable(), known[identity{stored.Review, stored.Text}]}
 			if m.sentence == nil {
 				tokens := corpus.Tokens(stored.Text)

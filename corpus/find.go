@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // FindWords returns the first place where text has a lower-case phrase as whole
 // words, or the zero Span.
 func FindWords(text, phrase string) Span {
-	letter := func(at int) bool { return at >= 0 && at < len(text) && unicode.IsLetter(rune(text[at])) }
+	letter := func(r rune, _ int) bool { return unicode.IsLetter(r) }
 	for start, end := 0, len(phrase); end <= len(text); start, end = start+1, end+1 {
-		if strings.EqualFold(text[start:end], phrase) && !letter(start-1) && !letter(end) {
+		if strings.EqualFold(text[start:end], phrase) &&
+			!letter(utf8.DecodeLastRuneInString(text[:start])) && !letter(utf8.DecodeRuneInString(text[end:])) {
 			return Span{Start: start, End: end}
 		}
 	}
