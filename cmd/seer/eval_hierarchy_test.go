@@ -50,7 +50,7 @@ func TestEvalImplicit(t *testing.T) {
 
 func TestEvalProsCons(t *testing.T) {
 	pros := fileWith(t, "pros.txt", strings.Repeat("a sharp screen, a good battery\n", 10))
-	labelled := fileWith(t, "phone.txt", strings.Repeat("screen[+2]##the screen is great .\n##the weather is terrible .\n", 10))
+	labelled := fileWith(t, "phone.txt", strings.Repeat("screen[+2]##the screen is great .\n##the traffic is terrible .\n", 10))
 	s := decode[eval.FilterScores](t, succeed(t, "eval", "pros-cons", labelled, "--pros-cons", pros, "--json").stdout)
 	if s.Before.Precision != 0.5 || s.After.Precision != 1 || s.After.Recall != 1 {
 		t.Errorf("got %+v", s)
