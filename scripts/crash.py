@@ -31,7 +31,9 @@ class Seer:
     program: str
     reviews: str
 
-    def start(self, out: Path, seed: int, user: int | None = None) -> subprocess.Popen[str]:
+    def start(
+        self, out: Path, seed: int, user: int | None = None
+    ) -> subprocess.Popen[str]:
         flags = ["--out", str(out), "--seed", str(seed), "--epochs", "1"]
         return subprocess.Popen(
             [self.program, "train", self.reviews, *flags],
@@ -73,7 +75,9 @@ def kill_runs(seer: Seer, model: Path, kills: int) -> None:
         writing = any(model.glob(".seer-staging/*"))
         now = seer.seed(model)
         require(now in (old, seed), f"the folder has the model of seed {now}")
-        found["new" if now == seed else "old, killed while writing" if writing else "old"] += 1
+        found[
+            "new" if now == seed else "old, killed while writing" if writing else "old"
+        ] += 1
         old = now
     print(f"{kills} kills, and a whole model after each: {dict(found)}")
 
@@ -114,7 +118,9 @@ def fill_disk(seer: Seer, disk: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("program")
     parser.add_argument("reviews")
     parser.add_argument("--kills", type=int, default=50)
