@@ -44,7 +44,7 @@ func classify(g *Graph, x *Node, rows int, random *rand.Rand) *Node {
 
 // readPair adds two LSTMs over sequences of the given lengths, the second of
 // which takes them in reverse. It outputs two states of each sequence.
-func readPair(g *Graph, lengths []int, in, size int, random *rand.Rand) (output, starts *Node) {
+func readPair(g *Graph, lengths []int, in, size int, random *rand.Rand) *Node {
 	const words = 5
 	pair := &LSTMPair{LSTMs: [2]*LSTM{NewLSTM("a", in, size, random), NewLSTM("b", in, size, random)}}
 	lengths = slices.Clone(lengths)
@@ -60,8 +60,8 @@ func readPair(g *Graph, lengths []int, in, size int, random *rand.Rand) (output,
 		}
 		slices.Reverse(lengths)
 	}
-	starts = freeInput(g, "starts", len(lengths), in, random)
-	return g.Apply(pair, starts, freeInput(g, "a_words", words, in, random), freeInput(g, "b_words", words, in, random)), starts
+	starts := freeInput(g, "starts", len(lengths), in, random)
+	return g.Apply(pair, starts, freeInput(g, "a_words", words, in, random), freeInput(g, "b_words", words, in, random))
 }
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
@@ -72,8 +72,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	}
 	lstm := func(lengths ...int) func(*Graph, *rand.Rand) *Node {
 		return func(g *Graph, r *rand.Rand) *Node {
-			states, _ := readPair(g, lengths, 3, 9, r)
-			return classify(g, states, 2*len(lengths), r)
+			return classify(g, readPair(g, lengths, 3, 9, r), 2*len(lengths), r)
 		}
 	}
 	for name, build := range map[string]func(*Graph, *rand.Rand) *Node{
@@ -152,7 +151,7 @@ func TestThreadsChangeNoBit(t *testing.T) {
 		for i := range lengths {
 			lengths[i] = random.IntN(5)
 		}
-		states, _ := readPair(g, lengths, 40, 100, random)
+		states := readPair(g, lengths, 40, 100, random)
 		program, err := g.Backward(classify(g, g.Apply(NewDense("dense", 200, 333, random), states), 2*len(lengths), random))
 		if err != nil {
 			t.Fatal(err)

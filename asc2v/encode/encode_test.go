@@ -24,9 +24,9 @@ var kettles = []corpus.Mention{
 	mention("a steel lid", "steel", "lid", 0, false),
 }
 
-func learnt(t *testing.T, context Context, known *Vocabulary) *Vocabulary {
+func learnt(t *testing.T, known *Vocabulary) *Vocabulary {
 	t.Helper()
-	v := &Vocabulary{Context: context, Window: 2}
+	v := &Vocabulary{Context: ASC2V, Window: 2}
 	if err := v.Learn(kettles, known); err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func (v *Vocabulary) spell(ids []int32) string {
 }
 
 func TestLearnOrdersWordsAndFindsPolarity(t *testing.T) {
-	v := learnt(t, ASC2V, nil)
+	v := learnt(t, nil)
 	if want := []string{"", "good", "flimsy", "steel", "well_made", "lid", "the", "is", ".", "a"}; !slices.Equal(v.Words, want) {
 		t.Errorf("words %q, want %q", v.Words, want)
 	}
@@ -52,13 +52,13 @@ func TestLearnOrdersWordsAndFindsPolarity(t *testing.T) {
 	if v.Aspect("lid") != 1 || v.Aspect("cord") != Unknown {
 		t.Errorf("aspects %q", v.Aspects)
 	}
-	if richer := learnt(t, ASC2V, &Vocabulary{words: map[string]int32{"spout": 7}}); richer.Word("spout") == Unknown {
+	if richer := learnt(t, &Vocabulary{words: map[string]int32{"spout": 7}}); richer.Word("spout") == Unknown {
 		t.Error("a rare word that the other model knows was dropped")
 	}
 }
 
 func TestSidesEndBesideTheSlot(t *testing.T) {
-	v := learnt(t, ASC2V, nil)
+	v := learnt(t, nil)
 	s := v.Mention(kettles[1], 0, 0)
 	if left, right := v.spell(v.Left(s)), v.spell(v.AppendRight(nil, s)); left != "lid|is" || right != "the|" {
 		t.Errorf("the sides are %q and %q", left, right)
@@ -84,7 +84,7 @@ func TestSidesEndBesideTheSlot(t *testing.T) {
 }
 
 func TestTensorsPadWithUnknown(t *testing.T) {
-	v := learnt(t, ASC2V, nil)
+	v := learnt(t, nil)
 	got := v.Tensors([]Sentence{{Tokens: []int32{5, 1}, Slot: 1, Aspect: 2, Sentiment: 0.5}, {Tokens: []int32{6, 7, 8, 1}, Slot: 3}})
 	want := &Tensors{
 		Left: Padded{[]int32{5, 0, 7, 8}, []int32{1, 2}, 2}, Right: Padded{[]int32{0, 0}, []int32{0, 0}, 1},
@@ -96,7 +96,7 @@ func TestTensorsPadWithUnknown(t *testing.T) {
 }
 
 func TestStartFollowsTheContext(t *testing.T) {
-	v := learnt(t, ASC2V, nil)
+	v := learnt(t, nil)
 	s := v.Mention(kettles[0], 17, -0.5)
 	check := func(wantAspect int32, wantZ float32) {
 		t.Helper()
