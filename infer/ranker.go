@@ -5,6 +5,7 @@ package infer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -21,6 +22,10 @@ import (
 // for matrix products at full speed, and few enough to be of like lengths.
 const batchSize = 32
 
+// wideLSTM is the width from which even one sentence is worth sharing among threads.
+// For a narrower network each thread takes whole batches.
+const wideLSTM = 384
+
 // Options says how to run a network. The zero Options are the defaults.
 type Options struct {
 	// Runtime is the onnxruntime library or its folder, or "" to look for it.
@@ -34,7 +39,7 @@ type Options struct {
 type Ranker struct {
 	tables  *Tables
 	session *ort.Session
-	threads int
+	threads int       // that take batches
 	buffers sync.Pool // of *[]float32, for the outputs of a run
 }
 
@@ -42,25 +47,23 @@ type Ranker struct {
 func Open(onnx, vocabulary []byte, opts Options) (*Ranker, error) {
 	r := &Ranker{threads: cmp.Or(max(opts.Threads, 0), runtime.GOMAXPROCS(0))}
 	r.buffers.New = func() any { return new([]float32) }
-	var both errgroup.Group
-	both.Go(func() (err error) {
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
 		r.tables, err = ReadTables(vocabulary)
 		return err
 	})
-	both.Go(func() (err error) {
-		if _, err := ort.Load(opts.Runtime); err != nil {
-			return err
-		}
-		r.session, err = ort.NewSession(onnx, []string{
-			encode.LeftInput, encode.LeftLengthInput, encode.RightInput, encode.RightLengthInput,
-			encode.WordsInput, encode.AspectInput, encode.SentimentInput,
-		}, []string{encode.ScoresOutput, encode.SentenceOutput})
-		return err
-	})
-	if err := both.Wait(); err != nil {
-		if r.session != nil {
-			_ = r.session.Close() // the first error is the one to tell
-		}
+	_, err := ort.Load(opts.Runtime)
+	if err := errors.Join(err, reading.Wait()); err != nil {
+		return nil, err
+	}
+	threadsInRun := 1
+	if r.tables.LSTM >= wideLSTM {
+		r.threads, threadsInRun = 1, r.threads
+	}
+	if r.session, err = ort.NewSession(onnx, []string{
+		encode.LeftInput, encode.LeftLengthInput, encode.RightInput, encode.RightLengthInput,
+		encode.WordsInput, encode.AspectInput, encode.SentimentInput,
+	}, []string{encode.ScoresOutput, encode.SentenceOutput}, threadsInRun); err != nil {
 		return nil, err
 	}
 	return r, nil

@@ -2,7 +2,6 @@ package nn
 
 import (
 	"errors"
-	"sync"
 	"sync/atomic"
 
 	"github.com/seer-toolkit/seer/internal/ort"
@@ -24,7 +23,7 @@ const (
 // A product is shared among threads only in pieces that repay waking one.
 const (
 	pieceRows       = 32
-	pieceMultiplies = 2 << 20
+	pieceMultiplies = 1 << 20
 )
 
 // The sizes at which timesTransposed turns its product round.
@@ -36,15 +35,14 @@ const (
 // Engine does the heavy arithmetic on a bounded number of threads. Its matrix
 // products are onnxruntime's, which are vectorised for every processor.
 type Engine struct {
+	*crew
 	kernels [kernelCount]*ort.Session
-	// busy holds a token for each thread at work besides the caller's.
-	busy    chan struct{}
 	failure atomic.Pointer[error]
 }
 
 // NewEngine returns an Engine of at least one thread. ort.Load must have succeeded.
 func NewEngine(threads int) (*Engine, error) {
-	e := &Engine{busy: make(chan struct{}, max(threads, 1)-1)}
+	e := &Engine{crew: newCrew(threads)}
 	for k := range kernelCount {
 		var err error
 		if e.kernels[k], err = k.open(); err != nil {
@@ -81,7 +79,7 @@ func (k kernel) open() (*ort.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ort.NewSession(model, inputs, []string{"y"})
+	return ort.NewSession(model, inputs, []string{"y"}, 1)
 }
 
 // Close frees the Engine's sessions.
@@ -121,8 +119,7 @@ func (e *Engine) run(k kernel, y Matrix, operands ...Matrix) {
 // product is run for a product whose row i depends on row i of a alone, which
 // lets the idle threads take some rows each.
 func (e *Engine) product(k kernel, y, a Matrix, others ...Matrix) {
-	idle := cap(e.busy) - len(e.busy)
-	pieces := max(1, min(1+idle, y.Rows/pieceRows, len(y.Data)*a.Cols/pieceMultiplies))
+	pieces := max(1, min(1+e.idle(), y.Rows/pieceRows, len(y.Data)*a.Cols/pieceMultiplies))
 	e.each(pieces, func(i int) {
 		first := i * y.Rows / pieces
 		count := (i+1)*y.Rows/pieces - first
@@ -160,27 +157,4 @@ func (e *Engine) affineBackward(dx *Matrix, dw, dBias, dy, x, w Matrix) {
 		e.product(inputKernel, *dx, dy, w)
 		dy.sumRows(dBias.Data)
 	})
-}
-
-// each calls task(0) … task(n−1), on this thread and those that are idle.
-func (e *Engine) each(n int, task func(i int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			task(i)
-		}
-	}
-	var helpers sync.WaitGroup
-	for range n - 1 {
-		select {
-		case e.busy <- struct{}{}:
-			helpers.Go(func() {
-				work()
-				<-e.busy
-			})
-		default:
-		}
-	}
-	work()
-	helpers.Wait()
 }

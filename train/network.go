@@ -1,3 +1,4 @@
+// Package train fits a category: the whole of it in Fit, and its network in Network.
 package train
 
 import (

@@ -98,6 +98,22 @@ func TestThreadsAndTestReviewsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestAWideNetworkRanksAlikeOnAnyThreads(t *testing.T) {
+	few := smallCategory
+	few.mentions, few.filler = 100, 12
+	c, opts := few.corpus(1), smallNetwork(1)
+	opts.Shape = asc2v.Shape{Recipe: asc2v.Paper, Embedding: 300, LSTM: 400, Hidden: 500}
+	files := trainOn(t, c, fairlyPleased, opts).NetworkFiles
+	one, three := openRanker(t, files, 1), openRanker(t, files, 3)
+	var sentences []encode.Sentence
+	for _, m := range c.Mentions[:33] { // a whole batch, and one of a single sentence
+		sentences = append(sentences, one.Tables().Mention(m, 1, 1))
+	}
+	if !reflect.DeepEqual(networkScores(t, one, sentences), networkScores(t, three, sentences)) {
+		t.Error("the scores differ")
+	}
+}
+
 func TestTinyCorpora(t *testing.T) {
 	for name, c := range map[string]*corpus.Corpus{
 		"no validation": smallCategory.corpus(1).Only(corpus.Train),

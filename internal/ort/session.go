@@ -29,24 +29,23 @@ func (t Tensor) value() (onnxruntime.Value, error) {
 	return onnxruntime.NewTensor(t.Shape, t.Floats)
 }
 
-// Session runs one ONNX model. A run takes place on the caller's thread alone,
-// so its result never depends on the number of cores; callers get parallelism
-// from concurrent runs, which are safe.
+// Session runs one ONNX model. Concurrent runs are safe.
 type Session struct {
 	mu      sync.RWMutex // keeps Close from freeing a session that is running
 	session *onnxruntime.DynamicAdvancedSession
 }
 
 // NewSession prepares a model for runs that feed the named inputs and fetch the
-// named outputs. Load must have succeeded. Only Close frees the session.
-func NewSession(model []byte, inputs, outputs []string) (*Session, error) {
+// named outputs, on the caller's thread and threads − 1 of the session's own. Load
+// must have succeeded. Only Close frees the session.
+func NewSession(model []byte, inputs, outputs []string, threads int) (*Session, error) {
 	options, err := onnxruntime.NewSessionOptions()
 	if err != nil {
 		return nil, err
 	}
 	defer options.Destroy() //nolint:errcheck // it fails only when called twice
 	// A memory pattern is kept for every shape seen, and shapes here keep changing.
-	if err := errors.Join(options.SetIntraOpNumThreads(1), options.SetMemPattern(false)); err != nil {
+	if err := errors.Join(options.SetIntraOpNumThreads(threads), options.SetMemPattern(false)); err != nil {
 		return nil, err
 	}
 	session, err := onnxruntime.NewDynamicAdvancedSessionWithONNXData(model, inputs, outputs, options)

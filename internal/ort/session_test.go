@@ -28,7 +28,7 @@ func TestSessionRunsAtOnceUntilClosed(t *testing.T) {
 	if _, err := ort.Load(""); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := ort.NewSession([]byte("not a model"), []string{"at"}, []string{"y"}); err == nil {
+	if _, err := ort.NewSession([]byte("not a model"), []string{"at"}, []string{"y"}, 1); err == nil {
 		t.Error("rubbish was taken for a model")
 	}
 	w := nn.NewWriter("lookup")
@@ -37,7 +37,7 @@ func TestSessionRunsAtOnceUntilClosed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	session, err := ort.NewSession(model, []string{"at"}, []string{"y"})
+	session, err := ort.NewSession(model, []string{"at"}, []string{"y"}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
