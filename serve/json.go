@@ -1,11 +1,13 @@
 package serve
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"strconv"
 
@@ -40,14 +42,18 @@ func readBody(w http.ResponseWriter, r *http.Request) (body []byte, err error) {
 // values are taken as those of a JSON object.
 func decodeRequest[T any](r *http.Request, body []byte) (*T, error) {
 	if r.Method != post {
+		given, err := url.ParseQuery(r.URL.RawQuery)
+		if err != nil {
+			return nil, invalidf("the query is not percent-encoded: %w", err)
+		}
 		query := map[string]string{}
-		for key, values := range r.URL.Query() {
+		for key, values := range given {
 			query[key] = values[0]
 		}
 		body, _ = json.Marshal(query) // strings always have a JSON form
 	}
 	request := new(T)
-	return request, decode(body, request)
+	return request, decode(bytes.TrimPrefix(body, []byte("\ufeff")), request)
 }
 
 // decode reads a request. No request type holds itself, so what is nested too

@@ -23,7 +23,7 @@ func TestWrongRequests(t *testing.T) {
 		path, body, says string
 	}{
 		{400, "/v1/explain", " ", "it is empty"},
-		{400, "/v1/explain", `user=hana`, "invalid character"},
+		{400, "/v1/explain", `user=hana`, "not one whole JSON object"},
 		{400, "/v1/explain", `null`, "names no item"},
 		{400, "/v1/explain", `[]`, "array where an object belongs"},
 		{400, "/v1/explain", sampleRequest + sampleRequest, "more text follows"},
@@ -49,6 +49,8 @@ func TestWrongRequests(t *testing.T) {
 		{404, "/v1/aspects?item=none", "", "is not in this model"},
 		{400, "/v1/aspects?min_mentions=few", "", "whole number"},
 		{400, "/v1/items?limit=0", "", "from 1 to"},
+		{400, "/v1/aspects?item=50%off", "", "not percent-encoded"},
+		{404, "/v1/explain", "\ufeff" + `{"item":"none"}`, "is not in this model"},
 		{404, "/page.go", "", "no such path"},
 	} {
 		var got problem

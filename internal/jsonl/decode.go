@@ -32,6 +32,9 @@ func Reword(err error) error {
 	if errors.Is(err, io.EOF) {
 		return errors.New("it is empty, and must be a JSON object")
 	}
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, new(*json.SyntaxError)) {
+		return fmt.Errorf("it is not one whole JSON object (%w)", err)
+	}
 	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
 		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
