@@ -106,12 +106,11 @@ func (m *Model) choose(ctx context.Context, r *Request, asker *user) (p *plan, e
 	if err != nil {
 		return nil, err
 	}
+	solve := selection.Exact
 	if r.Solver == Greedy {
-		p.solution, err = selection.Greedy(ctx, problem)
-	} else {
-		p.solution, err = selection.Exact(ctx, problem, 0)
+		solve = selection.Greedy
 	}
-	if err != nil {
+	if p.solution, err = solve(ctx, problem); err != nil {
 		return nil, err
 	}
 	if !settled { // the solver's bound knows nothing of the sentences that it was not offered

@@ -1,9 +1,6 @@
 package selection
 
-import (
-	"context"
-	"time"
-)
+import "context"
 
 const (
 	// clockWork is the number of distances read between looks at the time.
@@ -18,10 +15,9 @@ const (
 // clock tells a solver when to stop, at no cost to one that finishes soon.
 type clock struct {
 	ctx       context.Context
-	deadline  time.Time // zero for none
-	work      int       // in distances read
-	looked    int       // work at the last look at the time
-	budget    int       // the work at which to abandon a search
+	work      int // in distances read
+	looked    int // work at the last look at the time
+	budget    int // the work at which to abandon a search
 	stopped   bool
 	abandoned bool // it was the budget that stopped it
 }
@@ -35,8 +31,7 @@ func (m *model) expired() bool {
 }
 
 func (m *model) look() {
-	late := m.ctx.Err() != nil || !m.deadline.IsZero() && time.Now().After(m.deadline)
-	m.looked, m.stopped = m.work, m.stopped || late || m.bytes() > searchMemory
+	m.looked, m.stopped = m.work, m.stopped || m.ctx.Err() != nil || m.bytes() > searchMemory
 }
 
 // overBudget stops the search, as the time limit would, once its budget is spent.

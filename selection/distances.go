@@ -43,7 +43,6 @@ type vectors interface {
 	cosineSums() []float64
 	// compare orders vectors, and is 0 only for equal ones of length 1.
 	compare(s, t int) int
-	bytes() int
 }
 
 // FromMatrix copies δ from a square matrix, in which matrix[s][t] is the cost of
@@ -177,13 +176,4 @@ func (d *Distances) Row(s int) []float64 {
 	row := make([]float64, n)
 	d.compute(s, row)
 	return row
-}
-
-// Bytes returns the memory that d holds.
-func (d *Distances) Bytes() int {
-	size := floatBytes * (len(d.table) + len(d.sums) + len(d.originals))
-	if d.vectors != nil {
-		size += d.vectors.bytes()
-	}
-	return size
 }

@@ -3,7 +3,6 @@ package selection
 import (
 	"context"
 	"math"
-	"time"
 )
 
 const (
@@ -22,16 +21,15 @@ const (
 // Exact finds a selection of least cost, and proves it so to within 1e-9 for
 // each aspect. The same problem always gets the same selection.
 //
-// After limit, unless that is 0, or at the deadline of ctx, it returns the best
-// selection so far with the bound that it has reached. It fails only if p is not
-// valid or ctx is cancelled.
+// At the deadline of ctx it returns the best selection so far, with the bound that
+// it has reached. It fails only if p is not valid or ctx is cancelled.
 //
 // The aspects are p-median problems, tied only by the reviews that they have in
 // common. Splitting each θ between them unties them, and gives a lower bound. So
 // an outer search branches on the reviews about which the aspects disagree, and
 // an inner one solves each aspect apart. Both rest on Lagrangian bounds.
-func Exact(ctx context.Context, p Problem, limit time.Duration) (Solution, error) {
-	return solve(ctx, p, limit, (*model).exact)
+func Exact(ctx context.Context, p Problem) (Solution, error) {
+	return solve(ctx, p, (*model).exact)
 }
 
 func (m *model) exact() ([][]int, float64) {

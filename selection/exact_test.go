@@ -50,7 +50,7 @@ func (c *countdown) Err() error {
 
 func mustBeExact(t testing.TB, p Problem) Solution {
 	t.Helper()
-	s, err := Exact(t.Context(), p, 0)
+	s, err := Exact(t.Context(), p)
 	if err != nil || !s.Optimal || s.Gap() != 0 {
 		t.Fatalf("Exact: %+v, %v", s, err)
 	}
@@ -65,7 +65,7 @@ func TestEveryDeadlineGivesAnHonestAnswer(t *testing.T) {
 	} {
 		optimum, cut := mustBeExact(t, p).Cost.Total, 0
 		for looks, done := 0, false; !done; looks += 1 + looks/4 {
-			s, err := Exact(&countdown{t.Context(), looks}, p, 0)
+			s, err := Exact(&countdown{t.Context(), looks}, p)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -86,12 +86,12 @@ func TestEveryDeadlineGivesAnHonestAnswer(t *testing.T) {
 
 func TestLimitAndCancellation(t *testing.T) {
 	p := textProblem(t.Context(), 1, 10, 0.2, 400)
-	if s, err := Exact(t.Context(), p, time.Nanosecond); err != nil || s.Optimal || len(s.Selected[0]) != 10 {
+	if s, err := Exact(&countdown{t.Context(), 0}, p); err != nil || s.Optimal || len(s.Selected[0]) != 10 {
 		t.Errorf("at the limit: %+v, %v", s, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Exact(ctx, p, 0); !errors.Is(err, context.Canceled) {
+	if _, err := Exact(ctx, p); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
 	}
 }
@@ -101,8 +101,8 @@ func TestOptimumIsTheSameWithoutATable(t *testing.T) {
 		demand, theta := 1+int(seed%4), []float64{0, 0.5, 20}[seed%3]
 		with := textProblem(t.Context(), seed, demand, theta, 800, 30)
 		without := textProblem(&countdown{t.Context(), 0}, seed, demand, theta, 800, 30)
-		if a, b := with.Aspects[0].Distances.Bytes(), without.Aspects[0].Distances.Bytes(); a < 800*800*floatBytes || b > a/4 {
-			t.Fatalf("δ takes %d bytes with a table and %d without", a, b)
+		if with.Aspects[0].Distances.table == nil || without.Aspects[0].Distances.table != nil {
+			t.Fatal("only the first should have a table")
 		}
 		checkSolution(t, fmt.Sprint("seed ", seed), with, mustBeExact(t, without), mustBeExact(t, with).Cost.Total)
 	}
@@ -132,7 +132,7 @@ func TestTwentyThousandCandidates(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	p := textProblem(t.Context(), 1, 3, 0.5, 20000)
-	s, err := Exact(&countdown{t.Context(), 3000}, p, 0)
+	s, err := Exact(&countdown{t.Context(), 3000}, p)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,7 +156,7 @@ func TestConcurrentSolvesShareDistancesAndBreakTiesAlike(t *testing.T) {
 		var solvers sync.WaitGroup
 		for range 4 {
 			solvers.Go(func() {
-				if got, err := Exact(t.Context(), p, 0); err != nil || !reflect.DeepEqual(got, want) {
+				if got, err := Exact(t.Context(), p); err != nil || !reflect.DeepEqual(got, want) {
 					t.Errorf("seed %d: %+v, %v, want %+v", seed, got, err, want)
 				}
 			})
@@ -177,7 +177,7 @@ func TestInvalidProblemsAreRefused(t *testing.T) {
 	} {
 		p := textProblem(t.Context(), 1, 1, 1, 3)
 		spoil(&p)
-		if _, err := Exact(t.Context(), p, 0); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Exact(t.Context(), p); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -198,7 +198,7 @@ func BenchmarkRequest(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
-		if s, err := Exact(b.Context(), problems[i%len(problems)], 0); err != nil || !s.Optimal {
+		if s, err := Exact(b.Context(), problems[i%len(problems)]); err != nil || !s.Optimal {
 			b.Fatal(s, err)
 		}
 	}
@@ -207,7 +207,10 @@ func BenchmarkRequest(b *testing.B) {
 // BenchmarkTwentyThousand builds δ for one aspect and solves it, within 10 s.
 func BenchmarkTwentyThousand(b *testing.B) {
 	for b.Loop() {
-		s, err := Exact(b.Context(), textProblem(b.Context(), 1, 3, 0.5, 20000), 10*time.Second)
+		p := textProblem(b.Context(), 1, 3, 0.5, 20000)
+		ctx, cancel := context.WithTimeout(b.Context(), 10*time.Second)
+		s, err := Exact(ctx, p)
+		cancel()
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"time"
 
 	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/tfidf"
@@ -21,7 +20,7 @@ func ExampleExact() {
 			Candidates: []selection.Candidate{{Review: 0}, {Review: 1}, {Review: 1}},
 			Distances:  selection.FromTFIDF(ctx, vectors),
 		}},
-	}, time.Second)
+	})
 	if err != nil {
 		log.Fatal(err)
 	}

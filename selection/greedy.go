@@ -13,7 +13,7 @@ import (
 // At the deadline of ctx it returns the best selection so far. It fails only if
 // p is not valid or ctx is cancelled.
 func Greedy(ctx context.Context, p Problem) (Solution, error) {
-	return solve(ctx, p, 0, func(m *model) ([][]int, float64) {
+	return solve(ctx, p, func(m *model) ([][]int, float64) {
 		chosen := m.cover()
 		m.swap(chosen, m.shortlists())
 		return chosen, m.looseBound()

@@ -24,7 +24,7 @@ func TestAlgorithm1TakesTheLowestPrice(t *testing.T) {
 		Theta:   []float64{0.3, 0.9, 0.4, 0.45},
 		Aspects: []Aspect{{Demand: 2, Distances: d, Candidates: []Candidate{{Review: 0}, {Review: 1}, {Review: 2}, {Review: 3}}}},
 	}
-	s, err := solve(t.Context(), p, 0, func(m *model) ([][]int, float64) { return m.cover(), 0 })
+	s, err := solve(t.Context(), p, func(m *model) ([][]int, float64) { return m.cover(), 0 })
 	if want := [][]int{{0, 2}}; err != nil || !reflect.DeepEqual(s.Selected, want) {
 		t.Errorf("selected %v, %v, want %v", s.Selected, err, want)
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"time"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -37,16 +36,13 @@ var models = sync.Pool{New: func() any { return new(model) }}
 
 // solve checks p, runs a solver on its model, and prices the result. The solver
 // returns a selection for each of the model's aspects and a lower bound.
-func solve(ctx context.Context, p Problem, limit time.Duration, solver func(*model) ([][]int, float64)) (Solution, error) {
+func solve(ctx context.Context, p Problem, solver func(*model) ([][]int, float64)) (Solution, error) {
 	if err := p.check(); err != nil {
 		return Solution{}, err
 	}
 	m := models.Get().(*model)
 	defer m.recycle()
 	m.clock = clock{ctx: ctx}
-	if limit > 0 {
-		m.deadline = time.Now().Add(limit)
-	}
 	m.load(p)
 	chosen, bound := solver(m)
 	if err := ctx.Err(); errors.Is(err, context.Canceled) {

@@ -195,7 +195,7 @@ func TestSolversAgreeWithBruteForce(t *testing.T) {
 		for seed := range count {
 			p, name := randomProblem(t, seed, limits), fmt.Sprintf("%+v, seed %d", limits, seed)
 			optimum := bruteForce(p)
-			exact, err := Exact(t.Context(), p, 0)
+			exact, err := Exact(t.Context(), p)
 			if err != nil || !exact.Optimal {
 				t.Fatalf("%s: %+v, %v", name, exact, err)
 			}

@@ -109,7 +109,6 @@ func (m *model) stepShares(n *node, rise float64) {
 	for i := range claims {
 		c := &claims[i]
 		c.wish = c.options[0].share + length*c.wish
-
 	}
 	m.split(n, claims, ends)
 }

@@ -37,7 +37,6 @@ func (m *model) sift(root *node, best *incumbent) float64 {
 		if !lacked {
 			return bound
 		}
-
 	}
 }
 

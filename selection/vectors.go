@@ -72,8 +72,6 @@ func (v dense) compare(s, t int) int {
 	return s - t
 }
 
-func (v dense) bytes() int { return floatBytes * len(v) * len(v[0]) }
-
 // sparse holds vectors twice: by sentence, and by term as an inverted index.
 type sparse struct{ bySentence, byTerm [][]entry }
 
@@ -147,13 +145,4 @@ func (v sparse) compare(s, t int) int {
 	return slices.CompareFunc(v.bySentence[s], v.bySentence[t], func(x, y entry) int {
 		return cmp.Or(x.index-y.index, cmp.Compare(x.weight, y.weight))
 	})
-}
-
-func (v sparse) bytes() int {
-	const entryBytes, sliceBytes = 16, 24
-	size := sliceBytes * (len(v.bySentence) + len(v.byTerm))
-	for _, vector := range v.bySentence {
-		size += 2 * entryBytes * len(vector)
-	}
-	return size
 }

@@ -148,7 +148,10 @@ func (run *selectRun) answer(text []byte, file string, line int) any {
 func (run *selectRun) solve(in *instance.Instance) (*selected, error) {
 	ctx, cancel := context.WithTimeout(run.c.Context, run.c.Duration("time-limit"))
 	defer cancel()
-	weight, greedy := run.c.Float64("coherence-weight"), run.c.String("solver") == "greedy"
+	weight, solve := run.c.Float64("coherence-weight"), selection.Exact
+	if run.c.String("solver") == "greedy" {
+		solve = selection.Greedy
+	}
 	start := time.Now()
 	problem, err := in.Problem(ctx)
 	if err != nil {
@@ -156,12 +159,7 @@ func (run *selectRun) solve(in *instance.Instance) (*selected, error) {
 	}
 	problem.CoherenceWeight = &weight
 	built := time.Now()
-	var s selection.Solution
-	if greedy {
-		s, err = selection.Greedy(ctx, problem)
-	} else {
-		s, err = selection.Exact(ctx, problem, 0)
-	}
+	s, err := solve(ctx, problem)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func TestRealInstances(t *testing.T) {
 	for _, tier := range tiers {
 		var optima, greedy float64
 		for _, in := range byTier[tier] {
-			s, err := selection.Exact(t.Context(), in.problem, 0)
+			s, err := selection.Exact(t.Context(), in.problem)
 			if err != nil || !s.Optimal || math.Abs(s.Cost.Total-in.Optimum) > 1e-6 {
 				t.Errorf("%s: %+v, %v, want the optimum %v", in.ID, s, err, in.Optimum)
 			}
@@ -67,7 +67,7 @@ func BenchmarkTiers(b *testing.B) {
 		b.Run(tier, func(b *testing.B) {
 			for b.Loop() {
 				for _, in := range byTier[tier] {
-					if _, err := selection.Exact(b.Context(), in.problem, 0); err != nil {
+					if _, err := selection.Exact(b.Context(), in.problem); err != nil {
 						b.Fatal(err)
 					}
 				}
