@@ -22,6 +22,9 @@ const (
 	itemLinks, userLinks = 50, 100
 	// popularityWeight scales an item's share of all reviews.
 	popularityWeight = 20
+	// An item that its reviewers rate below the middle of the scale starts this far
+	// behind, so that no amount of attention puts it before one that they like.
+	dislikedHandicap = 100
 )
 
 // link is a weighted tie to the item with an index.
@@ -60,6 +63,9 @@ func (m *calibrated) linkItems(d *dataset) {
 			liking[i] = float32(clamp(m.meanStars+item.evidence().bias(), minStars, maxStars) / maxStars)
 		}
 		item.index, item.appeal = int32(i+1), popularityWeight*liking[i]*float32(item.reviews)/float32(m.all.reviews+1)
+		if liking[i] < (minStars+maxStars)/2.0/maxStars {
+			item.appeal -= dislikedHandicap
+		}
 	}
 	type place struct{ user, at int32 }
 	places := make([][]place, len(d.items))
