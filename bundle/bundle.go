@@ -84,15 +84,26 @@ func (b *Bundle) openPart(root *os.Root, part Part) error {
 		return fmt.Errorf("it has %d bytes, not %d", info.Size(), file.Bytes)
 	}
 	if part == sentencesPart {
-		if b.file, err = root.Open(file.Name); err == nil {
-			b.db, err = connect(b.Path(part))
-		}
-		return err
+		return b.openRows(root, file.Name)
 	}
 	if b.small[part], err = root.ReadFile(file.Name); err != nil {
 		return err
 	}
 	return file.verify(bytes.NewReader(b.small[part]))
+}
+
+func (b *Bundle) openRows(root *os.Root, name string) (err error) {
+	if b.file, err = root.Open(name); err != nil {
+		return err
+	}
+	if b.db, err = connect(b.Path(sentencesPart)); err != nil {
+		return err
+	}
+	var r markRow
+	if err = b.db.each(&r, func() {}, "PRAGMA user_version"); err == nil && r.mark != b.Manifest.DatabaseMark {
+		return errors.New("it is not this model's")
+	}
+	return err
 }
 
 // Close frees the bundle's files.

@@ -203,6 +203,16 @@ func TestOpenRefusesAForeignManifest(t *testing.T) {
 	}
 }
 
+func TestOpenRefusesAnotherModelsDatabase(t *testing.T) {
+	ours, theirs := t.TempDir(), t.TempDir()
+	write(t, ours, contents(t, 1))
+	write(t, theirs, contents(t, 2))
+	put(t, open(t, ours).Path(sentencesPart), string(must(os.ReadFile(open(t, theirs).Path(sentencesPart)))(t)))
+	if _, err := Open(ours); err == nil || !strings.Contains(err.Error(), "not this model's") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // readAll reads a model as explanations do, without verifying the whole database.
 func readAll(dir string) (answers []any, err error) {
 	b, err := Open(dir)

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // FormatVersion is the newest version of the folder's layout that this package
@@ -80,6 +82,9 @@ type Manifest struct {
 	Settings map[string]json.RawMessage `json:"settings"`
 	Metrics  map[string]json.RawMessage `json:"metrics"`
 	Files    map[Part]File              `json:"files"`
+	// DatabaseMark is the database's user_version, a hash of all its rows. It tells
+	// this model's database from another's without reading it.
+	DatabaseMark int32 `json:"database_mark"`
 	// Checksum covers the rest of the manifest, and so identifies the model.
 	Checksum string `json:"checksum"`
 }
@@ -95,7 +100,9 @@ type Counts struct {
 
 // String returns the counts in words.
 func (n Counts) String() string {
-	return fmt.Sprintf("%d users, %d items, %d reviews, %d mentions of %d aspects", n.Users, n.Items, n.Reviews, n.Mentions, n.Aspects)
+	count := func(n int, noun string) string { return english.Plural(n, noun, "") }
+	return fmt.Sprintf("%s, %s, %s, %s of %s",
+		count(n.Users, "user"), count(n.Items, "item"), count(n.Reviews, "review"), count(n.Mentions, "mention"), count(n.Aspects, "aspect"))
 }
 
 // File is a manifest's entry for one file in the model's folder.

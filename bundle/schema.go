@@ -83,6 +83,10 @@ type textRow struct {
 
 func (r *textRow) fields() []any { return []any{&r.review, &r.text, &r.checksum} }
 
+type markRow struct{ mark int32 }
+
+func (r *markRow) fields() []any { return []any{&r.mark} }
+
 // checksumOf returns what belongs in the last column of a row that ends in its checksum.
 func checksumOf(r row) int64 {
 	fields := r.fields()

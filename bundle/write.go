@@ -66,7 +66,7 @@ func (d *Draft) commit(ctx context.Context, c *Contents) (*Manifest, error) {
 			return nil, err
 		}
 	}
-	if m.Counts, err = writeDatabase(ctx, d.path(sentencesPart), c); err != nil {
+	if err := writeDatabase(ctx, d.path(sentencesPart), c, m); err != nil {
 		return nil, fmt.Errorf("%s: %w", sentencesPart, err)
 	}
 	if err := errors.Join(d.seal(sentencesPart), ctx.Err()); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,17 +17,17 @@ import (
 // rowsBetweenChecks is how often writing looks at its context and reports progress.
 const rowsBetweenChecks = 4096
 
-// writeDatabase writes a new SQLite file. It needs no journal, since a file that
-// is not finished never becomes part of a model.
-func writeDatabase(ctx context.Context, path string, c *Contents) (counts Counts, err error) {
+// writeDatabase writes a new SQLite file, and describes it in m. It needs no journal,
+// since a file that is not finished never becomes part of a model.
+func writeDatabase(ctx context.Context, path string, c *Contents, m *Manifest) (err error) {
 	db, err := openDatabase(path, "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=temp_store(memory)")
 	if err != nil {
-		return counts, err
+		return err
 	}
 	defer func() { err = cmp.Or(err, db.Close()) }()
 	tx, err := db.Begin()
 	if err != nil {
-		return counts, err
+		return err
 	}
 	w := &rowWriter{
 		ctx: ctx, tx: tx, contents: c, statements: map[string]*sql.Stmt{},
@@ -34,12 +35,13 @@ func writeDatabase(ctx context.Context, path string, c *Contents) (counts Counts
 	}
 	if err := w.write(); err != nil {
 		_ = tx.Rollback() // it only frees the connection: the file is thrown away
-		return counts, err
+		return err
 	}
-	return Counts{
+	m.DatabaseMark, m.Counts = w.mark, Counts{
 		Users: len(w.users) - 1, Items: len(w.items) - 1, Reviews: len(c.Corpus.Reviews),
 		Mentions: len(c.Corpus.Mentions), Aspects: len(c.Tallies),
-	}, tx.Commit()
+	}
+	return tx.Commit()
 }
 
 type rowWriter struct {
@@ -50,6 +52,8 @@ type rowWriter struct {
 	// users and items sum the hashes of each one's rows.
 	users, items map[string]int64
 	written      int
+	// mark sums the checksums of all users and items.
+	mark int32
 }
 
 func (w *rowWriter) write() error {
@@ -81,7 +85,7 @@ func (w *rowWriter) write() error {
 			return err
 		}
 	}
-	_, err := w.tx.Exec(indexes)
+	_, err := w.tx.Exec(fmt.Sprintf("%s PRAGMA user_version = %d;", indexes, w.mark))
 	return err
 }
 
@@ -139,6 +143,7 @@ func (w *rowWriter) writeOwners(table string, hashes map[string]int64, all, trai
 			r.trainParams, trainErr = p.MarshalBinary()
 		}
 		r.checksum = checksumOf(r)
+		w.mark += int32(r.checksum)
 		if err := errors.Join(allErr, trainErr, w.insert(table, r)); err != nil {
 			return err
 		}
