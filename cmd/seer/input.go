@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -57,7 +56,7 @@ func loadInput(c *cli.Context) (*corpus.Input, error) {
 	}
 	paths := c.Args().Slice()
 	if len(paths) == 0 {
-		if file, ok := c.App.Reader.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		if stdin, ok := c.App.Reader.(interruptible); ok && term.IsTerminal(int(stdin.file.Fd())) {
 			return nil, usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
 		}
 		paths = []string{"-"}

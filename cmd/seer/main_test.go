@@ -2,9 +2,12 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
+	"time"
 )
 
 // outcome is what a user sees of one command line.
@@ -59,4 +62,18 @@ func TestWrongUsage(t *testing.T) {
 	refuse(t, exitUsage, []string{"describe"}, `unknown command "describe"`)
 	refuse(t, exitUsage, []string{"eval", "nothing"}, `unknown command "nothing"`)
 	refuse(t, exitUsage, []string{"--nothing"}, "-nothing")
+}
+
+func TestAnInterruptEndsTheWaitForInput(t *testing.T) {
+	stdin, silent, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer silent.Close()
+	ctx, interrupt := context.WithCancel(t.Context())
+	time.AfterFunc(10*time.Millisecond, interrupt)
+	var stderr strings.Builder
+	if status := run(ctx, []string{"seer", "select", "-"}, interruptible{ctx, stdin}, &stderr, &stderr); status != exitFailed || stderr.String() != "seer: interrupted\n" {
+		t.Errorf("status %d: %q", status, &stderr)
+	}
 }

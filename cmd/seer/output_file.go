@@ -33,8 +33,8 @@ func createFile(c *cli.Context, flag, path string, inputs ...string) (*renameio.
 		holds := func(input string) bool {
 			return input != "" && (same(os.Stat(input)) || same(os.Stat(filepath.Join(input, filepath.Base(path)))))
 		}
-		stdin, redirected := c.App.Reader.(*os.File)
-		if redirected && same(stdin.Stat()) || slices.ContainsFunc(inputs, holds) {
+		stdin, redirected := c.App.Reader.(interruptible)
+		if redirected && same(stdin.file.Stat()) || slices.ContainsFunc(inputs, holds) {
 			return nil, usagef("--%s %s is also an input; give it another name", flag, path)
 		}
 	}

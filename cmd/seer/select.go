@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strconv"
 	"time"
 
@@ -100,34 +98,25 @@ func runSelect(c *cli.Context) (err error) {
 
 // file writes a record for each line of a file that is not blank.
 func (run *selectRun) file(path string) error {
-	text, err := table.Open(path, table.Options{Stdin: run.c.App.Reader})
-	if err != nil {
-		return err
-	}
-	defer text.Close()
-	lines, number := bufio.NewScanner(text), 1
-	lines.Buffer(nil, maxInstanceMiB<<20)
-	for ; lines.Scan(); number++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
-		record := run.answer(lines.Bytes(), table.Name(path), number)
-		if err := run.c.Err(); err != nil {
-			return err
-		}
-		if err := writeJSON(run.c.App.Writer, record); err != nil {
-			return err
+	var stopped error // by something that is no line's fault
+	write := func(record any) error {
+		if stopped = run.c.Err(); stopped == nil {
+			stopped = writeJSON(run.c.App.Writer, record)
 		}
 		run.tally.Lines++
 		run.progress(run.tally.Lines, 0)
+		return stopped
 	}
-	if err = lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		err = fmt.Errorf("the line is longer than the limit of %d MiB", maxInstanceMiB)
+	unreadable := func(err error) error {
+		if at := new(table.Error); stopped == nil && errors.As(err, &at) {
+			return write(run.tally.Fail(at.File, at.Line, nil, at.Err))
+		}
+		return cmp.Or(stopped, err)
 	}
-	if err != nil {
-		return &table.Error{File: table.Name(path), Line: number, Err: err}
-	}
-	return nil
+	opts := table.Options{Stdin: run.c.App.Reader, MaxLine: maxInstanceMiB << 20, Bad: unreadable}
+	return table.Lines(path, opts, func(line int, text string) error {
+		return write(run.answer([]byte(text), table.Name(path), line))
+	})
 }
 
 // answer returns the record of one line.

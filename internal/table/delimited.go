@@ -144,7 +144,7 @@ func (d *delimited) read(l line) error {
 		return l.fault
 	}
 	if size > MaxLine {
-		err = fmt.Errorf("%w, or %w", errOpenQuote, errTooLong)
+		err = fmt.Errorf("%w, or %w", errOpenQuote, tooLong(MaxLine))
 	}
 	return cmp.Or(l.fault, err)
 }

@@ -44,7 +44,7 @@ func newJSONStream(s *stream) *jsonStream {
 // Read feeds the decoder, as far as the limit on a row.
 func (j *jsonStream) Read(p []byte) (int, error) {
 	if j.pending.Len() > MaxLine {
-		return 0, errTooLong
+		return 0, tooLong(MaxLine)
 	}
 	n, err := j.s.Read(p[:min(len(p), bufferSize)])
 	j.pending.Write(p[:n])

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +13,10 @@ import (
 // MaxLine is the most bytes that a line or a row may have.
 const MaxLine = 16 << 20
 
-var errTooLong = errors.New("the row is longer than the limit of 16 MiB")
+var errTooLong = errors.New("the row is longer than the limit")
+
+// tooLong returns errTooLong with a limit in bytes.
+func tooLong(limit int) error { return fmt.Errorf("%w of %d MiB", errTooLong, limit>>20) }
 
 // Lines calls yield with each line of the file at path that is not blank,
 // without its line ending. An error from yield stops the reading, and comes back
@@ -58,16 +62,17 @@ func (l line) bare() string { return strings.TrimRight(l.text, "\r\n") }
 
 // lineReader cuts a stream into lines, and takes back lines that were read ahead.
 type lineReader struct {
-	s      *stream
-	end    byte
-	count  int
-	ahead  []line // the next line is the last
-	inLong bool   // the rest of a line that was too long is still to come
-	err    error  // why the lines stopped, unless the file was at its end
+	s       *stream
+	end     byte
+	longest int
+	count   int
+	ahead   []line // the next line is the last
+	inLong  bool   // the rest of a line that was too long is still to come
+	err     error  // why the lines stopped, unless the file was at its end
 }
 
 func newLineReader(s *stream) *lineReader {
-	r, head := &lineReader{s: s, end: '\n'}, ""
+	r, head := &lineReader{s: s, end: '\n', longest: cmp.Or(s.opts.MaxLine, MaxLine)}, ""
 	// The writer of a pipe may await an answer, so nothing past a line feed is waited for.
 	for !strings.Contains(head, "\n") && len(s.head(len(head)+1)) > len(head) {
 		head = s.head(s.Buffered())
@@ -99,9 +104,9 @@ func (r *lineReader) next() (line, bool) {
 			r.err = r.s.failAt(r.count+1, err)
 		case r.inLong:
 			r.inLong = unfinished
-		case text.Len()+len(part) > MaxLine:
+		case text.Len()+len(part) > r.longest:
 			r.count, r.inLong = r.count+1, unfinished
-			return line{number: r.count, fault: errTooLong}, true
+			return line{number: r.count, fault: tooLong(r.longest)}, true
 		case unfinished:
 			text.Write(part)
 		case text.Len()+len(part) == 0:

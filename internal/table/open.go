@@ -28,6 +28,8 @@ type Options struct {
 	// Encoding is the text's encoding by its WHATWG name, UTF-8 if empty. A
 	// byte-order mark overrides it.
 	Encoding string
+	// MaxLine, unless 0, is the most bytes that Lines takes in a line.
+	MaxLine int
 	// Bad is given each *Error that concerns one row alone. Reading goes on if
 	// it returns nil. Without it the first such error stops the reading.
 	Bad func(error) error
