@@ -42,6 +42,11 @@ var casesModel = trained("cases", func() io.Reader {
 		{"cat", "routes", "knob", "smooth", 1, "a smooth knob at this price"},
 		{"dan", "routes", "strap", "wide", 1, "the strap is wide enough"},
 
+		{"ann", "afar", "lid", "good", 1, "a good lid for the cost"},
+		{"bob", "afar", "value", "great", 1, "it is a great value overall"},
+		{"cat", "afar", "knob", "smooth", 1, "a smooth knob and a discount too"},
+		{"cat", "other0", "discount", "big", 1, "it came with a big discount"},
+
 		{"ann", "order", "strap", "wide", 1, "it comes with a wide strap"},
 		{"ann", "order", "price", "fair", 1, "the price is fair too"},
 		{"bob", "order", "knob", "smooth", 1, "each knob turns in a smooth way"},
@@ -156,7 +161,7 @@ func TestADemandIsMetByTheNearestWayFirst(t *testing.T) {
 		}
 	}
 	e := explain(t, model, seer.Request{Item: "routes", Demand: map[string]int{"price": 2, "prise": 1}, Options: seer.Options{ExactAspects: true}})
-	if !maps.Equal(e.Unmet, map[string]int{"price": 1, "prise": 1}) || !strings.Contains(strings.Join(e.Notices, "\n"), "nearest are price") {
+	if !maps.Equal(e.Unmet, map[string]int{"price": 1, "prise": 1}) || !strings.Contains(strings.Join(e.Notices, "\n"), "nearest names: price") {
 		t.Errorf("unmet %v, notices %q", e.Unmet, e.Notices)
 	}
 	if e := explain(t, model, seer.Request{Item: "routes", Options: seer.Options{Sentences: 9}}); len(e.Aspects) != 3 {
@@ -195,5 +200,21 @@ func TestSubstitutionMarksItsEdit(t *testing.T) {
 func TestTheOnlyReviewerGetsAnEmptyExplanation(t *testing.T) {
 	if e := explain(t, casesModel(t), seer.Request{User: "fan", Item: "other3"}); len(e.Sentences) != 0 || !e.Optimal {
 		t.Errorf("got %+v", e)
+	}
+}
+
+func TestTheLastWaysToMeetADemand(t *testing.T) {
+	for aspect, want := range map[string][]seer.Via{
+		"price":   {seer.ViaMention, seer.ViaChild, seer.ViaMention}, // "cost", then value, then "discount"
+		"product": {seer.ViaChild, seer.ViaChild, seer.ViaChild},
+		"clamp":   nil,
+	} {
+		var got []seer.Via
+		for _, s := range explain(t, casesModel(t), seer.Request{Item: "afar", Demand: map[string]int{aspect: 3}}).Sentences {
+			got = append(got, s.Via)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s came by %q, want %q", aspect, got, want)
+		}
 	}
 }

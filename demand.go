@@ -159,7 +159,7 @@ func (m *Model) unknownAspect(name string, suggest bool) (notice string, unknown
 		return notice, true
 	}
 	if near := m.tree.Suggest(name, suggestions); len(near) > 0 {
-		notice += "; the nearest are " + strings.Join(near, ", ")
+		notice += "; the nearest names: " + strings.Join(near, ", ")
 	}
 	return notice, true
 }

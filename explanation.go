@@ -69,7 +69,7 @@ const (
 	ViaAspect  Via = "aspect"  // its opinion is of the aspect itself, singular or plural
 	ViaSynonym Via = "synonym" // of a synonym: "tone" for "sound"
 	ViaImplied Via = "implied" // it implies the aspect: "too heavy" for "weight"
-	ViaMention Via = "mention" // it has the aspect's word
+	ViaMention Via = "mention" // it has the aspect's word, or a synonym's or a child's
 	ViaChild   Via = "child"   // its opinion is of a part or a kind of the aspect
 )
 

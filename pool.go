@@ -17,7 +17,9 @@ const (
 	synonymRank
 	impliedRank
 	mentionRank
+	synonymMentionRank
 	childRank
+	childMentionRank
 	ranks
 )
 
@@ -82,8 +84,13 @@ func (it *item) pool(model *Model, key poolKey) *pool {
 		add(ViaImplied, it.implied, append(tree.Forms(key.aspect), tree.Synonyms(key.aspect)...))
 	case key.rank == mentionRank:
 		found = it.mentioning(key.aspect)
+	case key.rank == synonymMentionRank:
+		found = it.mentioning(tree.Synonyms(key.aspect)...)
 	case key.rank == childRank:
 		add(ViaChild, it.stated, tree.Descendants(key.aspect))
+		add(ViaChild, it.implied, tree.Descendants(key.aspect))
+	case key.rank == childMentionRank:
+		found = it.mentioning(tree.Children(key.aspect)...)
 	}
 	p := &pool{candidates: it.firstOfEach(model, key, found)}
 	for i, c := range p.candidates {
@@ -119,8 +126,15 @@ func (it *item) firstOfEach(model *Model, key poolKey, found []candidate) (kept 
 	return kept
 }
 
-// mentioning returns the sentences that have an aspect's words, singular or plural.
-func (it *item) mentioning(aspect string) (found []candidate) {
+// mentioning returns the sentences that have the words of some aspect, singular or plural.
+func (it *item) mentioning(aspects ...string) (found []candidate) {
+	for _, aspect := range aspects {
+		found = it.appendMentioning(found, aspect)
+	}
+	return found
+}
+
+func (it *item) appendMentioning(found []candidate, aspect string) []candidate {
 	parts, key := strings.Split(aspect, "_"), hierarchy.Key(aspect)
 	for _, s := range it.withWord()[hierarchy.Key(parts[len(parts)-1])] {
 		for i := 0; i+len(parts) <= len(s.words); i++ {

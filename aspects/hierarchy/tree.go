@@ -165,7 +165,7 @@ func (t *Tree) namesakes(name string, sameKey bool) (aspects []string) {
 }
 
 // Children returns the aspects of the nodes that are surely right under name's.
-// The root has none: what is under it need not have anything to do with it.
+// Every other aspect is a child of the root, since all are aspects of the product.
 func (t *Tree) Children(name string) []string { return t.below(name, 1) }
 
 // Descendants returns Children, then their Children, and so on.
@@ -175,6 +175,12 @@ func (t *Tree) below(name string, depth int) (aspects []string) {
 	id, ok := t.Find(name)
 	if !ok {
 		return nil
+	}
+	if id == Root {
+		for _, n := range t.nodes[Root+1:] {
+			aspects = append(aspects, n.Aspects...)
+		}
+		return aspects
 	}
 	for level := []int{id}; len(level) > 0 && depth > 0; depth-- {
 		var next []int

@@ -47,7 +47,7 @@ func TestLookups(t *testing.T) {
 		{tree.Synonyms("cost"), "price"},
 		{tree.Children("tone"), "noise"},
 		{tree.Descendants("sound"), "noise hum"},
-		{tree.Descendants("product"), ""},
+		{tree.Descendants("product"), "sound tone sounds noise hum room echo price batteries strap"},
 		{tree.Descendants("unheard of"), ""},
 		{tree.Suggest("suond", 3), "sound"},
 		{tree.Suggest("battery door", 3), "batteries"},

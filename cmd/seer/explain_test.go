@@ -48,7 +48,7 @@ func TestExplainSaysWhatIsWrong(t *testing.T) {
 	refuse(t, exitUsage, explainArgs(t, "--coherence-weight", "-1"), "weight")
 	refuse(t, exitUsage, explainArgs(t, "--batch", "-"), "--user")
 	refuse(t, exitDone, explainArgs(t, "--user", "nobody"), `user "nobody" is not in this model`)
-	refuse(t, exitDone, explainArgs(t, "--aspects", "ziper"), "nearest are zipper")
+	refuse(t, exitDone, explainArgs(t, "--aspects", "ziper"), "nearest names: zipper")
 }
 
 func TestExplainTakesANewUsersReviews(t *testing.T) {
