@@ -3,7 +3,7 @@ package models
 import (
 	"cmp"
 
-	"github.com/seer-toolkit/seer/models/internal/kernel"
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // calibrated is the default model. It is a logistic regression on what the other

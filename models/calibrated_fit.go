@@ -4,8 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 
+	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/internal/parallel"
-	"github.com/seer-toolkit/seer/models/internal/kernel"
 )
 
 const (

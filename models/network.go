@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/seer-toolkit/seer/models/internal/kernel"
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 const (

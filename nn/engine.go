@@ -7,16 +7,16 @@ import (
 	"github.com/seer-toolkit/seer/internal/ort"
 )
 
-// kernel names a small ONNX graph that an Engine runs.
-type kernel int
+// program names a small ONNX graph that an Engine runs.
+type program int
 
 const (
-	affineKernel    kernel = iota // a·bᵀ + c
-	forwardKernel                 // a·bᵀ
-	inputKernel                   // a·b
-	weightKernel                  // aᵀ·b
-	softmaxKernel                 // of each row of a
-	transposeKernel               // aᵀ
+	affineProgram    program = iota // a·bᵀ + c
+	forwardProgram                  // a·bᵀ
+	inputProgram                    // a·b
+	weightProgram                   // aᵀ·b
+	softmaxProgram                  // of each row of a
+	transposeProgram                // aᵀ
 	kernelCount
 )
 
@@ -52,8 +52,8 @@ func NewEngine(threads int) (*Engine, error) {
 	return e, nil
 }
 
-func (k kernel) open() (*ort.Session, error) {
-	w := NewWriter("kernel")
+func (k program) open() (*ort.Session, error) {
+	w := NewWriter("program")
 	var inputs []string
 	input := func(name string) string {
 		inputs = append(inputs, name)
@@ -61,15 +61,15 @@ func (k kernel) open() (*ort.Session, error) {
 	}
 	var result string
 	switch k {
-	case affineKernel:
+	case affineProgram:
 		result = w.Op("Gemm", Attributes{"transB": 1}, input("a"), input("b"), input("c"))
-	case forwardKernel:
+	case forwardProgram:
 		result = w.Op("Gemm", Attributes{"transB": 1}, input("a"), input("b"))
-	case inputKernel:
+	case inputProgram:
 		result = w.Op("Gemm", nil, input("a"), input("b"))
-	case weightKernel:
+	case weightProgram:
 		result = w.Op("Gemm", Attributes{"transA": 1}, input("a"), input("b"))
-	case transposeKernel:
+	case transposeProgram:
 		result = w.Op("Transpose", nil, input("a"))
 	default:
 		result = w.Op("Softmax", nil, input("a"))
@@ -92,7 +92,7 @@ func (e *Engine) Close() (err error) {
 	return err
 }
 
-// Err returns the first failure of a kernel. No result since then is of use.
+// Err returns the first failure of a program. No result since then is of use.
 func (e *Engine) Err() error {
 	if err := e.failure.Load(); err != nil {
 		return *err
@@ -100,8 +100,8 @@ func (e *Engine) Err() error {
 	return nil
 }
 
-// run fills y with a kernel's result.
-func (e *Engine) run(k kernel, y Matrix, operands ...Matrix) {
+// run fills y with a program's result.
+func (e *Engine) run(k program, y Matrix, operands ...Matrix) {
 	view := func(m Matrix) ort.Tensor { return ort.Floats(m.Data, int64(m.Rows), int64(m.Cols)) }
 	inputs := make([]ort.Tensor, len(operands))
 	for i, m := range operands {
@@ -118,7 +118,7 @@ func (e *Engine) run(k kernel, y Matrix, operands ...Matrix) {
 
 // product is run for a product whose row i depends on row i of a alone, which
 // lets the idle threads take some rows each.
-func (e *Engine) product(k kernel, y, a Matrix, others ...Matrix) {
+func (e *Engine) product(k program, y, a Matrix, others ...Matrix) {
 	pieces := max(1, min(1+e.idle(), y.Rows/pieceRows, len(y.Data)*a.Cols/pieceMultiplies))
 	e.each(pieces, func(i int) {
 		first := i * y.Rows / pieces
@@ -132,18 +132,18 @@ func (e *Engine) product(k kernel, y, a Matrix, others ...Matrix) {
 // the time. Then it is faster to compute w·xᵀ into scratch, and transpose that.
 func (e *Engine) timesTransposed(y, x, w Matrix, scratch *Matrix) {
 	if x.Rows > fewRows || len(w.Data) < largeWeights {
-		e.run(forwardKernel, y, x, w)
+		e.run(forwardProgram, y, x, w)
 		return
 	}
 	scratch.resize(y.Cols, y.Rows)
-	e.run(forwardKernel, *scratch, w, x)
-	e.run(transposeKernel, y, *scratch)
+	e.run(forwardProgram, *scratch, w, x)
+	e.run(transposeProgram, y, *scratch)
 }
 
 // Affine sets y to x·wᵀ with the one row of bias added to each row.
 func (e *Engine) Affine(y *Matrix, x, w, bias Matrix) {
 	y.resize(x.Rows, w.Rows)
-	e.product(affineKernel, *y, x, w, bias)
+	e.product(affineProgram, *y, x, w, bias)
 }
 
 // affineBackward turns dy, the gradient of Affine's result, into those of its operands.
@@ -151,10 +151,10 @@ func (e *Engine) affineBackward(dx *Matrix, dw, dBias, dy, x, w Matrix) {
 	dx.resize(x.Rows, x.Cols)
 	e.each(2, func(task int) {
 		if task == 0 {
-			e.run(weightKernel, dw, dy, x)
+			e.run(weightProgram, dw, dy, x)
 			return
 		}
-		e.product(inputKernel, *dx, dy, w)
+		e.product(inputProgram, *dx, dy, w)
 		dy.sumRows(dBias.Data)
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/viterin/vek/vek32"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // The loops in this file define the kernels. On amd64 with AVX2, assembly does
@@ -11,7 +13,11 @@ import (
 
 // addScaled adds weight·x to y.
 func addScaled(y, x []float32, weight float32) {
-	for i := addScaledVectors(y, x, weight); i < len(y); i++ {
+	whole := len(y) - len(y)%kernel.Lanes
+	if whole > 0 {
+		kernel.Axpy(y[:whole], weight, x[:whole])
+	}
+	for i := whole; i < len(y); i++ {
 		y[i] += weight * x[i]
 	}
 }

@@ -13,14 +13,6 @@ func vectorised(n int) int {
 	return 0
 }
 
-func addScaledVectors(y, x []float32, weight float32) int {
-	n := vectorised(len(y))
-	if n > 0 {
-		addScaledAVX2(y[:n], x[:n], weight)
-	}
-	return n
-}
-
 func cellBackwardVectors(gates, before, tanhC, dh, dc []float32) int {
 	n := vectorised(len(dc))
 	if n > 0 {
@@ -44,9 +36,6 @@ func descendVectors(w, g, mean, square []float32, c *descent) int {
 	}
 	return n
 }
-
-//go:noescape
-func addScaledAVX2(y, x []float32, weight float32)
 
 //go:noescape
 func cellBackwardAVX2(dc, before, tanhC, dh, gates []float32)

@@ -3,25 +3,6 @@
 
 // Every slice but gates has the length of the first, a positive multiple of 8.
 
-// func addScaledAVX2(y, x []float32, weight float32)
-TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
-	MOVQ         y_base+0(FP), DI
-	MOVQ         y_len+8(FP), CX
-	MOVQ         x_base+24(FP), SI
-	VBROADCASTSS weight+48(FP), Y1
-	XORQ         AX, AX
-	PCALIGN      $32
-
-loop:
-	VMOVUPS     (DI)(AX*4), Y0
-	VFMADD231PS (SI)(AX*4), Y1, Y0
-	VMOVUPS     Y0, (DI)(AX*4)
-	ADDQ        $8, AX
-	CMPQ        AX, CX
-	JLT         loop
-	VZEROUPPER
-	RET
-
 // func cellBackwardAVX2(dc, before, tanhC, dh, gates []float32)
 TEXT ·cellBackwardAVX2(SB), NOSPLIT, $0-120
 	MOVQ dc_base+0(FP), DI

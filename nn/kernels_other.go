@@ -2,8 +2,6 @@
 
 package nn
 
-func addScaledVectors(_, _ []float32, _ float32) int { return 0 }
-
 func cellBackwardVectors(_, _, _, _, _ []float32) int { return 0 }
 
 func squashVectors(_, _, _ []float32, _ float32) int { return 0 }

@@ -54,7 +54,7 @@ func TestProductsMatchTheirDefinition(t *testing.T) {
 			}
 		}
 	}
-	if e.run(forwardKernel, NewMatrix(2, 2), NewMatrix(2, 3), NewMatrix(2, 4)); e.Err() == nil {
+	if e.run(forwardProgram, NewMatrix(2, 2), NewMatrix(2, 3), NewMatrix(2, 4)); e.Err() == nil {
 		t.Error("a product of unfit shapes did not fail")
 	}
 }

@@ -20,7 +20,7 @@ func (l *SoftmaxLoss) signature([]int) ([]*Param, int) { return []*Param{l.Bias}
 func (l *SoftmaxLoss) forward(p *pass, inputs []Matrix) Matrix {
 	p.Affine(&l.logits, inputs[0], inputs[1], l.Bias.Matrix)
 	l.shares.resize(l.logits.Rows, l.logits.Cols)
-	p.run(softmaxKernel, l.shares, l.logits)
+	p.run(softmaxProgram, l.shares, l.logits)
 	var loss float64
 	for i, target := range l.Targets {
 		loss -= math.Log(float64(l.shares.Row(i)[target]) + math.SmallestNonzeroFloat32)

@@ -163,7 +163,7 @@ func (l *LSTM) backward(e *Engine, d Matrix, column int) {
 		addScaled(l.dh.Row(l.row(s)), d.Row(i)[column:], 1)
 	}
 	l.transposed.resize(size, gateCount*size)
-	e.run(transposeKernel, l.transposed, l.Recurrent.Matrix)
+	e.run(transposeProgram, l.transposed, l.Recurrent.Matrix)
 	l.dc.zero(sequences, size)
 	l.dProjected.zero(l.projected.Rows, l.projected.Cols)
 	for t := len(l.steps) - 2; t >= 0; t-- {
@@ -179,7 +179,7 @@ func (l *LSTM) backward(e *Engine, d Matrix, column int) {
 			addScaled(l.dh.slice(l.steps[t-1], count).Data, l.dhRecurrent.Data, 1)
 		}
 	}
-	e.run(weightKernel, l.Recurrent.grad, l.gates.slice(sequences, l.previous.Rows), l.previous)
+	e.run(weightProgram, l.Recurrent.grad, l.gates.slice(sequences, l.previous.Rows), l.previous)
 	e.affineBackward(&l.dx, l.Input.grad, l.Bias.grad, l.dProjected, l.x, l.Input.Matrix)
 }
 

@@ -13,8 +13,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/internal/parallel"
-	"github.com/seer-toolkit/seer/models/internal/kernel"
 )
 
 const (

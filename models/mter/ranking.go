@@ -3,7 +3,7 @@ package mter
 import (
 	"math"
 
-	"github.com/seer-toolkit/seer/models/internal/kernel"
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // ranking is the BPR loss, −pairWeight·log σ(uᵀM(i − j)) where the user prefers

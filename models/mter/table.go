@@ -1,6 +1,6 @@
 package mter
 
-import "github.com/seer-toolkit/seer/models/internal/kernel"
+import "github.com/seer-toolkit/seer/internal/kernel"
 
 // width is a row of factors, padded with zeros for the kernels. The padding's
 // gradient is zero, so it stays as it is.

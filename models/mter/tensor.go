@@ -1,6 +1,6 @@
 package mter
 
-import "github.com/seer-toolkit/seer/models/internal/kernel"
+import "github.com/seer-toolkit/seer/internal/kernel"
 
 // slab is the part of a core that belongs to one outer factor.
 const slab = AspectRank * width

@@ -1,5 +1,5 @@
-// Package kernel has the inner loops of the sentiment models, in AVX2 where the
-// processor has it. Their rows are 16 to 104 numbers long, where a BLAS call
+// Package kernel has the inner loops of training, in AVX2 where the processor has
+// it. The sentiment models' rows are 16 to 104 numbers long, where a BLAS call
 // costs more than its arithmetic, and BLAS has neither update rule.
 //
 // The functions check nothing. Except in Dot, the first argument's length must
