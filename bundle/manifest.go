@@ -112,6 +112,8 @@ type File struct {
 	SHA256 string `json:"sha256"`
 }
 
+// sum hashes m as this release encodes it. A field that is added later must
+// therefore be left out when it is zero, or older manifests would not verify.
 func (m Manifest) sum() (string, error) {
 	m.Checksum = ""
 	text, err := json.Marshal(m)

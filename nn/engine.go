@@ -17,7 +17,7 @@ const (
 	weightProgram                   // aᵀ·b
 	softmaxProgram                  // of each row of a
 	transposeProgram                // aᵀ
-	kernelCount
+	programCount
 )
 
 // A product is shared among threads only in pieces that repay waking one.
@@ -36,16 +36,16 @@ const (
 // products are onnxruntime's, which are vectorised for every processor.
 type Engine struct {
 	*crew
-	kernels [kernelCount]*ort.Session
-	failure atomic.Pointer[error]
+	programs [programCount]*ort.Session
+	failure  atomic.Pointer[error]
 }
 
 // NewEngine returns an Engine of at least one thread. ort.Load must have succeeded.
 func NewEngine(threads int) (*Engine, error) {
 	e := &Engine{crew: newCrew(threads)}
-	for k := range kernelCount {
+	for k := range programCount {
 		var err error
-		if e.kernels[k], err = k.open(); err != nil {
+		if e.programs[k], err = k.open(); err != nil {
 			return nil, errors.Join(err, e.Close())
 		}
 	}
@@ -84,7 +84,7 @@ func (k program) open() (*ort.Session, error) {
 
 // Close frees the Engine's sessions.
 func (e *Engine) Close() (err error) {
-	for _, session := range e.kernels {
+	for _, session := range e.programs {
 		if session != nil {
 			err = errors.Join(err, session.Close())
 		}
@@ -111,7 +111,7 @@ func (e *Engine) run(k program, y Matrix, operands ...Matrix) {
 		}
 		inputs[i] = view(m)
 	}
-	if err := e.kernels[k].Run(inputs, view(y)); err != nil {
+	if err := e.programs[k].Run(inputs, view(y)); err != nil {
 		e.failure.CompareAndSwap(nil, &err)
 	}
 }
