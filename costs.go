@@ -14,18 +14,17 @@ import (
 // with a fault is therefore shown only for want of a better one, and the worse
 // fault always weighs more than all the lesser ones.
 const (
-	noVerdictSteps     = 1 // it describes, or only has the aspect's word
-	againstUserSteps   = 2 // it goes against the sentiment predicted for the user
-	readsBadlySteps    = 4 // it has a wording.Flaws
-	hidesMajoritySteps = 8 // it would leave out what most reviewers say
+	againstUserSteps   = 1 // it goes against the sentiment predicted for the user
+	readsBadlySteps    = 2 // it has a wording.Flaws
+	hidesMajoritySteps = 4 // it would leave out what most reviewers say
 )
 
 // Preferences are traded against representation. They are given for each
 // candidate of the aspect, since that cost grows with their number.
 const (
 	unlikeCost  = 2.0  // times 1 − wording.Style.Likeness
-	blemishCost = 0.04 // for being untidy, hedged or roundabout, each
-	mostDislike = unlikeCost + 3*blemishCost
+	blemishCost = 0.04 // each, for being untidy, hedged, roundabout or without a verdict
+	mostDislike = unlikeCost + 4*blemishCost
 	// nearBytes is the most that stands between an aspect and its opinion in a plain statement.
 	nearBytes = 24
 	// extraCandidates keeps preferences in play against θ where there are few candidates.
@@ -95,7 +94,7 @@ func (p *plan) dislike(c *candidate) float64 {
 	cost := unlikeCost * (1 - p.model.style.Likeness(c.sentence.words, c.usual, p.reader))
 	// "Not uncomfortable" is an odd way to praise, and an opinion far from its aspect is more often misread.
 	roundabout := c.Negated && c.Polarity > 0 || !c.aspectSpan.Empty() && gap(c.aspectSpan, c.OpinionSpan) > nearBytes
-	for _, blemish := range []bool{c.sentence.untidy, c.sentence.hedged, roundabout} {
+	for _, blemish := range []bool{c.sentence.untidy, c.sentence.hedged, roundabout, c.verdict() == 0} {
 		if blemish {
 			cost += blemishCost
 		}
@@ -104,9 +103,6 @@ func (p *plan) dislike(c *candidate) float64 {
 }
 
 func faultSteps(c *candidate, predicted float64) (steps float64) {
-	if c.verdict() == 0 {
-		steps += noVerdictSteps
-	}
 	if float64(c.Polarity)*predicted < 0 {
 		steps += againstUserSteps
 	}
