@@ -79,7 +79,7 @@ type sentimentTrial struct {
 func FitSentiment(ctx context.Context, c *corpus.Corpus, opts models.Options, log *progress.Log) (*SentimentScores, error) {
 	start := time.Now()
 	step := log.Step("fitting sentiment", "steps")
-	opts.Progress = func(done, total int) { step(done, total) }
+	opts.Progress = func(done, total int) { step(done, total) } // Refit keeps it, and step changes
 	first, err := models.Fit(ctx, c, opts)
 	if err != nil {
 		return nil, err
@@ -129,6 +129,9 @@ func (t *sentimentTrial) score(ctx context.Context, s *SentimentScores, log *pro
 	s.Settings, s.verdicts = t.Settings, verdictsOf(t.all, t.scored)
 	if s.Triples = len(s.verdicts); s.Triples == 0 {
 		return errors.New("no test review praises or complains of an aspect, so there is nothing to score")
+	}
+	if !slices.ContainsFunc(s.verdicts, func(v verdict) bool { return v.positive != s.verdicts[0].positive }) {
+		log.Printf("all %d test verdicts go one way, so the AUC has no pair to compare, and is given as 0.5", s.Triples)
 	}
 	t.scorePolarity(s)
 	t.scoreRatings(s)

@@ -66,6 +66,7 @@ func (t *sentimentTrial) scoreDemand(s *SentimentScores) {
 	}
 	reviews := slices.Sorted(maps.Keys(mentioned))
 	s.Reviews = len(reviews)
+	var recalls, generalRecalls []float64
 	for _, k := range reviews {
 		r := t.all.Reviews[k]
 		aspects := byItem[r.Item].aspects
@@ -77,9 +78,10 @@ func (t *sentimentTrial) scoreDemand(s *SentimentScores) {
 		for rank, place := range chosen.places {
 			demand, general = append(demand, t.Model.Aspects()[aspects[place]]), append(general, t.Model.Aspects()[aspects[rank]])
 		}
-		s.DemandRecall += metrics.Recall(demand, mentioned[k], demandDepth) / float64(s.Reviews)
-		s.Baseline.DemandRecall += metrics.Recall(general, mentioned[k], demandDepth) / float64(s.Reviews)
+		recalls = append(recalls, metrics.Recall(demand, mentioned[k], demandDepth))
+		generalRecalls = append(generalRecalls, metrics.Recall(general, mentioned[k], demandDepth))
 	}
+	s.DemandRecall, s.Baseline.DemandRecall = metrics.Mean(recalls), metrics.Mean(generalRecalls)
 	s.Theta = t.thetaSpread(evenly(reviews, thetaReviews), byItem)
 }
 

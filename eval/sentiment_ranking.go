@@ -54,11 +54,12 @@ func (t *sentimentTrial) scoreRanking(ctx context.Context, s *SentimentScores, p
 		progress(done, len(shelves))
 	})
 	s.Users = len(shelves)
-	for _, own := range shelves {
-		for k, m := range [...]*SentimentMeasures{&s.SentimentMeasures, &s.Baseline} {
-			m.NDCG += own.ndcg[k] / float64(s.Users)
-			m.Recall += own.recall[k] / float64(s.Users)
+	for k, m := range [...]*SentimentMeasures{&s.SentimentMeasures, &s.Baseline} {
+		var ndcgs, recalls []float64
+		for _, own := range shelves {
+			ndcgs, recalls = append(ndcgs, own.ndcg[k]), append(recalls, own.recall[k])
 		}
+		m.NDCG, m.Recall = metrics.Mean(ndcgs), metrics.Mean(recalls)
 	}
 	return ctx.Err()
 }

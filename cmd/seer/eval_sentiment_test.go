@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/csv"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,7 +40,7 @@ func TestEvalSentimentOnFiles(t *testing.T) {
 	args, dump := cornacFiles(t), filepath.Join(t.TempDir(), "z.csv")
 	got := succeed(t, append(args, "--json", "--dump", dump)...)
 	s := decode[eval.SentimentScores](t, got.stdout)
-	if s.Triples != 80 || s.AUC != 1 || s.Baseline.AUC != 0.5 || s.Ratings != 40 || *s.RMSE > 0.3 || math.Abs(s.Recall-1) > 1e-9 {
+	if s.Triples != 80 || s.AUC != 1 || s.Baseline.AUC != 0.5 || s.Ratings != 40 || *s.RMSE > 0.3 || s.Recall != 1 || s.DemandRecall != 1 {
 		t.Errorf("got %s", got.stdout)
 	}
 	if !strings.Contains(got.stderr, "test pairs, not learnt from: 40") {
@@ -58,6 +57,13 @@ func TestEvalSentimentOnFiles(t *testing.T) {
 		if out := succeed(t, append(args, "--sentiment", kind, "--iterations", "30")...).stdout; !strings.Contains(out, kind) || !strings.Contains(out, "30 iterations") {
 			t.Errorf("%s printed %s", kind, out)
 		}
+	}
+}
+
+func TestEvalSentimentSaysWhenTheAUCMeansNothing(t *testing.T) {
+	praise := fileWith(t, "praise.csv", "user,item,aspect,positive\nann,00,lid,1\nbob,01,size,1\n")
+	if got := succeed(t, append(cornacFiles(t)[:6:6], "--triples", praise)...); !strings.Contains(got.stderr, "all 2 test verdicts go one way") {
+		t.Errorf("the notices are %q", got.stderr)
 	}
 }
 
