@@ -31,7 +31,8 @@ type checkpoint struct {
 	made origin
 }
 
-// origin says what a training started from. Only the same can be resumed.
+// origin says what a training started from. Only the same can be resumed, though
+// for any number of epochs, since no epoch depends on how many are to follow.
 type origin struct {
 	Settings map[string]any `json:"settings"`
 	Seed     uint64         `json:"seed"`
@@ -54,8 +55,14 @@ func (l *loop) openCheckpoint() (*checkpoint, error) {
 		return nil, err
 	}
 	c := &checkpoint{l, filepath.Join(l.opts.Checkpoints, checkpointFile), made}
-	if err := os.MkdirAll(l.opts.Checkpoints, 0o700); err != nil || !l.opts.Resume {
-		return c, err
+	if err := os.MkdirAll(l.opts.Checkpoints, 0o700); err != nil {
+		return nil, err
+	}
+	if !l.opts.Resume {
+		if _, err := os.Stat(c.path); err == nil {
+			l.opts.Log.Printf("network: starting afresh; epoch 1 will replace the checkpoint of a stopped run, so to go on from that, stop now and add --resume")
+		}
+		return c, nil
 	}
 	switch err := c.load(); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -83,27 +90,29 @@ func (l *loop) origin() (o origin, err error) {
 	if start := l.opts.Init; start != nil {
 		digest.Write(start.ONNX)
 	}
-	if err := json.NewEncoder(digest).Encode(l.data.vocabulary); err != nil {
+	v := l.data.vocabulary
+	if err := json.NewEncoder(digest).Encode([]any{v.Words, v.Aspects, v.Polarity}); err != nil {
 		return o, err
 	}
 	o.Seed, o.Data = l.opts.Seed, hex.EncodeToString(digest.Sum(nil))
 	settings, err := json.Marshal(l.opts.NetworkSettings)
-	return o, errors.Join(err, json.Unmarshal(settings, &o.Settings))
+	err = errors.Join(err, json.Unmarshal(settings, &o.Settings))
+	delete(o.Settings, "epochs")
+	return o, err
 }
 
 // differences returns an error that says how the origin of a checkpoint is not o.
 func (o origin) differences(theirs origin) error {
 	var found []string
-	if theirs.Seed != o.Seed {
+	if theirs.Seed != o.Seed { // which changes the sentiment too
 		found = append(found, fmt.Sprintf("seed %d, not %d", theirs.Seed, o.Seed))
+	} else if theirs.Data != o.Data { // on which some settings' defaults depend
+		return errors.New("it was made with other data, another sentiment model or another --init")
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
 		if theirs.Settings[name] != o.Settings[name] {
 			found = append(found, fmt.Sprintf("%s %v, not %v", name, theirs.Settings[name], o.Settings[name]))
 		}
-	}
-	if theirs.Data != o.Data && found == nil { // which the seed and settings can change too
-		found = append(found, "other data")
 	}
 	if found == nil {
 		return nil
@@ -163,6 +172,9 @@ func (c *checkpoint) load() error {
 	}
 	if err := c.made.differences(header.origin); err != nil {
 		return err
+	}
+	if done := len(header.Curve); done > c.loop.opts.Epochs {
+		return fmt.Errorf("it has %d epochs, which is more than the %d asked for", done, c.loop.opts.Epochs)
 	}
 	sum.Write(line)
 	for _, numbers := range c.numbers() {

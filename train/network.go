@@ -2,7 +2,6 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -66,7 +65,9 @@ type Sentiment = func(user, item, aspect string) (z, signed float32)
 // If the loss stops being a number, the error wraps ErrDiverged and comes with the
 // best network until then, provided that an epoch was finished.
 func Network(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opts NetworkOptions) (*Trained, error) {
-	opts.Threads = cmp.Or(max(opts.Threads, 0), runtime.GOMAXPROCS(0))
+	if cores := runtime.GOMAXPROCS(0); opts.Threads < 1 || opts.Threads > cores {
+		opts.Threads = cores
+	}
 	l, err := prepareLoop(ctx, c, sentiment, opts)
 	if err != nil {
 		return nil, err

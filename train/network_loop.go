@@ -124,7 +124,8 @@ func (l *loop) step(places []place, random *rand.Rand) (loss float64, targets in
 }
 
 func (l *loop) diverged(epoch int) error {
-	return fmt.Errorf("network, epoch %d: %w, since the weights overflowed; use a learning rate below %v", epoch, ErrDiverged, l.opts.Rate)
+	return fmt.Errorf("network, epoch %d: %w, since the weights overflowed; lower the learning rate from %v (the recipe's is %v)",
+		epoch, ErrDiverged, l.opts.Rate, defaultSettings(l.opts.Recipe, len(l.data.train)).Rate)
 }
 
 func (l *loop) updateAverage() {

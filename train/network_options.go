@@ -48,8 +48,8 @@ type NetworkSettings struct {
 type NetworkOptions struct {
 	NetworkSettings
 	Seed uint64
-	// Threads bounds the threads at work, and 0 allows one a core. The result does
-	// not depend on it.
+	// Threads, unless 0, bounds the threads at work, of which there is at most one
+	// a core. The result does not depend on it.
 	Threads int
 	// Runtime is the onnxruntime library or its folder, or "" to look for it.
 	Runtime string

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -92,7 +93,7 @@ func TestThreadsAndTestReviewsChangeNothing(t *testing.T) {
 			*m = corpus.Mention{Review: m.Review, Text: "all new", Aspect: "unseen", Opinion: "new", Polarity: -m.Polarity}
 		}
 	}
-	opts.Threads = 3
+	opts.Threads = math.MaxInt
 	if got := trainOn(t, c, fairlyPleased, opts); !reflect.DeepEqual(got, want) {
 		t.Errorf("the curve was %v, and is now %v", want.Curve, got.Curve)
 	}
@@ -180,8 +181,37 @@ func TestResume(t *testing.T) {
 	}
 }
 
+func TestResumeGoesOnForMoreEpochs(t *testing.T) {
+	c, opts := smallCategory.corpus(1), smallNetwork(3)
+	want := trainOn(t, c, fairlyPleased, opts)
+	opts.Checkpoints, opts.Epochs = t.TempDir(), 2
+	trainOn(t, c, fairlyPleased, opts)
+	var said strings.Builder
+	opts.Resume, opts.Epochs, opts.Log = true, 3, progress.New(&said)
+	if got := trainOn(t, c, fairlyPleased, opts); !reflect.DeepEqual(got, want) || !strings.Contains(said.String(), "resuming after epoch 2") {
+		t.Errorf("resuming gave %v, and an unbroken run %v; it said %q", got.Curve, want.Curve, &said)
+	}
+}
+
+func TestStartingAfreshLeavesTimeToResume(t *testing.T) {
+	c, opts := smallCategory.corpus(1), smallNetwork(2)
+	opts.Checkpoints = t.TempDir()
+	trainOn(t, c, fairlyPleased, opts)
+	ctx, cancel := context.WithCancel(t.Context())
+	opts.Log = progress.New(cancelOn{"add --resume", cancel})
+	if _, err := Network(ctx, c, fairlyPleased, opts); !errors.Is(err, context.Canceled) {
+		t.Fatalf("it did not warn of the checkpoint, and gave %v", err)
+	}
+	var said strings.Builder
+	opts.Resume, opts.Log = true, progress.New(&said)
+	if trainOn(t, c, fairlyPleased, opts); !strings.Contains(said.String(), "resuming after epoch 2") {
+		t.Errorf("it said %q", &said)
+	}
+}
+
 func TestResumeRefusesAnotherRunsCheckpoint(t *testing.T) {
-	c, opts := smallCategory.corpus(1), smallNetwork(1)
+	c, opts := smallCategory.corpus(1), smallNetwork(2)
+	opts.Batch = 0 // so that it depends on the data
 	opts.Checkpoints, opts.Resume = t.TempDir(), true
 	trainOn(t, c, fairlyPleased, opts)
 	refused := func(c *corpus.Corpus, opts NetworkOptions, want string) {
@@ -193,7 +223,15 @@ func TestResumeRefusesAnotherRunsCheckpoint(t *testing.T) {
 	other := opts
 	other.Seed, other.LSTM = 2, 8
 	refused(c, other, "seed 1, not 2; lstm 16, not 8")
-	refused(smallCategory.corpus(2), opts, "other data")
+	other = opts
+	other.Recipe, other.Context = asc2v.Paper, encode.C2V
+	refused(c, other, "context asc2v, not c2v")
+	other = opts
+	other.Epochs = 1
+	refused(c, other, "has 2 epochs")
+	larger := smallCategory
+	larger.mentions *= 2
+	refused(larger.corpus(1), opts, "made with other data")
 
 	path := filepath.Join(opts.Checkpoints, checkpointFile)
 	whole, err := os.ReadFile(path)
