@@ -126,6 +126,12 @@ func checkReplaceable(dir string) (exists bool, err error) {
 	return true, nil
 }
 
+// Replaces reports whether Commit would replace a model.
+func (d *Draft) Replaces() bool {
+	_, err := ReadManifest(d.dir)
+	return err == nil
+}
+
 // Checkpoints returns the folder, beside the model's, for the checkpoints of
 // its training. It outlasts a failed run, and a successful Commit removes it.
 func (d *Draft) Checkpoints() string { return filepath.Join(d.work, checkpointName) }

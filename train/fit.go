@@ -51,8 +51,8 @@ type fit struct {
 // It adds the mentions that it extracts to in.
 //
 // Only the sentiment model that explanations use sees the validation and test
-// reviews. If the network's loss stops being a number, the best network until
-// then is committed, and the error wraps ErrDiverged.
+// reviews. If the network's loss stops being a number, the error wraps ErrDiverged,
+// and the best network until then is committed unless that would replace a model.
 func Fit(ctx context.Context, in *corpus.Input, draft *bundle.Draft, opts Options) (*bundle.Manifest, error) {
 	if _, err := ort.Load(opts.Network.Runtime); err != nil { // before any long step
 		return nil, err
@@ -67,7 +67,7 @@ func Fit(ctx context.Context, in *corpus.Input, draft *bundle.Draft, opts Option
 			return nil, err
 		}
 	}
-	stopped := f.fitNetwork(ctx, draft.Checkpoints())
+	stopped := f.fitNetwork(ctx, draft)
 	if f.model.Network == nil {
 		return nil, stopped
 	}
@@ -189,9 +189,12 @@ func (f *fit) fitSentiment(ctx context.Context) error {
 	return err
 }
 
-func (f *fit) fitNetwork(ctx context.Context, checkpoints string) error {
-	f.Network.Seed, f.Network.Log, f.Network.Checkpoints = f.Seed, f.Log, checkpoints
+func (f *fit) fitNetwork(ctx context.Context, draft *bundle.Draft) error {
+	f.Network.Seed, f.Network.Log, f.Network.Checkpoints = f.Seed, f.Log, draft.Checkpoints()
 	trained, err := Network(ctx, f.model.Corpus, f.model.TrainSentiment.Z, f.Network)
+	if trained != nil && err != nil && draft.Replaces() {
+		return fmt.Errorf("%w\nthe older model is kept; to replace it by this run's best, add --resume --epochs %d", err, len(trained.Curve))
+	}
 	if trained != nil {
 		f.model.Network, f.model.Vocabulary = trained.ONNX, trained.Vocabulary
 		f.model.Settings["network"], f.model.Metrics["network"] = trained.Settings, trained

@@ -111,6 +111,27 @@ func TestTestRowsPolarityAndRatingChangeNoRank(t *testing.T) {
 	}
 }
 
+func TestADivergingRunReplacesNoModel(t *testing.T) {
+	reviews := sampleFile(t)
+	older, fresh := smallModel(t, reviews), t.TempDir()
+	manifest := func(dir string) string {
+		text, _ := os.ReadFile(filepath.Join(dir, "manifest.json"))
+		return string(text)
+	}
+	before := manifest(older)
+	// Each step multiplies the weights by −1.15.
+	args := []string{"train", reviews, "--learning-rate", "0.215", "--weight-decay", "10", "--batch-size", "64", "--epochs", "50", "--patience", "50", "--out"}
+	refuse(t, exitFailed, append(args, fresh), "has the best model until then")
+	got := execute(t, "", append(args, older)...)
+	_, flags, told := strings.Cut(got.stderr, "run's best, add ")
+	if got.status != exitFailed || !told || manifest(older) != before || manifest(fresh) == "" {
+		t.Fatalf("got %+v", got)
+	}
+	if succeed(t, slices.Concat(args, []string{older}, strings.Fields(flags))...); manifest(older) == before {
+		t.Error("resuming wrote no model")
+	}
+}
+
 func TestWrongNetworkFlags(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--recipe slow": "slow", "--context none": "none", "--optimiser sgd": "sgd", "--epochs 0": "--epochs", "--threads -1": "--threads",
