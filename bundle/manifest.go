@@ -134,6 +134,9 @@ var errChecksum = errors.New("its checksum differs")
 
 // ReadManifest reads and checks the manifest of the model in dir.
 func ReadManifest(dir string) (*Manifest, error) {
+	if dir == "" {
+		return nil, errors.New("the model folder's name is empty")
+	}
 	path := filepath.Join(dir, manifestName)
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
