@@ -114,11 +114,14 @@ func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 	const (
 		stepsPerEpoch = 64        // at least, while batches can shrink
 		mentionBudget = 3_000_000 // over all epochs, while there can be fewer
+		// Beyond this the rate falls with the square root of the mentions. At the full
+		// rate, the loss of a long run starts to climb again.
+		fullRateMentions = 40_000
 	)
 	return NetworkSettings{
 		Shape:  asc2v.Shape{Recipe: asc2v.Fast, Embedding: 64, LSTM: 64, Hidden: 256},
 		Window: 5, Epochs: min(14, max(2, mentionBudget/mentions)), Patience: 3, Batch: min(128, max(8, mentions/stepsPerEpoch)),
-		Optimiser: AdamW, Rate: 0.002, WeightDecay: new(0.1), Dropout: new(0.3),
+		Optimiser: AdamW, Rate: 0.002 * min(1, math.Sqrt(fullRateMentions/float64(mentions))), WeightDecay: new(0.1), Dropout: new(0.3),
 	}
 }
 
