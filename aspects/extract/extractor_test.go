@@ -69,6 +69,7 @@ func TestRules(t *testing.T) {
 		{"The handle is smooth, comfortable and not flimsy.", "handle smooth+, handle comfortable+, handle flimsy+"},
 		{"The color of the lid is gorgeous.", "color gorgeous+"},
 		{"The pouch that came with the razor is flimsy.", "pouch flimsy-"},
+		{"It makes a clicking sound besides that works perfectly.", "performance perfectly+"},
 		{"The laces the boot comes with are flimsy.", "lace flimsy-"},
 		{"The remote control is easy to use.", "remote_control easy_to_use+"},
 		{"It is easy to use.", "ease_of_use easy+"},
