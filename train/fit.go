@@ -54,7 +54,11 @@ type fit struct {
 // reviews. If the network's loss stops being a number, the error wraps ErrDiverged,
 // and the best network until then is committed unless that would replace a model.
 func Fit(ctx context.Context, in *corpus.Input, draft *bundle.Draft, opts Options) (*bundle.Manifest, error) {
-	if _, err := ort.Load(opts.Network.Runtime); err != nil { // before any long step
+	// The network is trained last, so what would stop it is looked for first.
+	if err := opts.Network.Check(); err != nil {
+		return nil, err
+	}
+	if _, err := ort.Load(opts.Network.Runtime); err != nil {
 		return nil, err
 	}
 	f := &fit{Options: opts, in: in, model: bundle.Contents{

@@ -9,7 +9,6 @@ import (
 	"runtime"
 
 	"github.com/seer-toolkit/seer/asc2v"
-	"github.com/seer-toolkit/seer/asc2v/encode"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/ort"
@@ -86,19 +85,8 @@ func Network(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opts Ne
 
 // prepareLoop settles the settings, encodes the data and builds the network.
 func prepareLoop(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opts NetworkOptions) (_ *loop, err error) {
-	var known *encode.Vocabulary
-	if opts.Init != nil {
-		theirs, err := infer.ReadTables(opts.Init.Vocabulary)
-		if err != nil {
-			return nil, fmt.Errorf("the model to start from: %w", err)
-		}
-		shape := asc2v.Shape{Recipe: asc2v.Recipe(theirs.Recipe), Embedding: theirs.Embedding, LSTM: theirs.LSTM, Hidden: theirs.Hidden}
-		if opts.NetworkSettings, err = opts.shapedLike(shape); err != nil {
-			return nil, err
-		}
-		known = &theirs.Vocabulary
-	}
-	if err := opts.Check(); err != nil {
+	known, err := opts.settle()
+	if err != nil {
 		return nil, err
 	}
 	if _, err := ort.Load(opts.Runtime); err != nil {

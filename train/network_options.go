@@ -8,6 +8,7 @@ import (
 
 	"github.com/seer-toolkit/seer/asc2v"
 	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/nn"
 )
@@ -61,6 +62,29 @@ type NetworkOptions struct {
 	Init *NetworkFiles
 	// Log may be nil.
 	Log *progress.Log
+}
+
+// Check reports the settings that are out of range, or do not go with Init.
+func (o NetworkOptions) Check() error {
+	_, err := o.settle()
+	return err
+}
+
+// settle takes the Shape of Init, if there is one, and returns its vocabulary.
+// It fails as Check does.
+func (o *NetworkOptions) settle() (known *encode.Vocabulary, err error) {
+	if o.Init != nil {
+		theirs, err := infer.ReadTables(o.Init.Vocabulary)
+		if err != nil {
+			return nil, fmt.Errorf("the model to start from: %w", err)
+		}
+		shape := asc2v.Shape{Recipe: asc2v.Recipe(theirs.Recipe), Embedding: theirs.Embedding, LSTM: theirs.LSTM, Hidden: theirs.Hidden}
+		if o.NetworkSettings, err = o.shapedLike(shape); err != nil {
+			return nil, err
+		}
+		known = &theirs.Vocabulary
+	}
+	return known, o.NetworkSettings.Check()
 }
 
 // Check reports every setting that is out of range.

@@ -44,8 +44,7 @@ func networkFlags() []cli.Flag {
 	}
 }
 
-// networkOptions reads networkFlags, with --seed and --onnxruntime where the
-// command has them. Checkpoints, Resume, Init and Log are left to the caller.
+// networkOptions reads networkFlags, with --seed, --onnxruntime, --resume and --init.
 func networkOptions(c *cli.Context) (train.NetworkOptions, error) {
 	// What is not set stays zero, for the recipe or the model of --init to decide.
 	word := func(name string) string {
@@ -72,8 +71,17 @@ func networkOptions(c *cli.Context) (train.NetworkOptions, error) {
 	if c.IsSet("learning-rate") && settings.Rate == 0 {
 		return train.NetworkOptions{}, usagef("--learning-rate 0 is not a positive number")
 	}
-	if err := settings.Check(); err != nil {
-		return train.NetworkOptions{}, usageError{err}
+	opts := train.NetworkOptions{
+		NetworkSettings: settings, Seed: c.Uint64("seed"), Threads: c.Int("threads"), Runtime: c.String("onnxruntime"), Resume: c.Bool("resume"),
 	}
-	return train.NetworkOptions{NetworkSettings: settings, Seed: c.Uint64("seed"), Threads: c.Int("threads"), Runtime: c.String("onnxruntime")}, nil
+	var err error
+	if c.IsSet("init") {
+		if opts.Init, err = train.NetworkOf(c.String("init")); err != nil {
+			return opts, err
+		}
+	}
+	if err := opts.Check(); err != nil {
+		return opts, usageError{err}
+	}
+	return opts, nil
 }

@@ -54,11 +54,8 @@ func trainOptions(c *cli.Context) (opts train.Options, err error) {
 	if opts.ProsCons, err = prosAndCons(c); err != nil {
 		return opts, err
 	}
-	if opts.Network.Resume = c.Bool("resume"); c.IsSet("init") {
-		opts.Network.Init, err = train.NetworkOf(c.String("init"))
-	}
 	opts.Settings = map[string]any{"flags": givenFlags(c), "seer_version": c.App.Version}
-	return opts, err
+	return opts, nil
 }
 
 // givenFlags returns the flags that were set, but for those that cannot change a model.

@@ -35,6 +35,13 @@ func TestTrainSaysWhyItCannot(t *testing.T) {
 	refuse(t, exitUsage, []string{"train", reviews, "--out", out, "--aspect-share", "2"}, "--aspect-share")
 }
 
+func TestInitRefusesAnotherShapeBeforeReading(t *testing.T) {
+	start := []string{"train", "unread.json", "--out", filepath.Join(t.TempDir(), "m"), "--init", sampleModel(t)}
+	refuse(t, exitUsage, append(start, "--recipe", "paper"), "has the fast recipe")
+	refuse(t, exitUsage, append(start, "--lstm-size", "8"), "64 (LSTM)")
+	refuse(t, exitFailed, append(start, "--recipe", "fast", "--lstm-size", "64"), "unread.json")
+}
+
 func TestTheSeedDecidesTheModel(t *testing.T) {
 	reviews, out := sampleFile(t), filepath.Join(t.TempDir(), "m")
 	first := trainManifest(t, reviews, "--out", out)
