@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/internal/plain"
+	"github.com/seer-toolkit/seer/internal/progress"
 )
 
 // Exit statuses.
@@ -35,6 +36,10 @@ func main() {
 
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	log := progress.New(stderr)
+	if progress.IsTerminal(stdout) {
+		stdout = screen{stdout, log}
+	}
 	app := &cli.App{
 		Name:                      "seer",
 		Usage:                     "explain a recommendation in real reviewers' sentences",
@@ -43,6 +48,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		Reader:                    stdin,
 		Writer:                    stdout,
 		ErrWriter:                 stderr,
+		Metadata:                  map[string]any{logKey: log},
 		DisableSliceFlagSeparator: true,
 		Action:                    chooseCommand,
 		OnUsageError:              wrongFlag,
@@ -50,6 +56,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	checkUsage(app.Commands)
 	err := app.RunContext(ctx, append(args[:1:1], flagsFirst(app.Commands, args[1:])...))
+	log.Clear()
 	if err == nil {
 		return exitDone
 	}

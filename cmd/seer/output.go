@@ -14,8 +14,22 @@ import (
 	"github.com/seer-toolkit/seer/internal/progress"
 )
 
+// logKey is that of a run's one progress.Log in the App's Metadata.
+const logKey = "log"
+
 // notices returns the log of a command's progress and notices, on stderr.
-func notices(c *cli.Context) *progress.Log { return progress.New(c.App.ErrWriter) }
+func notices(c *cli.Context) *progress.Log { return c.App.Metadata[logKey].(*progress.Log) }
+
+// screen is standard output on a terminal, which it shares with the line of progress.
+type screen struct {
+	terminal io.Writer
+	log      *progress.Log
+}
+
+func (s screen) Write(text []byte) (int, error) {
+	s.log.Clear()
+	return s.terminal.Write(text)
+}
 
 // writeJSON writes value as one line of JSON.
 func writeJSON(w io.Writer, value any) error {
@@ -27,6 +41,7 @@ func writeJSON(w io.Writer, value any) error {
 // show prints a command's result: value as JSON under --json, and otherwise
 // what describe puts on a page.
 func show(c *cli.Context, value any, describe func(*page)) error {
+	notices(c).Clear() // a pipe may lead to the terminal too
 	if c.Bool("json") {
 		return writeJSON(c.App.Writer, value)
 	}

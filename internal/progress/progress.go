@@ -19,6 +19,8 @@ const (
 	logInterval      = 2 * time.Second
 )
 
+const eraseLine = "\r\x1b[K"
+
 // Log writes notices and progress. On a terminal a step redraws one line;
 // elsewhere it prints plain lines. A nil Log is silent. It is safe for
 // concurrent use.
@@ -32,10 +34,29 @@ type Log struct {
 
 // New returns a Log that writes to w.
 func New(w io.Writer) *Log {
-	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+	if IsTerminal(w) {
 		return &Log{w: w, terminal: true, interval: terminalInterval}
 	}
 	return &Log{w: w, interval: logInterval}
+}
+
+// IsTerminal reports whether w is a terminal.
+func IsTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// Clear takes the line of progress off the terminal, so that other text can follow.
+func (l *Log) Clear() {
+	if l == nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.drawn {
+		l.drawn = false
+		_, _ = io.WriteString(l.w, eraseLine)
+	}
 }
 
 // Printf writes a notice on a line of its own.
@@ -81,7 +102,7 @@ func describe(name, unit string, done, total int, rate float64) string {
 
 func (l *Log) write(line string, passing bool) {
 	if l.drawn {
-		line = "\r\x1b[K" + line
+		line = eraseLine + line
 	}
 	if !passing {
 		line += "\n"

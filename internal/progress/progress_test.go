@@ -23,3 +23,21 @@ func TestAStepShowsItsRateAndTheTimeLeft(t *testing.T) {
 		}
 	})
 }
+
+func TestClearErasesOnlyALineOfProgress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out strings.Builder
+		log := &Log{w: &out, terminal: true, interval: terminalInterval}
+		report := log.Step("reading", "rows")
+		report(0, 0)
+		log.Clear()
+		time.Sleep(time.Second)
+		report(5, 0)
+		log.Clear()
+		log.Clear()
+		log.Printf("done")
+		if want := "reading: 5 rows, 5/s\r\x1b[Kdone\n"; out.String() != want {
+			t.Errorf("got %q, want %q", out.String(), want)
+		}
+	})
+}
