@@ -2,12 +2,12 @@ package eval
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/parallel"
 	"github.com/seer-toolkit/seer/metrics"
 )
@@ -159,15 +159,13 @@ func (s *ExplanationScores) Dump(w io.Writer) error {
 		FullLength *string `json:"full_length,omitempty"`
 	}
 	buffer := bufio.NewWriter(w)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
 	for _, c := range s.Cases {
 		for i, a := range c.Answers {
 			l := line{c.User, c.Item, s.Names[i], a.Text(), paragraph(c.Reference), textsOf(a.Sentences), c.Demand, c.Exact, nil}
 			if a.FullLength != nil {
 				l.FullLength = new(a.FullLength.Text())
 			}
-			if err := encoder.Encode(l); err != nil {
+			if err := jsonl.Write(buffer, l); err != nil {
 				return err
 			}
 		}

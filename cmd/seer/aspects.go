@@ -11,6 +11,7 @@ import (
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/jsonl"
 )
 
 // How much of a tree is printed for people to read.
@@ -68,7 +69,7 @@ func aspects(c *cli.Context) error {
 	tree := whole.Prune(least)
 	switch format {
 	case "json":
-		return writeJSON(c.App.Writer, tree)
+		return jsonl.Write(c.App.Writer, tree)
 	case "graphviz":
 		return tree.WriteGraphviz(c.App.Writer)
 	case "outline":
@@ -146,7 +147,7 @@ func listItems(c *cli.Context, model *bundle.Bundle, format string) error {
 	}
 	list := map[string][]string{"items": items}
 	if format == "json" {
-		return writeJSON(c.App.Writer, list)
+		return jsonl.Write(c.App.Writer, list)
 	}
 	return show(c, list, func(p *page) {
 		for _, item := range items {

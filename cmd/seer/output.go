@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/plain"
 	"github.com/seer-toolkit/seer/internal/progress"
 )
@@ -31,19 +31,12 @@ func (s screen) Write(text []byte) (int, error) {
 	return s.terminal.Write(text)
 }
 
-// writeJSON writes value as one line of JSON.
-func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
 // show prints a command's result: value as JSON under --json, and otherwise
 // what describe puts on a page.
 func show(c *cli.Context, value any, describe func(*page)) error {
 	notices(c).Clear() // a pipe may lead to the terminal too
 	if c.Bool("json") {
-		return writeJSON(c.App.Writer, value)
+		return jsonl.Write(c.App.Writer, value)
 	}
 	return writePage(c.App.Writer, describe)
 }

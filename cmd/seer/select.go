@@ -101,7 +101,7 @@ func (run *selectRun) file(path string) error {
 	var stopped error // by something that is no line's fault
 	write := func(record any) error {
 		if stopped = run.c.Err(); stopped == nil {
-			stopped = writeJSON(run.c.App.Writer, record)
+			stopped = jsonl.Write(run.c.App.Writer, record)
 		}
 		run.tally.Lines++
 		run.progress(run.tally.Lines, 0)

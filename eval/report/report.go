@@ -15,6 +15,7 @@ import (
 	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/eval"
+	"github.com/seer-toolkit/seer/internal/plain"
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/train"
 )
@@ -74,7 +75,7 @@ func Write(ctx context.Context, w io.Writer, model *seer.Model, opts Options) er
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, f)
+	return page.Execute(plain.Lines(w), f)
 }
 
 func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *findings, err error) {

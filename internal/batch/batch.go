@@ -154,15 +154,13 @@ func (j *Job) answer(ctx context.Context, chunk []line) *answers {
 		}
 	}
 	a := &answers{Tally: jsonl.Tally{Lines: len(chunk)}}
-	encoder := json.NewEncoder(&a.text)
-	encoder.SetEscapeHTML(false)
 	for i, result := range j.Model.ExplainAll(ctx, requests) {
 		err := cmp.Or(chunk[i].err, result.Err)
 		if err == nil {
-			err = encoder.Encode(answer{ID: ids[i], Explanation: result.Explanation})
+			err = jsonl.Write(&a.text, answer{ID: ids[i], Explanation: result.Explanation})
 		}
 		if err != nil {
-			_ = encoder.Encode(a.Fail(table.Name(j.Path), chunk[i].number, ids[i], err)) // it holds nothing that JSON lacks
+			_ = jsonl.Write(&a.text, a.Fail(table.Name(j.Path), chunk[i].number, ids[i], err)) // it holds nothing that JSON lacks
 		}
 	}
 	return a

@@ -1,5 +1,6 @@
-// Package jsonl holds what the readers of JSON requests share: errors in JSON's
-// terms and not in Go's, and the record and count of the lines that fail.
+// Package jsonl holds what the readers and writers of JSON lines share: errors in
+// JSON's terms and not in Go's, the record and count of the lines that fail, and
+// output that cannot control a terminal.
 package jsonl
 
 import (

@@ -2,23 +2,40 @@
 package plain
 
 import (
+	"io"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
+// IsControl reports whether r is a control character, as the start of every escape
+// sequence is, or one of the marks that reverse the direction of text.
+func IsControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+func printable(r rune) rune {
+	switch {
+	case unicode.IsSpace(r):
+		return ' '
+	case IsControl(r):
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
 // Line makes text safe to print on one line of a terminal. White space becomes
-// a space; other control characters, which include the start of every escape
-// sequence, and the marks that reverse the direction of text become U+FFFD.
-func Line(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
+// a space, and whatever else IsControl becomes U+FFFD.
+func Line(text string) string { return strings.Map(printable, text) }
+
+// Lines returns a writer that passes each line on to w as Line makes it.
+func Lines(w io.Writer) io.Writer {
+	return transform.NewWriter(w, runes.Map(func(r rune) rune {
+		if r == '\n' {
+			return r
 		}
-		return r
-	}, text)
+		return printable(r)
+	}))
 }
 
 // Cell makes text safe in a CSV report: an apostrophe goes before anything that
