@@ -4,14 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/table"
 )
 
 // Triplet is an aspect and an opinion, as half-open ranges of a sentence's tokens, with a polarity.
@@ -43,37 +42,15 @@ type ExtractionScores struct {
 //	The fan is too loud .####[([1], [4], 'NEG')]
 func ReadTriplets(path string) ([]TripletSentence, error) {
 	var sentences []TripletSentence
-	err := readLabelled(path, func(line string) error {
+	err := table.Lines(path, table.Options{}, func(_ int, line string) error {
 		s, err := parseTriplets(line)
 		sentences = append(sentences, s)
 		return err
 	})
 	if err == nil && len(sentences) == 0 {
-		err = fmt.Errorf("%s has no sentences", path)
+		err = fmt.Errorf("%s has no sentences", table.Name(path))
 	}
 	return sentences, err
-}
-
-// readLabelled calls take with each line of a file that is not blank.
-func readLabelled(path string, take func(line string) error) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(string(data))) {
-		number++
-		if !utf8.ValidString(line) {
-			return fmt.Errorf("%s:%d: the line is not UTF-8", path, number)
-		}
-		if line = strings.TrimSpace(line); line == "" {
-			continue
-		}
-		if err := take(line); err != nil {
-			return fmt.Errorf("%s:%d: %w", path, number, err)
-		}
-	}
-	return nil
 }
 
 func parseTriplets(line string) (TripletSentence, error) {

@@ -3,11 +3,13 @@ package eval
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/english"
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/table"
 )
 
 // AspectSentence is a sentence with the aspects that it gives an opinion of.
@@ -34,7 +36,8 @@ type AspectScores struct {
 // It leaves out titles, the header, and the aspects marked [u] or [p], which the sentence does not name.
 func ReadAspectSentences(path string) ([]AspectSentence, error) {
 	var sentences []AspectSentence
-	err := readLabelled(path, func(line string) error {
+	err := table.Lines(path, table.Options{}, func(_ int, line string) error {
+		line = strings.TrimSpace(line)
 		labels, text, ok := strings.Cut(line, "##")
 		if !ok || line[0] == '*' {
 			return nil
@@ -50,7 +53,7 @@ func ReadAspectSentences(path string) ([]AspectSentence, error) {
 		return nil
 	})
 	if err == nil && len(sentences) == 0 {
-		err = fmt.Errorf("%s has no line like `zoom[+2]##the zoom is good .`", path)
+		err = fmt.Errorf("%s has no line like `zoom[+2]##the zoom is good .`", table.Name(path))
 	}
 	return sentences, err
 }
@@ -58,30 +61,60 @@ func ReadAspectSentences(path string) ([]AspectSentence, error) {
 // AspectExtraction extracts from the sentences, as a corpus with no ratings and
 // no labels, and scores the aspects found.
 func AspectExtraction(ctx context.Context, sentences []AspectSentence, opts extract.Options) (AspectScores, error) {
-	type placed struct {
-		sentence int
-		aspect   string
-	}
-	each, distinct := matches[placed]{}, matches[string]{}
-	texts := make([]string, len(sentences))
-	for i, s := range sentences {
-		texts[i] = s.Text
-		for _, aspect := range s.Aspects {
-			each[placed{i, aspect}], distinct[aspect] = labelled, labelled
-		}
-	}
-	mentions, err := extract.FromTexts(ctx, texts, opts)
+	mentions, err := extractAspects(ctx, sentences, opts)
 	if err != nil {
 		return AspectScores{}, err
 	}
-	for _, m := range mentions {
-		if m.Aspect != "" {
-			each[placed{m.Review, m.Aspect}] |= extracted
-			distinct[m.Aspect] |= extracted
+	seen := newSightings()
+	seen.add(0, sentences, mentions)
+	return seen.scores(), nil
+}
+
+// extractAspects returns the mentions that name an aspect. Review numbers the sentence.
+func extractAspects(ctx context.Context, sentences []AspectSentence, opts extract.Options) ([]corpus.Mention, error) {
+	texts := make([]string, len(sentences))
+	for i, s := range sentences {
+		texts[i] = s.Text
+	}
+	mentions, err := extract.FromTexts(ctx, texts, opts)
+	return slices.DeleteFunc(mentions, func(m corpus.Mention) bool { return m.Aspect == "" }), err
+}
+
+// sighting is an aspect in a sentence of a product, or with sentence -1 in any.
+type sighting struct {
+	product, sentence int
+	aspect            string
+}
+
+// sightings pools the labelled and the extracted aspects of some products.
+type sightings struct {
+	each, distinct matches[sighting]
+	sentences      int
+}
+
+func newSightings() *sightings {
+	return &sightings{each: matches[sighting]{}, distinct: matches[sighting]{}}
+}
+
+func (s *sightings) add(product int, sentences []AspectSentence, mentions []corpus.Mention) {
+	mark := func(sentence int, aspect string, side uint8) {
+		s.each[sighting{product, sentence, aspect}] |= side
+		s.distinct[sighting{product, -1, aspect}] |= side
+	}
+	for i, sentence := range sentences {
+		for _, aspect := range sentence.Aspects {
+			mark(i, aspect, labelled)
 		}
 	}
-	scores := AspectScores{Sentences: len(sentences)}
-	scores.Precision, scores.Recall, _ = each.score()
-	scores.DistinctPrecision, scores.DistinctRecall, _ = distinct.score()
-	return scores, nil
+	for _, m := range mentions {
+		mark(m.Review, m.Aspect, extracted)
+	}
+	s.sentences += len(sentences)
+}
+
+func (s *sightings) scores() AspectScores {
+	scores := AspectScores{Sentences: s.sentences}
+	scores.Precision, scores.Recall, _ = s.each.score()
+	scores.DistinctPrecision, scores.DistinctRecall, _ = s.distinct.score()
+	return scores
 }
