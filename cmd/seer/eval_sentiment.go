@@ -32,7 +32,7 @@ func evalSentimentCommand() *cli.Command {
 func evalSentiment(c *cli.Context) error {
 	sources := []string{"ratings", "tuples", "triples", "test-ratings", "import"}
 	score := scoreSentimentFiles
-	if c.IsSet("model") {
+	if c.String("model") != "" {
 		score = scoreSentimentFolder
 		for _, flag := range append(sources, "sentiment", "iterations", "seed") {
 			if c.IsSet(flag) {

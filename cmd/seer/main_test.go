@@ -64,6 +64,12 @@ func TestWrongUsage(t *testing.T) {
 	refuse(t, exitUsage, []string{"--nothing"}, "-nothing")
 }
 
+func TestAnEmptyModelNameIsWrongUsage(t *testing.T) {
+	for _, command := range []string{"verify", "serve", "aspects", "report", "eval opinions", "eval sentiment", "eval explanations"} {
+		refuse(t, exitUsage, append(strings.Fields(command), "--model", ""), "--model is needed")
+	}
+}
+
 func TestAnInterruptEndsTheWaitForInput(t *testing.T) {
 	stdin, silent, err := os.Pipe()
 	if err != nil {

@@ -98,8 +98,8 @@ func parseDemand(text string) (map[string]int, error) {
 }
 
 func openModel(c *cli.Context, options ...seer.OpenOption) (*seer.Model, error) {
-	if c.String("model") == "" {
-		return nil, usagef("--model is needed; see `%s --help`", c.Command.HelpName)
+	if err := need(c, "model"); err != nil {
+		return nil, err
 	}
 	return seer.Open(c.String("model"), append(options, seer.WithRuntime(c.String("onnxruntime")))...)
 }

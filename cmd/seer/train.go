@@ -33,8 +33,8 @@ func trainCommand() *cli.Command {
 
 func trainOptions(c *cli.Context) (opts train.Options, err error) {
 	opts = train.Options{Seed: c.Uint64("seed"), Log: notices(c), AspectShare: c.Float64("aspect-share")}
-	if c.String("out") == "" {
-		return opts, usagef("--out is needed; see `seer train --help`")
+	if err := need(c, "out"); err != nil {
+		return opts, err
 	}
 	if !(opts.AspectShare > 0 && opts.AspectShare <= 1) {
 		return opts, usagef("--aspect-share %g is not above 0 and at most 1", opts.AspectShare)

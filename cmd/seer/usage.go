@@ -51,11 +51,11 @@ func checkUsage(commands []*cli.Command) {
 	}
 }
 
-// need returns a usageError unless every named flag was given. It stands in for
-// a flag's Required field, whose error cannot be told from a failure.
+// need returns a usageError unless every named flag was given a value. It stands in
+// for a flag's Required field, whose error cannot be told from a failure.
 func need(c *cli.Context, flags ...string) error {
 	for _, name := range flags {
-		if !c.IsSet(name) {
+		if !c.IsSet(name) || c.Value(name) == "" || slices.Contains(c.StringSlice(name), "") {
 			return usagef("--%s is needed; see `%s --help`", name, c.Command.HelpName)
 		}
 	}
