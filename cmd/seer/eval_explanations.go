@@ -64,9 +64,11 @@ func describeExplanations(p *page, s *eval.ExplanationScores) {
 		p.line("%d are of an item that has no train sentence, so there is nothing to select for them.", s.NewItemReviews)
 	}
 	describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return &m.Figures })
-	p.line("")
-	p.line("The %d whose item has a train sentence on a demanded aspect", s.ExactReviews)
-	describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return &m.Exact })
+	if s.ExactReviews > 0 {
+		p.line("")
+		p.line("The %d whose item has a train sentence on a demanded aspect", s.ExactReviews)
+		describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return &m.Exact })
+	}
 	if slices.ContainsFunc(s.Names, func(name string) bool { return s.Methods[name].FullLength != nil }) {
 		p.line("")
 		p.line("All %d again, with the baselines free to fill the whole demand where %s leaves some unmet", s.Reviews, eval.Product)
