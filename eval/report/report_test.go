@@ -30,7 +30,7 @@ func TestPageIsWholeAndTextStaysText(t *testing.T) {
 		if err := decoder.Decode(&review); err != nil {
 			t.Fatal(err)
 		}
-		review["reviewerID"] = review["reviewerID"].(string) + markup
+		review["reviewerID"] = review["reviewerID"].(string) + markup + "\x1b\u202e"
 		review["reviewText"] = strings.ReplaceAll(review["reviewText"].(string), ".", " "+html.EscapeString(markup)+".")
 		if err := json.NewEncoder(&reviews).Encode(review); err != nil {
 			t.Fatal(err)
@@ -46,7 +46,7 @@ func TestPageIsWholeAndTextStaysText(t *testing.T) {
 		}
 	}
 	// ZgotmplZ is what html/template leaves for a value that it refuses.
-	if found := regexp.MustCompile(`<u>|<script|<link|src=|href="[^#]|url\(|NaN|\bInf\b|ZgotmplZ`).FindString(page); found != "" {
+	if found := regexp.MustCompile(`<u>|\x1b|\x{202e}|<script|<link|src=|href="[^#]|url\(|NaN|\bInf\b|ZgotmplZ`).FindString(page); found != "" {
 		t.Errorf("the page has %q", found)
 	}
 }
