@@ -50,9 +50,7 @@ func completeSentence(c *cli.Context) error {
 	if err != nil {
 		return withRemedy(c, err)
 	}
-	for _, notice := range done.Notices {
-		notices(c).Printf("%s", notice)
-	}
+	tell(c, done.Notices)
 	return show(c, done, func(p *page) {
 		for _, opinion := range done.Opinions {
 			p.row(corpus.Spoken(opinion.Word), float64(opinion.Score))

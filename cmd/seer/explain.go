@@ -48,9 +48,7 @@ func explain(c *cli.Context) error {
 	if err != nil {
 		return withRemedy(c, err)
 	}
-	for _, notice := range explanation.Notices {
-		notices(c).Printf("%s", notice)
-	}
+	tell(c, explanation.Notices)
 	return show(c, explanation, func(p *page) { p.explanation(explanation) })
 }
 

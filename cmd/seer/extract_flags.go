@@ -17,13 +17,7 @@ func extractFlags() []cli.Flag {
 // extractOptions reads the file that --lexicon names. It is quick, so call it
 // before the reviews are loaded.
 func extractOptions(c *cli.Context) (opts extract.Options, err error) {
-	var report func(done, total int)
-	opts.Progress = func(done, total int) {
-		if report == nil { // the step's clock starts when the step does
-			report = notices(c).Step("extracting", "reviews")
-		}
-		report(done, total)
-	}
+	opts.Progress = notices(c).Step("extracting", "reviews")
 	if c.IsSet("lexicon") {
 		opts.Custom, err = lexicon.ReadCustom(c.String("lexicon"))
 	}

@@ -20,6 +20,13 @@ const logKey = "log"
 // notices returns the log of a command's progress and notices, on stderr.
 func notices(c *cli.Context) *progress.Log { return c.App.Metadata[logKey].(*progress.Log) }
 
+// tell prints the notices that came with an answer.
+func tell(c *cli.Context, lines []string) {
+	for _, line := range lines {
+		notices(c).Printf("%s", line)
+	}
+}
+
 // screen is standard output on a terminal, which it shares with the line of progress.
 type screen struct {
 	terminal io.Writer

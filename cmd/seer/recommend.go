@@ -39,9 +39,7 @@ func recommend(c *cli.Context) error {
 	if len(items) == 0 {
 		notices(c).Printf("user %q has reviewed every item, so there is none to recommend", request.User)
 	} else {
-		for _, notice := range items[0].Explanation.Notices {
-			notices(c).Printf("%s", notice)
-		}
+		tell(c, items[0].Explanation.Notices)
 	}
 	result := struct {
 		User  string                `json:"user"`
