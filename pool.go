@@ -87,14 +87,18 @@ func (it *item) pool(model *Model, key poolKey) *pool {
 	case key.rank == synonymMentionRank:
 		found = it.mentioning(tree.Synonyms(key.aspect)...)
 	case key.rank == childRank:
-		add(ViaChild, it.stated, tree.Descendants(key.aspect))
-		add(ViaChild, it.implied, tree.Descendants(key.aspect))
+		below := tree.Descendants(key.aspect)
+		add(ViaChild, it.stated, below)
+		add(ViaChild, it.implied, below)
 	case key.rank == childMentionRank:
 		found = it.mentioning(tree.Children(key.aspect)...)
 	}
 	p := &pool{candidates: it.firstOfEach(model, key, found)}
-	for i, c := range p.candidates {
-		p.candidates[i].usual = model.style.Usual(c.sentence.words, model.spelling(key.aspect))
+	if len(p.candidates) > 0 {
+		spelt := model.spelling(key.aspect)
+		for i, c := range p.candidates {
+			p.candidates[i].usual = model.style.Usual(c.sentence.words, spelt)
+		}
 	}
 	// Names come from outside, so only a bounded set of them is kept.
 	if _, ours := it.stated[key.aspect]; ours || len(p.candidates) > 0 && slices.Contains(tree.Forms(key.aspect), key.aspect) {
