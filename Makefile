@@ -35,6 +35,9 @@ $(PEER)/bin/python:
 
 # Needs golangci-lint, ruff and mypy. It does not need the peers that scripts/ imports,
 # so mypy allows their base classes and decorators to be unknown.
+# golangci-lint caches findings by content, with absolute paths. Shared between clones, that cache
+# gives one clone the other's paths, and misses //nolint once the other is gone. So each has its own.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 lint:
 	go vet ./...
 	go mod tidy -diff
