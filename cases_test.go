@@ -26,6 +26,12 @@ var casesModel = trained("cases", func() io.Reader {
 		{"ann", "shared", "price", "fair", 1, "warm tone and a fair price"},
 		{"bob", "shared", "tone", "clear", 1, "my amp gets a clear tone from it"},
 
+		{"ann", "echo", "tone", "great", 1, "the tone is great and the price is fair"},
+		{"ann", "echo", "price", "fair", 1, "the tone is great and the price is fair"},
+		{"bob", "echo", "tone", "great", 1, "the tone is great but it is a hummer"},
+		{"cat", "echo", "tone", "great", 1, "the tone is great on a bass"},
+		{"dan", "echo", "price", "fair", 1, "it sells at a fair price"},
+
 		{"ann", "twins", "cord", "long", 1, "the cord is very long"},
 		{"bob", "twins", "cord", "long", 1, "this cord is really long"},
 		{"cat", "twins", "cords", "thick", 1, "both cords are thick too"},
@@ -139,6 +145,13 @@ func TestASentenceOnTwoAspectsGoesWhereItIsNeeded(t *testing.T) {
 	e := explain(t, casesModel(t), seer.Request{User: "fan", Item: "shared", Demand: map[string]int{"tone": 1, "price": 1}})
 	if got := texts(e); len(e.Unmet) > 0 || len(got) != 2 || got[0] == got[1] {
 		t.Errorf("got %q, unmet %v", got, e.Unmet)
+	}
+}
+
+func TestAnAutomaticDemandGetsOnePlainVerdictOnEachAspect(t *testing.T) {
+	got := texts(explain(t, casesModel(t), seer.Request{Item: "echo"}))
+	if slices.Sort(got); !slices.Equal(got, []string{"it sells at a fair price", "the tone is great on a bass"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

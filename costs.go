@@ -24,7 +24,8 @@ const (
 const (
 	unlikeCost  = 2.0  // times 1 − wording.Style.Likeness
 	blemishCost = 0.04 // each, for being untidy, hedged, roundabout or without a verdict
-	mostDislike = unlikeCost + 4*blemishCost
+	asideCost   = 0.05 // each, in an automatic demand, for being hedged, roundabout or on another of its aspects
+	mostDislike = unlikeCost + 4*blemishCost + 3*asideCost
 	// nearBytes is the most that stands between an aspect and its opinion in a plain statement.
 	nearBytes = 24
 	// extraCandidates keeps preferences in play against θ where there are few candidates.
@@ -73,7 +74,7 @@ func (p *plan) price(w *want, candidates []candidate) []wording.Offer {
 		if weight == 0 {
 			continue
 		}
-		offer.Cost = weight * (scale*p.dislike(c) + step*faultSteps(c, w.Predicted))
+		offer.Cost = weight * (scale*p.dislike(w, c) + step*faultSteps(c, w.Predicted))
 		if majority < 0 && c.verdict() >= 0 || majority > 0 && c.Polarity < 0 {
 			hiding = append(hiding, i)
 		}
@@ -90,16 +91,28 @@ func (p *plan) price(w *want, candidates []candidate) []wording.Offer {
 	return offers
 }
 
-func (p *plan) dislike(c *candidate) float64 {
+func (p *plan) dislike(w *want, c *candidate) float64 {
 	cost := unlikeCost * (1 - p.model.style.Likeness(c.sentence.words, c.usual, p.reader))
 	// "Not uncomfortable" is an odd way to praise, and an opinion far from its aspect is more often misread.
 	roundabout := c.Negated && c.Polarity > 0 || !c.aspectSpan.Empty() && gap(c.aspectSpan, c.OpinionSpan) > nearBytes
-	for _, blemish := range []bool{c.sentence.untidy, c.sentence.hedged, roundabout, c.verdict() == 0} {
-		if blemish {
-			cost += blemishCost
-		}
+	cost += blemishCost * count(c.sentence.untidy, c.sentence.hedged, roundabout, c.verdict() == 0)
+	if p.automatic() { // nobody asked for these aspects, so each is best told in one plain verdict of its own
+		repeats := slices.ContainsFunc(c.sentence.mentions, func(m *mention) bool {
+			return slices.ContainsFunc(p.wants, func(other *want) bool { return other != w && other.name == m.Aspect })
+		})
+		cost += asideCost * count(c.sentence.hedged, roundabout, repeats)
 	}
 	return cost
+}
+
+// count returns how many of some conditions hold.
+func count(conditions ...bool) (n float64) {
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
 }
 
 func faultSteps(c *candidate, predicted float64) (steps float64) {

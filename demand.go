@@ -34,10 +34,13 @@ type want struct {
 	spared int
 }
 
+// automatic reports whether the request leaves its demand to the model.
+func (p *plan) automatic() bool { return len(p.request.Demand) == 0 }
+
 // demand returns what the request wants, with what the user cares about most first.
 func (p *plan) demand() []*want {
 	var wants []*want
-	if len(p.request.Demand) == 0 {
+	if p.automatic() {
 		wants = p.automaticDemand()
 	} else {
 		wants = p.statedDemand()

@@ -131,7 +131,7 @@ func (p *plan) settle(ctx context.Context) bool {
 	p.reader = wording.Reader{Voice: &p.user.voice, Aspects: make(map[string]bool, len(p.wants))}
 	for i, w := range p.wants {
 		needs[i] = p.need(w)
-		p.reader.Aspects[w.name[strings.LastIndexByte(w.name, '_')+1:]] = true
+		p.reader.Aspects[w.name[strings.LastIndexByte(w.name, '_')+1:]] = !p.automatic()
 		p.reader.Sentences += w.Demand
 	}
 	return wording.Settle(ctx, needs, ranks)

@@ -119,7 +119,7 @@ func (s *Style) Usual(words []string, aspect string) (usual Usual) {
 // Reader is the user for whom sentences are weighed, and what they asked for.
 type Reader struct {
 	Voice *Voice
-	// Aspects has the last word of each demanded aspect, as it was spelt.
+	// Aspects is true of the last word of each aspect that they named, as they spelt it.
 	Aspects map[string]bool
 	// Sentences is the size of the demand.
 	Sentences int
