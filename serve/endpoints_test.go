@@ -133,3 +133,16 @@ func TestTheDocumentFitsWhatIsSent(t *testing.T) {
 		}
 	}
 }
+
+func TestAnswersCannotControlATerminal(t *testing.T) {
+	r := start(t, Options{})
+	const escaped = `\u009b2J\u202e`
+	for _, body := range []string{
+		r.expect(http.StatusOK, "/v1/explain", `{"item":"summit-40","user":"`+escaped+`"}`).body,
+		r.expect(http.StatusOK, "/v1/batch", "{\"requests\":[{\"id\":\"\u009b2J\u202e\"}]}").body,
+	} {
+		if contains(t, body, escaped); strings.ContainsAny(body, "\u009b\u202e") {
+			t.Errorf("a control is in %q", body)
+		}
+	}
+}

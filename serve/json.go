@@ -67,13 +67,13 @@ func decode(text []byte, into any) error {
 
 // writeJSON fails only before it has written anything.
 func writeJSON(w http.ResponseWriter, status int, value any) error {
-	body, err := json.Marshal(value)
-	if err != nil {
+	var body bytes.Buffer
+	if err := jsonl.Write(&body, value); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", jsonType)
-	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
+	w.Header().Set("Content-Length", strconv.Itoa(body.Len()))
 	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n')) // a client that has gone cannot be told
+	_, _ = body.WriteTo(w) // a client that has gone cannot be told
 	return nil
 }
