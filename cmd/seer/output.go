@@ -63,7 +63,7 @@ func writePage(w io.Writer, describe func(*page)) error {
 type page struct{ table *tabwriter.Writer }
 
 // line adds a line of text, and ends any table above it.
-func (p *page) line(format string, args ...any) { p.row(fmt.Sprintf(format, args...)) }
+func (p *page) line(format string, args ...any) { p.row(plain.Sprintf(format, args...)) }
 
 // row adds a row to a table. A float64 is shown with three decimals.
 func (p *page) row(cells ...any) {

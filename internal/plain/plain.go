@@ -2,10 +2,12 @@
 package plain
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"unicode"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
@@ -27,6 +29,20 @@ func printable(r rune) rune {
 // Line makes text safe to print on one line of a terminal. White space becomes
 // a space, and whatever else IsControl becomes U+FFFD.
 func Line(text string) string { return strings.Map(printable, text) }
+
+// Sprintf formats a Line for people to read, in which an int is written as 22,290.
+func Sprintf(format string, args ...any) string {
+	for i, arg := range args {
+		if n, ok := arg.(int); ok {
+			args[i] = grouped(n)
+		}
+	}
+	return Line(fmt.Sprintf(format, args...))
+}
+
+type grouped int
+
+func (g grouped) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, humanize.Comma(int64(g))) }
 
 // Lines returns a writer that passes each line on to w as Line makes it.
 func Lines(w io.Writer) io.Writer {

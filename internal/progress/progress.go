@@ -2,8 +2,8 @@
 package progress
 
 import (
-	"fmt"
 	"io"
+	"math"
 	"os"
 	"sync"
 	"time"
@@ -66,7 +66,7 @@ func (l *Log) Printf(format string, args ...any) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.write(plain.Line(fmt.Sprintf(format, args...)), false)
+	l.write(plain.Sprintf(format, args...), false)
 }
 
 // Step returns the function that reports on a step, whose clock starts with the
@@ -93,11 +93,12 @@ func (l *Log) Step(name, unit string) func(done, total int) {
 }
 
 func describe(name, unit string, done, total int, rate float64) string {
+	shown := int(math.Round(rate))
 	if total <= 0 {
-		return fmt.Sprintf("%s: %d %s, %.0f/s", name, done, unit, rate)
+		return plain.Sprintf("%s: %d %s, %d/s", name, done, unit, shown)
 	}
 	left := time.Duration(float64(total-done) / rate * float64(time.Second))
-	return fmt.Sprintf("%s: %d/%d %s, %.0f/s, %s left", name, done, total, unit, rate, left.Round(time.Second))
+	return plain.Sprintf("%s: %d/%d %s, %d/s, %s left", name, done, total, unit, shown, left.Round(time.Second))
 }
 
 func (l *Log) write(line string, passing bool) {

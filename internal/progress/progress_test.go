@@ -17,8 +17,8 @@ func TestAStepShowsItsRateAndTheTimeLeft(t *testing.T) {
 			report(done, 1000)
 			time.Sleep(time.Second)
 		}
-		log.Printf("item %s", "\x1b[2Jx")
-		if want := "reading: 200/1000 rows, 100/s, 8s left\nitem \ufffd[2Jx\n"; out.String() != want {
+		log.Printf("item %s of %d", "\x1b[2Jx", 22290)
+		if want := "reading: 200/1,000 rows, 100/s, 8s left\nitem \ufffd[2Jx of 22,290\n"; out.String() != want {
 			t.Errorf("got %q, want %q", out.String(), want)
 		}
 	})
