@@ -8,7 +8,7 @@ import (
 )
 
 // Tallies counts mentions by aspect, the most mentioned first. Each example is
-// the first sentence that reads well alone and says what most of them say, or
+// the shortest sentence that reads well alone and says what most of them say, or
 // the nearest thing to one.
 func Tallies(mentions []corpus.Mention) []corpus.Tally {
 	var tallies []corpus.Tally
@@ -24,7 +24,7 @@ func Tallies(mentions []corpus.Mention) []corpus.Tally {
 	merits := make([]int, len(tallies))
 	for _, m := range mentions {
 		i := index[m.Aspect]
-		if merits[i] == present+agreeing+sound+tidy {
+		if merits[i] == present+agreeing+sound+tidy && len(m.Text) >= len(tallies[i].Example) {
 			continue
 		}
 		t, text, merit := &tallies[i], m.Readable().Text, present
@@ -38,7 +38,7 @@ func Tallies(mentions []corpus.Mention) []corpus.Tally {
 		if !Untidy(text) && !Hedged(tokens) {
 			merit += tidy
 		}
-		if merit > merits[i] {
+		if merit > merits[i] || merit == merits[i] && len(text) < len(t.Example) {
 			merits[i], t.Example = merit, text
 		}
 	}

@@ -181,9 +181,11 @@ func TestTalliesPickATypicalExample(t *testing.T) {
 		{Aspect: "cord", Text: "Long cord"},
 		{Aspect: "lid", Polarity: 1, Text: "The lid is very good."},
 		{Aspect: "lid", Polarity: -1, Text: "But the lid leaks."},
+		{Aspect: "lid", Polarity: -1, Text: "The lid leaks on every trip to the office."},
 		{Aspect: "lid", Polarity: -1, Text: "The lid &amp; spout leak."},
+		{Aspect: "lid", Polarity: -1, Text: "The lid is far too loose for me."},
 	})
-	want := corpus.Tally{Aspect: "lid", Positive: 1, Negative: 2, Example: "The lid & spout leak."}
+	want := corpus.Tally{Aspect: "lid", Positive: 1, Negative: 4, Example: "The lid & spout leak."}
 	if len(got) != 2 || got[0] != want || got[1].Example != "Long cord" {
 		t.Errorf("got %+v", got)
 	}
