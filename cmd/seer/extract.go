@@ -2,15 +2,11 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/klauspost/compress/gzip"
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
@@ -63,32 +59,18 @@ func runExtract(c *cli.Context) error {
 		_, err := extractProfile(c, opts, c.App.Writer)
 		return err
 	}
-	file, err := createOutput(c, "out", append(c.Args().Slice(), c.String("lexicon"))...)
-	if err != nil {
+	var report *extractReport
+	if err := writeOutput(c, "out", func(w io.Writer) (err error) {
+		report, err = extractProfile(c, opts, w)
 		return err
-	}
-	defer file.Cleanup() //nolint:errcheck // it only removes a draft
-	var w io.Writer = file
-	finish := func() error { return nil }
-	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		zipped := gzip.NewWriter(file)
-		w, finish = zipped, zipped.Close
-	}
-	report, err := extractProfile(c, opts, w)
-	if err != nil {
+	}, append(c.Args().Slice(), c.String("lexicon"))...); err != nil {
 		return err
-	}
-	if err = finish(); err == nil {
-		err = file.CloseAtomicallyReplace()
-	}
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return show(c, report, func(p *page) {
 		count := func(n int, noun string) string { return english.Plural(n, noun, "") }
 		p.line("wrote %s: %s (%d positive, %d negative) of %s, with %s", path, count(report.Mentions, "mention"),
 			report.Positive, report.Negative, count(report.Aspects, "aspect"), count(report.Opinions, "opinion"))
-		p.line("left out %d of %s for having no mention, and %s for naming no aspect",
+		p.line("left out %d of %s for having no mention, and %s for naming no aspect; seer train on the raw reviews uses those too",
 			report.Silent, count(report.Reviews, "review"), count(report.Unattached, "opinion"))
 		p.line("")
 		p.row("aspect", "mentions", "positive", "negative")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -105,6 +106,20 @@ func TestExtractLosesNoFile(t *testing.T) {
 	if text, _ := os.ReadFile(out); string(text) != "older" || len(left) != 1 {
 		t.Errorf("the failures left %v, and %q in the profile", left, text)
 	}
+}
+
+func TestAnOutputGoesThroughALink(t *testing.T) {
+	model, target, link := sampleModel(t), fileWith(t, "older.csv", "older"), filepath.Join(t.TempDir(), "link")
+	if err := errors.Join(os.Symlink(target, link), os.Symlink(filepath.Join(model, "manifest.json"), link+"-in")); err != nil {
+		t.Fatal(err)
+	}
+	dump := []string{"eval", "sentiment", "--model", model, "--dump"}
+	succeed(t, append(dump, link)...)
+	if text, _ := os.ReadFile(target); !strings.HasPrefix(string(text), "user,item,aspect,z") {
+		t.Errorf("the link's file holds %.40q", text)
+	}
+	refuse(t, exitUsage, append(dump, link+"-in"), "is also an input")
+	refuse(t, exitUsage, append(dump, "-"), "not a plain file")
 }
 
 func TestEvalExtraction(t *testing.T) {

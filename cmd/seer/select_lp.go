@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,9 +21,6 @@ type lpFolder struct {
 }
 
 func newLPFolder(c *cli.Context) (*lpFolder, error) {
-	if c.String("write-lp") == "" {
-		return nil, usagef("--write-lp is empty")
-	}
 	if err := os.MkdirAll(c.String("write-lp"), 0o777); err != nil {
 		return nil, fmt.Errorf("--write-lp: %w", err)
 	}
@@ -32,15 +30,8 @@ func newLPFolder(c *cli.Context) (*lpFolder, error) {
 // write writes a problem to a file named after its id, and returns the path.
 func (f *lpFolder) write(id json.RawMessage, p selection.Problem) (string, error) {
 	path := filepath.Join(f.c.String("write-lp"), f.name(id))
-	file, err := createFile(f.c, "write-lp", path, f.c.Args().Slice()...)
-	if err != nil {
-		return "", err
-	}
-	defer file.Cleanup() //nolint:errcheck // it only removes what was not completed
-	if err := selection.WriteLP(f.c.Context, file, p); err != nil {
-		return "", err
-	}
-	return path, file.CloseAtomicallyReplace()
+	write := func(w io.Writer) error { return selection.WriteLP(f.c.Context, w, p) }
+	return path, writeFile(f.c, "write-lp", path, write, f.c.Args().Slice()...)
 }
 
 // name returns a file name that stays in the folder, and that no other instance has.
