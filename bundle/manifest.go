@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/dustin/go-humanize/english"
 )
@@ -139,9 +140,12 @@ func ReadManifest(dir string) (*Manifest, error) {
 	}
 	path := filepath.Join(dir, manifestName)
 	f, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, syscall.ENOTDIR):
+		return nil, fmt.Errorf("%s is a file, and a model is a folder that `seer train` wrote", dir)
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s is not a model: it has no %s; `seer train REVIEWS --out %[1]s` writes one", dir, manifestName)
-	} else if err != nil {
+	case err != nil:
 		return nil, err
 	}
 	defer f.Close()

@@ -64,9 +64,13 @@ func TestWrongUsage(t *testing.T) {
 	refuse(t, exitUsage, []string{"--nothing"}, "-nothing")
 }
 
-func TestAnEmptyModelNameIsWrongUsage(t *testing.T) {
+func TestAPathLeftOutIsWrongUsage(t *testing.T) {
+	for _, flag := range []string{"--out", "--lexicon", "--outline", "--pros-cons", "--import", "--init"} {
+		refuse(t, exitUsage, []string{"train", "unread.csv", flag, ""}, flag+" needs a ")
+		refuse(t, exitUsage, []string{"train", "unread.csv", flag, "--json"}, flag+" needs a ", `"--json"`)
+	}
 	for _, command := range []string{"verify", "serve", "aspects", "report", "eval opinions", "eval sentiment", "eval explanations"} {
-		refuse(t, exitUsage, append(strings.Fields(command), "--model", ""), "--model is needed")
+		refuse(t, exitUsage, append(strings.Fields(command), "--model", ""), "--model needs a DIR")
 	}
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/models"
@@ -24,14 +26,15 @@ func sentimentOptions(c *cli.Context) (models.Options, error) {
 		Seed:       c.Uint64("seed"),
 	}
 	switch {
-	case c.IsSet("import") && opts.Import == "":
-		return opts, usagef("--import needs a folder or a file")
 	case c.IsSet("import") && (c.IsSet("sentiment") || c.IsSet("iterations")):
 		return opts, usagef("--import takes a model as it is, so --sentiment and --iterations do not go with it")
 	case c.IsSet("iterations") && opts.Iterations < 1:
 		return opts, usagef("--iterations %d is not 1 or more", opts.Iterations)
 	case c.IsSet("iterations") && opts.Kind == models.Calibrated:
 		return opts, usagef("--iterations goes with --sentiment %s or %s", models.EFM, models.MTER)
+	case c.IsSet("import") && opts.Import != "-":
+		_, err := os.Stat(opts.Import) // it is not read until after extraction
+		return opts, err
 	}
 	return opts, nil
 }

@@ -40,22 +40,41 @@ func checkUsage(commands []*cli.Command) {
 			continue
 		}
 		command.HideHelpCommand = true
-		if command.ArgsUsage == "" {
-			command.Before = func(c *cli.Context) error {
-				if c.Args().Present() {
-					return usagef("unexpected argument %q; see `%s --help`", c.Args().First(), c.Command.HelpName)
-				}
-				return nil
+		command.Before = func(c *cli.Context) error {
+			if err := checkPaths(c); err != nil || command.ArgsUsage != "" || !c.Args().Present() {
+				return err
 			}
+			return usagef("unexpected argument %q; see `%s --help`", c.Args().First(), c.Command.HelpName)
 		}
 	}
 }
 
-// need returns a usageError unless every named flag was given a value. It stands in
+// checkPaths refuses what an unset variable of the shell makes of a flag whose usage
+// calls its value FILE, DIR or PATH: an empty name, or the next flag taken for one.
+func checkPaths(c *cli.Context) error {
+	for _, flag := range c.Command.Flags {
+		name, usage := flag.Names()[0], strings.Split(flag.(cli.DocGenerationFlag).GetUsage(), "`")
+		if !c.IsSet(name) || len(usage) < 2 || !slices.Contains([]string{"FILE", "DIR", "PATH"}, usage[1]) {
+			continue
+		}
+		values := c.StringSlice(name)
+		if values == nil {
+			values = []string{c.String(name)}
+		}
+		for _, value := range values {
+			if value == "" || strings.HasPrefix(value, "--") {
+				return usagef("--%s needs a %s, and got %q", name, usage[1], value)
+			}
+		}
+	}
+	return nil
+}
+
+// need returns a usageError unless every named flag was given. It stands in
 // for a flag's Required field, whose error cannot be told from a failure.
 func need(c *cli.Context, flags ...string) error {
 	for _, name := range flags {
-		if !c.IsSet(name) || c.Value(name) == "" || slices.Contains(c.StringSlice(name), "") {
+		if !c.IsSet(name) {
 			return usagef("--%s is needed; see `%s --help`", name, c.Command.HelpName)
 		}
 	}
