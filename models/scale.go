@@ -1,6 +1,7 @@
 package models
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/seer-toolkit/seer/corpus"
@@ -12,15 +13,30 @@ const minStars, maxStars = 1, 5
 // scale is the range of the input's ratings. The zero scale says that it has none.
 type scale struct{ low, high float64 }
 
-// findScale returns the first common scale that holds all the ratings, and
-// otherwise the range that they span.
-func findScale(reviews []corpus.Review) scale {
+// ratingRange returns the lowest and the highest rating. Without any, low is above high.
+func ratingRange(reviews []corpus.Review) scale {
 	seen := scale{math.Inf(1), math.Inf(-1)}
 	for _, r := range reviews {
 		if r.Rated {
 			seen = scale{min(seen.low, r.Rating), max(seen.high, r.Rating)}
 		}
 	}
+	return seen
+}
+
+// scaleNotices tells of any scale but the usual one, since one stray rating can set it.
+func scaleNotices(reviews []corpus.Review) []string {
+	seen, s := ratingRange(reviews), findScale(reviews)
+	if !s.rated() || s == (scale{minStars, maxStars}) {
+		return nil
+	}
+	return []string{fmt.Sprintf("the ratings run from %g to %g, and are read on a scale of %g to %g", seen.low, seen.high, s.low, s.high)}
+}
+
+// findScale returns the first common scale that holds all the ratings, and
+// otherwise the range that they span.
+func findScale(reviews []corpus.Review) scale {
+	seen := ratingRange(reviews)
 	if seen.low > seen.high {
 		return scale{}
 	}

@@ -145,8 +145,12 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 		aspects[i] = tally.Aspect
 	}
 	f.model.Tree = tree.Extend(aspects).Regroup()
-	f.Log.Printf("hierarchy: %d aspects in %d nodes; %d of %d opinions that name no aspect imply one",
-		len(aspects), f.model.Tree.Len(), len(f.model.Implied), len(c.Unattached))
+	f.Log.Printf("hierarchy: %d aspects in %d nodes", len(aspects), f.model.Tree.Len())
+	if f.in.Profile {
+		f.Log.Printf("implied aspects: none, since only raw reviews have opinions that name no aspect")
+	} else if len(c.Unattached) > 0 {
+		f.Log.Printf("implied aspects: %d of %d opinions that name no aspect imply one", len(f.model.Implied), len(c.Unattached))
+	}
 	f.model.Settings["hierarchy"] = map[string]bool{"outline": f.Hierarchy.Outline != nil, "wordnet": f.Hierarchy.WordNet != ""}
 	f.model.Wording, err = json.Marshal(wording.Learn(train.Mentions))
 	return err
@@ -182,15 +186,17 @@ func (f *fit) fitSentiment(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, notice := range first.Notices {
+	if f.model.Sentiment, err = models.Refit(ctx, f.model.Corpus, first); err != nil {
+		return err
+	}
+	for _, notice := range slices.Concat(first.Notices, f.model.Sentiment.Notices) {
 		f.Log.Printf("sentiment: %s", notice)
 	}
 	if v := first.Validation; v != nil {
-		f.Log.Printf("sentiment: %s, validation AUC %.3f", first.Settings.Kind, v.AUC)
+		f.Log.Printf("sentiment: %s, validation AUC %.3f on %d verdicts", first.Settings.Kind, v.AUC, v.Triples)
 	}
 	f.model.TrainSentiment, f.model.Settings["sentiment"], f.model.Metrics["sentiment"] = first, first.Settings, first.Validation
-	f.model.Sentiment, err = models.Refit(ctx, f.model.Corpus, first)
-	return err
+	return nil
 }
 
 func (f *fit) fitNetwork(ctx context.Context, draft *bundle.Draft) error {

@@ -102,5 +102,8 @@ func fitModel(c *cli.Context, out string, opts train.Options) (_ *bundle.Manifes
 		return nil, err
 	}
 	defer in.Close()
+	if in.Profile && c.IsSet("lexicon") {
+		notices(c).Printf("--lexicon does not change a profile, and applies only to a new user's reviews; give it to seer extract too")
+	}
 	return train.Fit(c.Context, in, draft, opts)
 }

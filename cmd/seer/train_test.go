@@ -110,3 +110,13 @@ func TestADamagedFileIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestTrainSaysWhatItMakesOfItsInput(t *testing.T) {
+	strayRating := fileWith(t, "reviews.csv", kettleReviews()+"u0,k9,50,1700000000,The lid is great.\n")
+	profile := fileWith(t, "profile.csv", succeed(t, "extract", strayRating, "--out", "-").stdout)
+	start := []string{"train", "--out", filepath.Join(t.TempDir(), "m"), "--epochs", "1"}
+	refuse(t, exitDone, append(start, profile, "--lexicon", fileWith(t, "words.txt", "not aspect: lid")),
+		"the ratings run from 1 to 50, and are read on a scale of 0 to 100", "--lexicon does not change a profile", "implied aspects: none")
+	refuse(t, exitFailed, append(start, "unread.csv", "--import", "missing.csv"), "missing.csv")
+	refuse(t, exitFailed, append(start, profile, "--init", profile), "is a file, and a model is a folder")
+}
