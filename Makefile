@@ -19,6 +19,8 @@ setup: build
 demo: setup
 	$(SEER) demo
 
+# Property tests draw the same cases in each run. RAPID_SEED=0 draws new ones.
+test: export RAPID_SEED ?= 1
 test: setup
 	go test ./...
 
