@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/jsonl"
@@ -51,6 +52,9 @@ func decodeRequest[T any](r *http.Request, body []byte) (*T, error) {
 			query[key] = values[0]
 		}
 		body, _ = json.Marshal(query) // strings always have a JSON form
+	}
+	if !utf8.Valid(body) { // encoding/json would read another id, and pass a batch's own on as it is
+		return nil, invalidf("the body has bytes that are not UTF-8")
 	}
 	request := new(T)
 	return request, decode(bytes.TrimPrefix(body, []byte("\ufeff")), request)

@@ -24,6 +24,7 @@ func TestWrongRequests(t *testing.T) {
 	}{
 		{400, "/v1/explain", " ", "it is empty"},
 		{400, "/v1/explain", `user=hana`, "not one whole JSON object"},
+		{400, "/v1/explain", "{\"item\":\"summit-40\",\"user\":\"j\xf6rg\"}", "not UTF-8"},
 		{400, "/v1/explain", `null`, "names no item"},
 		{400, "/v1/explain", `[]`, "array where an object belongs"},
 		{400, "/v1/explain", sampleRequest + sampleRequest, "more text follows"},
