@@ -25,6 +25,8 @@ func singular(word string) string {
 		return word
 	case "lenses":
 		return "lens"
+	case "ads":
+		return "ad"
 	case "feet", "teeth", "mice", "men", "women", "children":
 		return inflector().Singular(word)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
-// mood is what a review's rating says of its reviewer. It settles the complaints
-// that the rules doubt: a pleased reviewer's are mostly about other things.
+// mood is what a review's rating says of its reviewer. It settles the verdicts that
+// the rules doubt: those that go against it are mostly about other things.
 type mood int8
 
 const (
@@ -46,11 +46,12 @@ func teaches(r *corpus.Review) bool { return r.Rated && r.Split == corpus.Train 
 // complaintWeight is how much praise a sure complaint outweighs, praise being the commoner.
 const complaintWeight = 3
 
-// believe drops the doubtful complaints of a pleased reviewer. Where the mood is
-// unknown, that is one whose other sentences are mostly praise.
+// believe drops the doubtful praise of a displeased reviewer and the doubtful
+// complaints of a pleased one. Where the mood is unknown, a reviewer is taken as
+// pleased if the other sentences are mostly praise.
 func (m mood) believe(verdicts []verdict) []verdict {
 	if m == displeased {
-		return verdicts
+		return slices.DeleteFunc(verdicts, func(v verdict) bool { return v.Polarity > 0 && v.Doubtful })
 	}
 	praise, bySentence := 0, map[int]int{}
 	for _, v := range verdicts {

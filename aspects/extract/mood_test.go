@@ -17,7 +17,9 @@ func TestPleasedReviewersAreBelievedOnlyWhenPlain(t *testing.T) {
 		"The lid is a bit heavy.":                            true,
 		"My one gripe is that the lid is heavy.":             true,
 		"I used it for a week, but the lid broke.":           true,
-		"It cures the awful smell.":                          false,
+		"It hides the awful smell.":                          false,
+		"The lid is not perfect.":                            false,
+		"The lid on my stove is loose.":                      false,
 		"Glass lids are fragile.":                            false,
 		"The lid is heavy.":                                  false,
 		"The lid is more fragile.":                           false,
@@ -61,5 +63,23 @@ func TestOnlyTrainRatingsSettleDoubtfulComplaints(t *testing.T) {
 		if got, want := complaints(heldOut), []int{1, 0, 0, 1, 0, 1, 0, 1}; !reflect.DeepEqual(got, want) {
 			t.Errorf("with held-out ratings of %v: got %v, want %v", heldOut, got, want)
 		}
+	}
+}
+
+func TestDispleasedReviewersPraiseIsBelievedOnlyWhenPlain(t *testing.T) {
+	var s sample
+	for _, rating := range []float64{1, 5} {
+		s.add(1, rated(rating, corpus.Train), "The lid is sturdy.")
+		s.add(1, rated(rating, corpus.Train), "The Acme lid is sturdier.")
+	}
+	counts := make([]int, len(s.reviews))
+	if _, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(m corpus.Mention) error {
+		counts[m.Review] += int(m.Polarity)
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	if want := []int{1, 0, 1, 1}; !reflect.DeepEqual(counts, want) {
+		t.Errorf("got %v, want %v", counts, want)
 	}
 }

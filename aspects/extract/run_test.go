@@ -77,12 +77,12 @@ func TestCorpusDecidesAspects(t *testing.T) {
 	var s sample
 	s.add(2000, corpus.Review{}, "The spout is great and the steel lid is sturdy.")
 	s.add(100, corpus.Review{}, "This kettle is great. I think Acme is great.")
-	s.add(1, corpus.Review{}, "The gizmo is bad. The side spout is bad. The rivet is bad.")
+	s.add(1, corpus.Review{}, "The gasket is bad. The side spout is bad. The rivet is bad.")
 	e := s.learn(t, Options{Custom: lexicon.Custom{Aspects: []string{"rivet"}}})
 	for text, want := range map[string]string{
 		"The steel lid is bad.":  "steel_lid bad-",
 		"The side spout is bad.": "spout bad-",
-		"The gizmo is bad.":      "",
+		"The gasket is bad.":     "",
 		"The rivet is bad.":      "rivet bad-",
 		"The kettle is ugly.":    "? ugly-",
 		"Acme is great.":         "? great+",

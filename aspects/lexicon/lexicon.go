@@ -45,6 +45,8 @@ const (
 	Reporting
 	Grievance
 	Action
+	Stranger
+	Acclaim
 
 	// The classes of opinions.
 	Adjective
@@ -70,7 +72,7 @@ const Opinions = Adjective | Relative | Feeling | Adverb | Liking | Behaviour | 
 
 // sections names the classes, in their order.
 const sections = "copula linking auxiliary modal negator degree contrast subordinator unreal excluding foreign vague quantity " +
-	"whole irrelevant property handling ambiguous term giving hedge effort nuisance reporting grievance action " +
+	"whole irrelevant property handling ambiguous term giving hedge effort nuisance reporting grievance action stranger acclaim " +
 	"adjective relative feeling adverb liking behaviour duty rivalry noun"
 
 // Entry is what is known of a word, or of a phrase joined by "_".

@@ -36,7 +36,8 @@ func (p *parser) attribute(i int) {
 // negation does not carry over to it.
 func (us units) deniedVerb(i int) bool {
 	v := us.before(i, adverb)
-	return us.at(v).is(verb) && !us[v].Is(lexicon.Linking|lexicon.Giving|lexicon.Rivalry) && us.negated(v)
+	carries := us.at(v).Is(lexicon.Linking|lexicon.Giving|lexicon.Rivalry) && len(us[v].subject) > 0 // not so in "Don't add too much water."
+	return us.at(v).is(verb) && !carries && us.negated(v)
 }
 
 // asserts reports whether the adjective o of the noun phrase at i passes a
@@ -63,19 +64,36 @@ func (us units) asserts(i int, o opinion) bool {
 		return false // "I have a nice guitar."
 	}
 	if o.Polarity >= 0 && !o.Is(lexicon.Comparative) {
-		return true
+		return definite || !us.anySuch(first)
 	}
 	switch {
 	case definite:
 		return !o.Is(lexicon.Comparative) && np.determiner != "his" && np.determiner != "her"
 	case governor.is(boundary | copula):
-		return !us.startsClause(first)
+		rivals := o.Is(lexicon.Comparative) && len(governor.subject) > 0 && us[governor.subject[0]].says("there")
+		return !rivals && !us.startsClause(first)
 	case governor.is(preposition):
 		return governor.says("with", "by", "despite") && !personal
 	case personal:
 		return governor.says("had", "got", "received")
 	}
-	return governor.is(auxiliary) || governor.Is(lexicon.Giving)
+	return governor.is(auxiliary) || governor.Is(lexicon.Giving) && !us.anySuch(first)
+}
+
+// anySuch reports whether the indefinite noun phrase at i means any thing of its
+// kind: "plug it into a good amp", "buy a sturdy cord", "I like soft pillows".
+func (us units) anySuch(i int) bool {
+	np, g := us[i].phrase, us.before(i, modifier)
+	governor, lead := us.at(g), us.at(us.before(g, adverb))
+	if !np.indefinite() || us.price(i, opinion{}) != nil {
+		return false
+	}
+	if governor.is(preposition | to) {
+		describes := lead.Is(lexicon.Linking|lexicon.Giving|lexicon.Copula) || lead.tag == "VBN" // "comes in a nice box"
+		return !governor.says("with", "of", "at", "by", "like") && !describes && !us.startsClause(i)
+	}
+	advised := governor.says("get", "find", "use", "try") && (lead.is(to|edge|stop) || lead.is(joiner) && len(governor.subject) == 0)
+	return governor.is(verb) && (governor.Is(lexicon.Liking) || advised || governor.says("buy", "purchase", "choose", "prefer"))
 }
 
 // attach records o, an adjective of the noun phrase at i, for what it is about.
@@ -98,7 +116,12 @@ func (p *parser) attach(i int, o opinion) {
 		p.record(o, price)
 	case role == unrelated:
 	case complement && !np.definite() && p.about(governor.subject, part):
-		p.judge(o, governor.subject, []Reading{reading(np.name, o.Words)})
+		own := []Reading{reading(np.name, o.Words)}
+		if effect := lexicon.Effect(o.Base, np.head); effect != 0 && o.Is(lexicon.Relative) && o.Span.End+1 == first.span.Start && len(np.name) == 1 {
+			o.settle(effect) // "The case is cheap plastic."
+			o.Name, o.Span.End = o.Name+"_"+first.word, first.span.End
+		}
+		p.judge(o, governor.subject, own)
 	default:
 		p.record(o, append([]Reading{reading(np.name, o.Words)}, price...))
 		if last == i {
@@ -109,7 +132,7 @@ func (p *parser) attach(i int, o opinion) {
 
 // copulaAfter returns the place of the copula whose subject ends at i, or 0.
 func (us units) copulaAfter(i int) int {
-	if next := us.after(i, modifier); us.at(next).is(copula) {
+	if next := us.after(i, modifier|auxiliary); us.at(next).is(copula) {
 		return next
 	}
 	return 0
@@ -117,7 +140,11 @@ func (us units) copulaAfter(i int) int {
 
 // shareAttribute gives o to the bare nouns that go on from its own: "great tone and finish".
 func (p *parser) shareAttribute(o opinion, first int) {
-	for _, i := range p.list(first)[1:] {
+	list := p.list(first)
+	if !p.at(list[len(list)-1] - 1).is(and) {
+		return // "great price, works, no problems" is no list
+	}
+	for _, i := range list[1:] {
 		if p.units[i].phrase.determiner != "" || p.at(i+1).says("of") || p.at(p.after(i, adverb)).is(adjective) {
 			return
 		}
@@ -129,7 +156,7 @@ func (p *parser) shareAttribute(o opinion, first int) {
 
 // forPrice returns the reading of "good for the price", if "for" is at i.
 func (us units) forPrice(i int, o opinion) []Reading {
-	if !us.at(i).says("for", "at") {
+	if np := us.at(i + 1).phrase; !us.at(i).says("for", "at") || np != nil && len(np.opinions) > 0 { // "for a low price" has its own opinion
 		return nil
 	}
 	return us.price(i+1, o)

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/lexicon"
@@ -56,14 +57,15 @@ func (us units) functionKind(i int) kind {
 			return determiner
 		}
 	case "so", "as":
-		if next.Is(adjectival|lexicon.Degree|lexicon.Adverb) || next.tagged("JJ") {
+		compares := u.word == "as" && previous.is(adjective) // the second of "as loud as big amps"
+		if !compares && (next.Is(adjectival|lexicon.Degree|lexicon.Adverb) || next.tagged("JJ")) {
 			return adverb
 		}
 		if u.word == "as" && !next.tagged("PRP") {
 			return preposition
 		}
 		return subordinator
-	case "plain", "dead", "crazy", "wicked", "stupid":
+	case "plain", "dead", "crazy", "wicked", "stupid", "beyond":
 		if next.Is(adjectival) {
 			return adverb
 		}
@@ -77,7 +79,18 @@ func (us units) functionKind(i int) kind {
 			return adverb
 		}
 		return pronoun
-	case "itself", "themselves", "enough":
+	case "as_well_as":
+		if previous.is(noun | adjective | comma) {
+			return and
+		}
+		return preposition
+	case "enough":
+		if next.tagged("NN") && previous.is(negator|verbal) && us.negated(i) {
+			u.Entry = praise(u).Entry // "not enough room"
+			return adjective
+		}
+		return adverb
+	case "itself", "themselves":
 		return adverb
 	}
 	switch {
@@ -135,7 +148,7 @@ func (us units) opinionKind(i int) kind {
 		return adjective
 	case u.Is(lexicon.Behaviour|lexicon.Rivalry|lexicon.Liking) && strings.Contains(u.word, "_"),
 		u.Is(lexicon.Liking) && (governor.is(edge|joiner|stop) && takesObject || governor.says("i", "we")),
-		u.Is(lexicon.Behaviour|lexicon.Duty) && previous.is(negator),
+		u.Is(lexicon.Behaviour|lexicon.Duty) && previous.is(negator) && (!governor.is(copula) || !u.tagged("JJ")),
 		u.Is(lexicon.Behaviour) && governor.is(noun) && strings.HasSuffix(u.word, "ed") && !next.tagged("NN"),
 		u.Is(lexicon.Rivalry) && previous.says("be"),
 		u.says("froze", "sucks"):
@@ -161,15 +174,16 @@ func (us units) standsAsAdjective(i int) bool {
 func (us units) contentKind(i int) kind {
 	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
 	inPhrase := previous.says("the", "a", "an", "my", "their", "its", "your", "our") || previous.is(possessive) ||
+		previous.says("overall") && us.at(i-2).is(determiner) ||
 		previous.is(adjective) && !us.at(us.before(i, adjective|modifier)).is(copula|noun)
 	nounFollows := next.tagged("NN") && !next.Is(adjectival)
 	switch {
 	case u.Is(lexicon.Property) && !inPhrase && !next.tagged("NN") && us.describesManner(i):
 		return verb
-	case u.tag == "NNS" && !inPhrase && us.actsAsVerb(i):
+	case u.tagged("NN") && !inPhrase && us.actsAsVerb(i):
 		return verb
-	case u.tagged("NN"):
-		return noun
+	case u.tagged("NN"), u.Class == 0 && u.tag != "VBN" && next.says("is", "was") && (previous.is(edge) && u.tagged("RB") || inPhrase && u.tagged("VB")):
+		return noun // "assembly was", "the red LED is"
 	case u.tagged("VB"):
 		participle := u.tag == "VBG" || u.tag == "VBN" || u.tag == "VBD"
 		switch {
@@ -228,18 +242,22 @@ func (us units) describesManner(i int) bool {
 	return us.at(j).Is(adjectival|lexicon.Adverb) && (us[i].Is(lexicon.Linking|lexicon.Duty) || strings.HasSuffix(us[i].word, "s"))
 }
 
-// actsAsVerb reports whether the word in -s at i, which the tagger took for a
-// plural, is the verb of "the gasket leaks" or of "is sturdy and wipes clean".
+// endsInS reports whether word has the ending of a plural, or of a singular verb.
+func endsInS(word string) bool { return strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") }
+
+// actsAsVerb reports whether the word at i, which the tagger took for a noun, is
+// the verb of "the gasket leaks", "the seams rip" or "is sturdy and wipes clean".
 func (us units) actsAsVerb(i int) bool {
 	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
 	described := next.Is(adjectival | lexicon.Adverb)
 	if previous.is(edge | joiner) {
-		return u.Is(lexicon.Action) && (described || next.tag == "IN" && !next.says("of") && !previous.is(edge))
+		return u.tag == "NNS" && u.Is(lexicon.Action) && (described || next.tag == "IN" && !next.says("of") && !previous.is(edge))
 	}
-	article := us.before(i, noun|adjective)
-	if !previous.is(noun) || strings.HasSuffix(previous.word, "s") || !us.at(article).says("the", "this") || !us.opens(article) {
+	article, agrees := us.before(i, noun|adjective), endsInS(u.word) != endsInS(previous.word)
+	if !previous.is(noun) || !agrees || !us.at(article).says("the", "this", "these") || !us.opens(article) {
 		return false
 	}
-	ends := next.is(edge) || next.tag == "." && !next.says(",", ":", "-")
-	return u.Is(lexicon.Action|lexicon.Duty|lexicon.Behaviour) && described || u.Is(lexicon.Behaviour) && ends
+	verbless := !slices.ContainsFunc(us[i+1:], func(u unit) bool { return u.tagged("VB") || u.tag == "MD" }) && !next.says(",", ":", "-", "of") && !next.tagged("NN")
+	known := u.Is(lexicon.Action | lexicon.Duty | lexicon.Behaviour)
+	return known && described || verbless && (u.Is(lexicon.Behaviour) || next.Is(lexicon.Adverb) && !next.Is(adjectival))
 }

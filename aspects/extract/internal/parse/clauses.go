@@ -37,14 +37,15 @@ func (us units) opensUnreal(i int) bool {
 		// Not so "just what I needed" or "better than expected".
 		return u.is(verb|subordinator) && (!us.at(i+1).is(boundary) || us.at(i+1).says("that"))
 	}
+	// "Would not charge" tells what happened, and "would not have broken" does not.
 	denied := u.Is(lexicon.Negator) || us.at(i+1).is(negator)
-	return !denied && !next.says("recommend", "say", "admit", "add", "try") || denied && u.says("should")
+	return !denied && !next.says("recommend", "say", "admit", "add", "try") || denied && (u.says("should") || u.says("would") && us.at(i+2).says("have"))
 }
 
 // reported reports whether the verb at i passes on what strangers say: "some reviewers complain".
 func (us units) reported(i int) bool {
 	subject := us.at(us.before(i, modifier|auxiliary))
-	return us[i].is(verb) && subject.says("people", "reviewer", "review", "other", "someone", "some", "many", "folk", "user", "they", "description") &&
+	return us[i].is(verb) && (subject.Is(lexicon.Stranger) || subject.says("they")) &&
 		!us.at(us.before(i, modifier|auxiliary|nominal)).says("as", "like")
 }
 
@@ -85,6 +86,8 @@ func (us units) findSubjects() {
 		case u.is(nounPhrase) && us.opens(i) && us.interrupted(us.chainEnd(i)):
 			waiting = i
 		case !u.is(verbal) || us.at(b).is(auxiliary|to) && !u.says("is", "was", "are") || us.at(b).is(copula) && !u.is(copula):
+		case us.at(b).says("which") && u.says("is") && us.at(us.after(i, modifier|determiner)).says("nice", "good", "great", "cool", "fine", "plus", "bonus"):
+			subject = nil // "It folds into a bag, which is nice."
 		case us.at(b).is(relative):
 			if antecedent := us.before(b, comma); us.at(antecedent).is(nominal) && antecedent < b-1 {
 				subject = []int{us.chainStart(antecedent)}

@@ -7,8 +7,9 @@ import (
 )
 
 // Reviewers who are pleased complain mostly of other things: what they had
-// before, what rivals sell, and the trouble that the product cured. The rules
-// here tell where a sentence is about such a thing, and where it may be.
+// before, what rivals sell, and the trouble that the product cured. Those who are
+// displeased praise such things. The rules here tell where a sentence is about
+// one of them, and where it may be.
 
 // follow notes whether the unit at i turns to another product, or back.
 func (p *parser) follow(i int) {
@@ -26,15 +27,16 @@ func (p *parser) follow(i int) {
 	}
 }
 
-// doubtful reports whether o, which is at p.place, stands where a complaint is
-// as likely to be about something else, or to be none, as to be about the product.
+// doubtful reports whether o, which is at p.place, stands where a verdict that
+// goes against the reviewer's mood is as likely to be about something else, or to
+// be none, as to be about the product.
 func (p *parser) doubtful(o opinion, readings []Reading) bool {
 	if p.flat.announcesComplaint() {
 		return false
 	}
 	i := p.place
 	return o.Is(lexicon.Comparative) || onlyLeans(o, readings) || p.inPassing(i, o) || p.ofAKind(i) ||
-		p.supposed(i) || p.narrated(i) || p.afterRival(o) || p.beforeThisOne(i)
+		p.supposed(i) || p.narrated(i) || p.afterRival(o) || p.beforeThisOne(i) || p.shortOfPerfect(i, o)
 }
 
 // announcesComplaint reports whether the words have "my one gripe", "the only problem" or the like.
@@ -50,11 +52,31 @@ func (us units) announcesComplaint() bool {
 // onlyLeans reports whether o is a relative adjective, said of nothing for which
 // its sign is known: "the pick is stiff" may be mere description.
 func onlyLeans(o opinion, readings []Reading) bool {
-	if !o.Is(lexicon.Relative) || len(readings) == 0 {
-		return o.Is(lexicon.Relative)
+	return o.Is(lexicon.Relative) && knownEffect(o, readings) == 0
+}
+
+// knownEffect returns the sign that the lexicon's table gives o in its first reading, or 0.
+func knownEffect(o opinion, readings []Reading) int8 {
+	if len(readings) == 0 {
+		return 0
 	}
 	forms := readings[0].Aspect
-	return lexicon.Effect(o.Base, forms[len(forms)-1].Name) == 0
+	return lexicon.Effect(o.Base, forms[len(forms)-1].Name)
+}
+
+// measuredByThis reports whether the opinion at i is of something that is
+// compared with the product: "not as smooth as this one".
+func (us units) measuredByThis(i int) bool {
+	other := us.at(i + 2)
+	return us.at(i+1).says("than", "as") && (other.says("this", "these") || other.is(nounPhrase) && other.phrase.near()) && !us.startsClause(i+2)
+}
+
+// shortOfPerfect reports whether o, which is at i, only denies the highest
+// praise: "not flawless", "good but not great".
+func (us units) shortOfPerfect(i int, o opinion) bool {
+	link := us.before(i, modifier)
+	praised := us.at(us.before(link, joiner))
+	return o.negated && (o.Is(lexicon.Acclaim) || o.Base == "great" && us.at(link).is(joiner) && praised.is(adjective) && praised.Polarity >= 0)
 }
 
 // inPassing reports whether o is an adjective before a noun that is neither what
@@ -76,11 +98,13 @@ func (us units) ofAKind(i int) bool {
 	if len(us[i].subject) == 0 {
 		return false
 	}
-	u := &us[us.antecedent(us[i].subject[0])] // the first of a list has its article
+	first := us.antecedent(us[i].subject[0]) // the first of a list has its article
+	u, owner := &us[first], us.at(first+2)
 	if !u.is(nounPhrase) {
 		return u.says("you")
 	}
-	return u.phrase.determiner == "" && u.phrase.plural() || slices.Contains([]string{"a", "an", "some", "my", "your"}, u.phrase.determiner)
+	owned := us.at(first+1).says("on", "of", "in") && owner.is(nounPhrase) && owner.phrase.determiner == "my"
+	return owned || u.phrase.indefinite() || slices.Contains([]string{"some", "my", "your"}, u.phrase.determiner)
 }
 
 // supposed reports whether the clause of unit i tells what may happen, or when:
@@ -133,7 +157,7 @@ func (us units) beforeThisOne(i int) bool {
 	}
 	for j := i + 1; j < len(us); j++ {
 		u := &us[j]
-		if us.opens(j) && (u.says("these") || u.is(nounPhrase) && (u.phrase.determiner == "this" || u.phrase.determiner == "these")) {
+		if us.opens(j) && (u.says("these") || u.is(nounPhrase) && u.phrase.near()) {
 			return true
 		}
 	}

@@ -6,7 +6,7 @@ import "github.com/seer-toolkit/seer/aspects/lexicon"
 func (p *parser) nounOpinion(i int) {
 	np := p.units[i].phrase
 	head := &np.name[len(np.name)-1]
-	if !head.Is(lexicon.Noun) || p.excluded(i) || p.ofAnother(i) {
+	if !head.Is(lexicon.Noun) || p.excluded(i) || p.ofAnother(i) || p.secondHand(i) || np.determiner == "each" || np.determiner == "every" {
 		return
 	}
 	o := opinion{Entry: head.Entry, Words: Words{head.word, head.span}}
@@ -27,13 +27,25 @@ func (p *parser) nounOpinion(i int) {
 		if (had || o.negated || governor.is(edge) && !next.is(copula)) && !qualifier.Is(lexicon.Irrelevant|lexicon.Whole) && isName(qualifier.word) {
 			p.record(o, []Reading{reading(np.name[:len(np.name)-1], o.Words)})
 		}
-	case next.says("with", "about", "in") && len(p.objects(i+1)) > 0:
+	case next.says("of") && p.price(i+2, o) != nil:
+		p.record(o, p.price(i+2, o)) // "a waste of money"
+	case had && next.is(to) && p.at(i+2).Is(lexicon.Handling):
+		p.judge(o, governor.subject, property(p.at(i+2), o.Words)) // "a pain to clean"
+	case (next.says("with", "about") || next.says("in") && o.Base != "issue" && o.Base != "pain") && len(p.objects(i+1)) > 0:
 		p.judge(o, p.objects(i+1), nil)
-	case next.is(copula) && p.opens(i):
-		p.identify(o, i+1)
+	case p.copulaAfter(i) > 0 && p.opens(i) && !p.negated(p.copulaAfter(i)):
+		p.identify(o, p.copulaAfter(i))
 	case had && len(governor.subject) > 0:
 		p.judge(o, governor.subject, nil)
 	}
+}
+
+// secondHand reports whether the noun phrase at i is what strangers have met with,
+// as in "I have seen complaints" and "some people had problems".
+func (us units) secondHand(i int) bool {
+	governor := us.at(us.before(i, modifier))
+	strangers := len(governor.subject) > 0 && us[governor.subject[0]].Is(lexicon.Stranger)
+	return governor.is(verbal) && (strangers || governor.says("seen", "read", "saw")) && !us.negated(i)
 }
 
 // ease records "ease of use", given the name after its "of".

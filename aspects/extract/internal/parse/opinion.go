@@ -37,16 +37,16 @@ func (us units) opinionAt(i int) opinion {
 		if !o.negated {
 			o.Name, o.Span.Start = previous.word+"_"+o.Name, previous.span.Start
 		}
-	case open && previous.Is(lexicon.Hedge) && !o.Is(lexicon.Comparative):
-		o.settle(-1) // "a bit bright"
-	case open && us.at(i+1).says("enough"):
-		o.settle(1)
+	case open && (previous.Is(lexicon.Hedge) && !o.Is(lexicon.Comparative) || previous.Is(lexicon.Adverb) && !previous.Is(adjectival|lexicon.Degree) && previous.Polarity < 0):
+		o.settle(-1) // "a bit bright", "painfully bright"
+	case open && us.at(i+1).says("enough"), u.Is(lexicon.Relative) && previous.says("nice"):
+		o.settle(1) // "long enough", "a nice big screen"
 	case open && !o.negated && us.companion(i) != 0:
 		o.settle(us.companion(i))
-	case u.Is(lexicon.Relative) && o.Is(lexicon.Comparative) && o.Polarity < 0:
-		o.Polarity = 0 // to be smaller than another is no fault
+	case u.Is(lexicon.Relative) && o.Is(lexicon.Comparative):
+		o.Polarity = 0 // to be smaller or bigger than another is neither fault nor merit
 	case open && !u.Is(lexicon.Relative) && previous.says("very", "so", "really", "extremely", "super", "quite"):
-		o.Class |= lexicon.Relative // it has degrees, so the ratings may give it a sign
+		o.Class, o.Polarity = o.Class|lexicon.Relative, 0 // it has degrees, so the ratings may give it a sign
 	case o.negated && o.Is(lexicon.Comparative) && us.couldNot(i):
 		o.negated = false // "could not be better"
 	}

@@ -42,7 +42,7 @@ type Candidate struct {
 	// Attributive is "a long cable", as against "the cable is long".
 	Attributive bool
 	Negated     bool
-	// Doubtful is set where a complaint may well be about something else.
+	// Doubtful is set where the verdict may well be about something else.
 	Doubtful bool
 }
 

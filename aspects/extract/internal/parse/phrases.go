@@ -2,7 +2,6 @@ package parse
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/english"
 	"github.com/seer-toolkit/seer/aspects/lexicon"
@@ -43,7 +42,7 @@ func (us units) chunk(out units, words lexicon.Lexicon) units {
 			continue
 		}
 		p.setHead(words)
-		u = unit{kind: nounPhrase, word: p.head, span: u.span, phrase: p}
+		u = unit{Entry: lexicon.Entry{Class: p.class & lexicon.Stranger}, kind: nounPhrase, word: p.head, span: u.span, phrase: p}
 		u.span.End = us[end-1].span.End
 		out, i = append(out, u).absorb(), end
 	}
@@ -75,13 +74,19 @@ func (us units) phraseAt(i int) (*phrase, int) {
 	for j := i; j < end-1; j++ {
 		p.counted = p.counted || us[j].is(number)
 		p.foreign = p.foreign || us.marksForeign(j, p.determiner)
-		if us[j].is(adjective) && us[j].Is(adjectival) {
+		if us[j].is(adjective) && us[j].Is(adjectival) && !us.inName(j) {
 			o := us[lead:].opinionAt(j - lead)
 			o.attributive = !us.at(j - 1).Is(lexicon.Degree)
 			p.opinions = append(p.opinions, o)
 		}
 	}
 	return p, end
+}
+
+// inName reports whether the adjective at i is part of a name: "the Smart Grip handle".
+func (us units) inName(i int) bool {
+	previous := us.at(i - 1)
+	return us[i].capital && us.at(i+1).capital && (previous.is(noun) || previous.is(verb|preposition) && !previous.capital || previous.says("the"))
 }
 
 // modifiersEnd returns where the adjectives and numbers end that start at
@@ -133,6 +138,14 @@ func (p *phrase) definite() bool {
 	return slices.Contains([]string{"the", "this", "these", "its", "their", "his", "her", "our"}, p.determiner)
 }
 
+// near reports whether p is "this pick" or "these picks".
+func (p *phrase) near() bool { return p.determiner == "this" || p.determiner == "these" }
+
+// indefinite reports whether p is "a pick" or "picks".
+func (p *phrase) indefinite() bool {
+	return p.determiner == "a" || p.determiner == "an" || p.determiner == "" && p.plural()
+}
+
 func (p *phrase) setHead(words lexicon.Lexicon) {
 	head := p.name.at(p.name.before(len(p.name), number))
 	p.head = english.Singular(head.word)
@@ -140,14 +153,14 @@ func (p *phrase) setHead(words lexicon.Lexicon) {
 	if p.head != head.word {
 		p.class |= words[p.head].Class
 	}
-	p.foreign = p.foreign || head.says("others")
+	p.foreign = p.foreign || head.says("others") || p.head == "predecessor" || p.head == "competitor"
 }
 
 // specific reports whether p's head may be an aspect.
 func (p *phrase) specific() bool { return p.class&(lexicon.Noun|lexicon.Whole|lexicon.Irrelevant) == 0 }
 
 // plural reports whether p names several things.
-func (p *phrase) plural() bool { return strings.HasSuffix(p.name[len(p.name)-1].word, "s") }
+func (p *phrase) plural() bool { return endsInS(p.name[len(p.name)-1].word) }
 
 // absorb joins the noun phrase at the end of us to what stands before it in "a
 // set of strings", "a choice of wines" and "the amp's tone".

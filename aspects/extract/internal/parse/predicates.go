@@ -14,7 +14,7 @@ func (p *parser) predicate(i int) {
 		return
 	}
 	targets, link, ok := p.bearers(i)
-	if !ok || !o.Is(adjectival) {
+	if !ok || !o.Is(adjectival) || u.Is(lexicon.Relative) && p.at(i+1).says("of") { // "full of typos"
 		return
 	}
 	var alternative []Reading
@@ -43,7 +43,7 @@ func (p *parser) predicate(i int) {
 	default:
 		alternative = p.forPrice(i+1, o)
 	}
-	if link.is(verb) && link.Is(lexicon.Property) {
+	if link.is(verb) && link.Is(lexicon.Property) && (link.Names != "delivery" || u.says("late", "fast", "quick")) {
 		alternative = property(link, o.Words)
 		if strings.HasPrefix(link.word, "run") && lexicon.Effect(o.Base, "fit") < 0 { // "runs small"
 			alternative[0].Aspect[0].Name = "fit"
@@ -57,9 +57,19 @@ func (p *parser) predicate(i int) {
 		o.Polarity = 0 // of a part it is as often the make as the price
 	}
 	p.judge(o, targets, alternative)
+	p.shareVerdict(o, p.before(i, modifier))
 	if len(targets) > 0 {
 		if more := p.likewise(i); len(more) > 0 {
 			p.judge(o, more, nil)
+		}
+	}
+}
+
+// shareVerdict gives o to the verbs that are listed before the one at i: "it looks and feels great".
+func (p *parser) shareVerdict(o opinion, i int) {
+	for p.at(i).is(verb) && p.at(i-1).is(and|comma) {
+		if i = p.before(i, and|comma); p.at(i).is(verb) && p.at(i).Is(lexicon.Property) {
+			p.judge(o, p.at(i).subject, property(p.at(i), o.Words))
 		}
 	}
 }
@@ -103,9 +113,12 @@ func (us units) bearers(i int) (targets []int, link *unit, ok bool) {
 	if us.at(b).says("of", "among") { // "one of the best"
 		b = us.before(b, modifier|nounPhrase|determiner)
 	}
+	if us.at(b).says("be") && us.at(b-1).is(to) && us.at(b-2).is(nominal) && us.at(us.chainStart(b-2)-1).says("find", "found") {
+		b -= 2 // "I found the neck to be rough"
+	}
 	link = us.at(b)
 	switch {
-	case link.is(copula), link.is(verb) && (link.Is(lexicon.Linking|lexicon.Property) || link.tag == "VBN"):
+	case link.is(copula), link.is(auxiliary) && us[i].tag == "VBN", link.is(verb) && (link.Is(lexicon.Linking|lexicon.Property) || link.tag == "VBN"):
 		return link.subject, link, true
 	case link.is(nominal):
 		// "Service slow", "I found the neck rough", "not only is it loud".
@@ -133,9 +146,13 @@ func (us units) bearers(i int) (targets []int, link *unit, ok bool) {
 
 // feeling records "happy with the tone".
 func (p *parser) feeling(o opinion, i int) {
-	if next := p.after(i, adverb); p.at(next).says("with", "by", "in", "about", "at", "of") {
-		if objects := p.objects(next); len(objects) > 0 {
-			p.judge(o, objects, nil)
+	link := p.after(i, adverb)
+	if !p.at(link).says("with", "by", "in", "about", "at", "of") {
+		if link = i; !strings.Contains(o.Name, "_") || !p.personal(p.units[i].subject) { // "I am a fan of the lid."
+			return
 		}
+	}
+	if objects := p.objects(link); len(objects) > 0 {
+		p.judge(o, objects, nil)
 	}
 }

@@ -34,11 +34,13 @@ func (us units) roleOf(i int) role {
 	switch {
 	case p.foreign || us.excluded(i):
 		return unrelated
+	case u.says("piece", "part", "bit") && p.plural() && p.determiner == "the":
+		return part
 	case p.class&lexicon.Whole != 0 && (!compound || p.class&lexicon.Quantity != 0 || u.says("product", "thing")):
 		return product
 	case p.class&lexicon.Noun != 0, p.class&lexicon.Irrelevant != 0 && (!compound || p.head != "time"), !isName(p.head) && (len(p.name) == 1 || len(p.head) > maxWord):
 		return unrelated
-	case p.determiner == "this" || p.determiner == "these":
+	case p.near():
 		return named
 	case p.determiner == "my" || p.determiner == "your":
 		return owned
@@ -70,7 +72,7 @@ func reading(name units, opinion Words) Reading {
 		if i < len(name)-1 {
 			words.Name, words.Span.Start = name[i].word+"_"+words.Name, name[i].span.Start
 		}
-		if !name[i].is(preposition | number) {
+		if !name[i].is(preposition|number) && (i == 0 || i < len(name)-1 || isName(last.word)) {
 			r.Aspect = append(r.Aspect, words)
 		}
 	}
@@ -89,6 +91,21 @@ func property(u *unit, opinion Words) []Reading {
 	return []Reading{{Aspect: []Words{{u.Names, u.span}}, Opinion: opinion}}
 }
 
+// maxReach is how many noun phrases and pronouns may lie between a noun and what
+// is said of it. After more, the sentence has mostly changed its subject.
+const maxReach = 2
+
+// far reports whether unit j is out of the reach of the noun phrase at i.
+func (us units) far(i, j int) bool {
+	between := 0
+	for k := i + 1; k < j; k++ {
+		if us[k].is(nominal) {
+			between++
+		}
+	}
+	return between > maxReach
+}
+
 // judge records o as said of each of the targets, or of the product if there
 // are none. The alternative is the aspect where a target is only the product.
 func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
@@ -103,6 +120,9 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 		}
 		if role == part && p.generic(i, o) {
 			continue
+		}
+		if (role == part || role == named) && p.far(p.chainEnd(max(targets[len(targets)-1], i)), p.place) || role == named && p.far(i, target) {
+			role = product
 		}
 		switch role {
 		case product:
@@ -121,7 +141,7 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 }
 
 // generic reports whether the subject at i stands for a kind of thing, as in "a
-// cable is good or bad", "cheap cords die" and "cords that buzz".
+// cable is good or bad", "cheap cords die", "cords that buzz" and "thick cords are better".
 func (us units) generic(i int, o opinion) bool {
 	np, next := us[i].phrase, us.at(us.after(i, modifier))
 	if np.determiner == "a" || np.determiner == "an" || np.determiner == "any" {
@@ -130,12 +150,16 @@ func (us units) generic(i int, o opinion) bool {
 	if np.determiner != "" || !np.plural() {
 		return false
 	}
-	return next.is(relative) && o.Polarity < 0 || next.is(verbal) && slices.ContainsFunc(np.opinions, func(o opinion) bool { return o.Is(lexicon.Relative) })
+	return next.is(relative) && o.Polarity < 0 || o.Is(lexicon.Comparative) && o.Polarity > 0 ||
+		next.is(verbal) && slices.ContainsFunc(np.opinions, func(o opinion) bool { return o.Is(lexicon.Relative) })
 }
 
 func (p *parser) record(o opinion, readings []Reading) {
-	if p.elsewhere && (o.Polarity < 0) != o.negated {
+	if p.elsewhere && (o.Polarity < 0) != o.negated || p.measuredByThis(p.place) {
 		return
+	}
+	if o.Polarity > 0 && p.words[o.Base].Is(lexicon.Adjective) && knownEffect(o, readings) < 0 {
+		o.Polarity = -1 // "a strong odor"
 	}
 	p.found.Candidates = append(p.found.Candidates, Candidate{
 		Sentence: p.sentence, Readings: readings, Opinion: o.Words, Base: o.Base, Polarity: o.Polarity,

@@ -99,12 +99,20 @@ func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 		t := tokens[i]
 		u := unit{Entry: words[t.Word], word: t.Word, tag: t.Tag, span: t.Span, capital: t.Capital && i > 0}
 		n := u.extend(words, tokens[i:])
+		if u.says("could_be", "could_have_been") {
+			n = u.fallShort(words, tokens[i:], n)
+		}
 		i += n
 		switch {
 		case t.Word[0] == '"' || t.Word[0] == '*' || t.Word == "'" || t.Word == "''" || t.Word == "``":
 			continue
 		case !t.IsWord():
 			u.tag = "."
+		case t.Word == "then" && us.at(len(us)-1).Is(lexicon.Comparative):
+			u.Entry, u.word = words["than"], "than" // "better then"
+		case t.Word == "to" && i < len(tokens) && words[tokens[i].Word].Is(adjectival) && !tokens[i].IsVerb() &&
+			us.at(len(us)-1).says("way", "a_little", "a_bit", "is", "was", "are", "were"):
+			u.Entry, u.word = words["too"], "too" // "way to big"
 		case t.Word == "its" && lacksApostrophe(tokens[i:]), t.Word == "thats", t.Word == "theyre", t.Word == "im":
 			subject := map[string]string{"its": "it", "thats": "that", "theyre": "they", "im": "i"}[t.Word]
 			us = append(us, unit{word: subject, tag: "PRP", span: t.Span})
@@ -132,6 +140,27 @@ func (u *unit) extend(words lexicon.Lexicon, tokens []english.Token) int {
 		}
 	}
 	return length
+}
+
+// fallShort makes one complaint of "could be a bit longer", where u is the first
+// n of the tokens, and returns its length.
+func (u *unit) fallShort(words lexicon.Lexicon, tokens []english.Token, n int) int {
+	end, more := n, false
+	for ; end < len(tokens) && slices.Contains([]string{"a", "bit", "little", "lot", "much", "slightly", "more"}, tokens[end].Word); end++ {
+		more = tokens[end].Word == "more"
+	}
+	if end == len(tokens) || end+1 < len(tokens) && tokens[end+1].IsNoun() {
+		return n
+	}
+	last := tokens[end]
+	if e := words[last.Word]; !e.Is(adjectival) || !more && !e.Is(lexicon.Comparative) || e.Is(lexicon.Adjective) && e.Polarity < 0 {
+		return n
+	}
+	for _, t := range tokens[n : end+1] {
+		u.word += "_" + t.Word
+	}
+	u.Entry, u.span.End = lexicon.Entry{Class: lexicon.Adjective, Polarity: -1, Base: u.word}, last.Span.End
+	return end + 1
 }
 
 // lacksApostrophe reports whether "its", followed by rest, stands for "it is".

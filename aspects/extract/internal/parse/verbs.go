@@ -26,9 +26,20 @@ func (p *parser) verbOpinion(i int) {
 		p.lack(p.opinionAt(i), p.objects(i))
 	case u.Is(lexicon.Behaviour) && (!passive || u.Base != "suck"):
 		p.behaviour(i)
-	case u.Is(lexicon.Duty) && len(u.subject) > 0 && p.negated(i) && !p.at(p.after(i, negator)).is(adverb|adjective):
-		p.judge(p.opinionAt(i), u.subject, nil) // "does not work"; of "does not work well" the adverb is the opinion
+	case u.Is(lexicon.Duty) && len(u.subject) > 0 && !passive && p.negated(i) && !p.qualified(i):
+		p.judge(p.opinionAt(i), u.subject, nil) // "does not work"
 	}
+}
+
+// qualified reports whether what follows the verb at i decides the verdict, as in
+// "does not work very well" and "does not hold odors".
+func (us units) qualified(i int) bool {
+	for i++; us.at(i).is(modifier | adjective | nominal); i++ {
+		if us[i].is(adjective) || us[i].Is(lexicon.Adverb) || us[i].is(nounPhrase) && us[i].phrase.class&lexicon.Nuisance != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // rivalry records "you cannot beat the price".
@@ -47,6 +58,13 @@ func (p *parser) rivalry(i int, passive bool) {
 // liking records "I love the tone" and "the tone, which I love".
 func (p *parser) liking(i int, passive bool) {
 	subject, objects := p.units[i].subject, p.objects(i)
+	if len(subject) == 1 && p.at(p.before(subject[0], relative)).says("what", "thing") {
+		last := p.after(i, adverb|adjective) - 1
+		if link := p.copulaAfter(p.chainEnd(last)); link > 0 {
+			p.identify(p.opinionAt(i), link) // "What I like about it is the lid."
+		}
+		return
+	}
 	if passive {
 		objects = subject
 	} else if len(objects) == 0 && len(subject) == 1 && !p.at(subject[0]-1).is(comma) && p.at(i+1).is(boundary|copula) {
@@ -100,8 +118,8 @@ func (us units) isTaste(i, object int) bool {
 		return us.at(us.before(i, modifier|auxiliary)).says("some", "many")
 	}
 	np := us[object].phrase
-	generic := np != nil && object > i && (np.determiner == "" && np.plural() || np.determiner == "a") && us[i].Base != "recommend"
-	return generic || us[subject[0]].says("people", "folk", "other")
+	generic := np != nil && object > i && np.indefinite() && (us[i].Base != "recommend" || np.determiner != "")
+	return generic || us[subject[0]].Is(lexicon.Stranger) || us.at(us.before(i, modifier|auxiliary)).says("who")
 }
 
 // advice records "try the soup", whose verb is at i.
@@ -122,6 +140,10 @@ func (p *parser) manner(i int) {
 		action = p.before(action, modifier)
 	}
 	next := p.at(i + 1)
+	if next.is(boundary) && (p.at(action).says("on", "in") || p.at(action).is(nominal) && p.at(action-1).Is(lexicon.Duty|lexicon.Action)) {
+		action-- // "goes on smoothly", "fits my phone perfectly"
+		o.negated = p.negated(action)
+	}
 	switch {
 	case next.is(verb) && (next.tag == "VBN" || next.tag == "VBD") && !p.at(action).is(pronoun|auxiliary):
 		action = i + 1 // "reasonably priced"
@@ -130,16 +152,17 @@ func (p *parser) manner(i int) {
 	}
 	v := &p.units[action]
 	hasty := o.Base == "easy" || o.Base == "quick" || o.Base == "fast"
-	if v.Is(lexicon.Behaviour|lexicon.Liking) || hasty && v.Names == "" {
+	if v.Is(lexicon.Behaviour|lexicon.Liking) || hasty && v.Names == "" && !v.Is(lexicon.Duty|lexicon.Action) {
 		return
 	}
 	alternative := property(v, o.Words)
-	if action > i && v.Names == "price" {
-		p.record(o, alternative)
+	if action > i && v.Names == "price" || v.Names == "delivery" && v.Is(lexicon.Linking) {
+		p.record(o, alternative) // "the boots arrived quickly" is no verdict on the boots
 		return
 	}
 	if action > i && p.about(v.subject, part) {
 		o.Name, o.Span.End = o.Name+"_"+v.word, v.span.End
 	}
 	p.judge(o, v.subject, alternative)
+	p.shareVerdict(o, action)
 }
