@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -72,6 +74,8 @@ func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 	if err := t.use(bind(layouts, t.keys)); err != nil {
 		if key, ok := wrapper(sample[0].text); ok && len(sample) == 1 {
 			err = fmt.Errorf("the file is one object, with its rows in the list %s; give that list alone", quote(key))
+		} else if len(sample) == 1 && slices.ContainsFunc(t.keys, numbered) {
+			err = errors.New(`the file is one object, with its rows under their numbers; write an object for each, as pandas does with orient="records"`)
 		}
 		return Info{}, s.failAt(sample[0].number, err)
 	}
@@ -88,6 +92,8 @@ func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 	return t.info("json"), source.failure()
 }
 
+func numbered(key string) bool { return strings.HasPrefix(key, "0.") || strings.HasSuffix(key, ".0") }
+
 // wrapper returns the first key of an object that holds a list of objects.
 func wrapper(text string) (key string, ok bool) {
 	for key, value := range gjson.Parse(text).ForEach {
@@ -102,10 +108,16 @@ func nextObject(source objectSource) (line, bool) {
 	l, ok := source.nextFilled()
 	if ok && l.fault == nil {
 		l.text = strings.TrimPrefix(l.text, "\ufeff") // files joined end to end
-		l.fault = checkObject(l.text)
+		if l.fault = checkObject(l.text); l.fault != nil && strings.Contains(l.text, "NaN") {
+			l.text = nanOrString().ReplaceAllString(l.text, `"$1"`)
+			l.fault = checkObject(l.text)
+		}
 	}
 	return l, ok
 }
+
+// nanOrString finds the NaN that Python writes for no value, and the strings that may hide one.
+var nanOrString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`NaN|"((?:[^"\\]|\\.)*)"`) })
 
 func checkObject(text string) error {
 	// gjson checks faster, but gives no cause, and its recursion has no limit.

@@ -63,6 +63,8 @@ const (
 	gzipMagic  = "\x1f\x8b"
 	zstdMagic  = "\x28\xb5\x2f\xfd"
 	pzstdMagic = "\x50\x2a\x4d\x18" // the skippable frame that parallel zstd puts first
+	// A tar archive has its mark after the name and the numbers of its first file.
+	tarMagic, tarMagicEnd = "\x00ustar", 262
 )
 
 // stream is an open file with its compression undone.

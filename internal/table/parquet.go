@@ -172,6 +172,8 @@ func cellText(v parquet.Value, t parquet.Type) string {
 		return stamp((int64(x[2])-julianEpoch)*secondsPerDay + x.Int64()/int64(time.Second))
 	case parquet.Double: // no exponent, since pandas makes floats of a column of ids with gaps
 		return strconv.FormatFloat(v.Double(), 'f', -1, 64)
+	case parquet.Float:
+		return strconv.FormatFloat(float64(v.Float()), 'f', -1, 32)
 	}
 	return v.String()
 }

@@ -84,6 +84,7 @@ func TestParquetTypes(t *testing.T) {
 		{parquet.Uint(64), uint64(1 << 63), "9223372036854775808"},
 		{parquet.UUID(), [16]byte{15: 1}, "00000000-0000-0000-0000-000000000001"},
 		{parquet.Leaf(parquet.DoubleType), 20422322.0, "20422322"},
+		{parquet.Leaf(parquet.FloatType), float32(1000180), "1000180"},
 	} {
 		if got := cellText(parquet.ValueOf(c.value), c.node.Type()); got != c.want {
 			t.Errorf("%v: got %s, want %s", c.node.Type(), got, c.want)

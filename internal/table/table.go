@@ -46,6 +46,9 @@ func ReadAny(path string, opts Options, layouts ...Layout) (Info, error) {
 	if s.startsWith(parquetMagic) {
 		return readParquet(s, layouts)
 	}
+	if strings.HasSuffix(s.head(tarMagicEnd), tarMagic) {
+		return Info{}, s.fail(errors.New("this is a tar archive; unpack it"))
+	}
 	if err := s.decode(); err != nil {
 		return Info{}, err
 	}

@@ -148,6 +148,8 @@ func TestFaultsThatEndAFile(t *testing.T) {
 		{"", "stdin: the file is empty"},
 		{" \n\n", "the file is empty"},
 		{"PK\x03\x04", "zip archive"},
+		{gzipped("notes.csv" + strings.Repeat("\x00", 248) + "ustar\x0000"), "tar archive"},
+		{`{"who":{"0":"a"},"note":{"0":"one"}}`, `orient="records"`},
 		{"\xfd7zXZ", "only gzip and zstd"},
 		{packed[:len(packed)-10], "cut short"},
 		{packed[:len(packed)-8] + "12345678", "checksum"},
@@ -174,6 +176,15 @@ func TestJSONValues(t *testing.T) {
 	if err != nil || got[0] != "1:12345678901234567890||" || got[1] != "2:|b|" || got[2*keySample] != "201:1.50||true" {
 		t.Errorf("got %q, %v", got, err)
 	}
+}
+
+func TestPythonsNaNIsNoValue(t *testing.T) {
+	got, err := read(`{"who": "a", "votes": [NaN], "note": "a \"NaN\" for $1", "mark": NaN}`, Options{})
+	if want := []string{`1:a|a "NaN" for $1|`}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v, want %q", got, err, want)
+	}
+	_, err = read(`{"who": "a", "note": NaNa}`, Options{})
+	wantError(t, err, "stdin:1: not valid JSON")
 }
 
 func TestEncodings(t *testing.T) {
