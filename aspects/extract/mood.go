@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
 	"github.com/seer-toolkit/seer/corpus"
 )
 
@@ -43,26 +44,30 @@ func moods(reviews []corpus.Review) []mood {
 // teaches reports whether a review has a rating that may be looked at.
 func teaches(r *corpus.Review) bool { return r.Rated && r.Split == corpus.Train }
 
-// complaintWeight is how much praise a sure complaint outweighs, praise being the commoner.
+// complaintWeight is how much praise a complaint beyond doubt outweighs, praise being the commoner.
 const complaintWeight = 3
 
-// believe drops the doubtful praise of a displeased reviewer and the doubtful
-// complaints of a pleased one. Where the mood is unknown, a reviewer is taken as
-// pleased if the other sentences are mostly praise.
+// believe drops a displeased reviewer's doubtful praise, and all but the sure
+// complaints of a pleased one. Where the mood is unknown it drops the doubtful
+// complaints, if the other sentences are mostly praise.
 func (m mood) believe(verdicts []verdict) []verdict {
-	if m == displeased {
-		return slices.DeleteFunc(verdicts, func(v verdict) bool { return v.Polarity > 0 && v.Doubtful })
+	switch m {
+	case displeased:
+		return slices.DeleteFunc(verdicts, func(v verdict) bool { return v.Polarity > 0 && v.Certainty == parse.Doubtful })
+	case pleased:
+		return slices.DeleteFunc(verdicts, func(v verdict) bool { return v.Polarity < 0 && v.Certainty != parse.Sure })
+	case unknown:
 	}
 	praise, bySentence := 0, map[int]int{}
 	for _, v := range verdicts {
 		weight := int(v.Polarity)
-		if weight < 0 && !v.Doubtful {
+		if weight < 0 && v.Certainty != parse.Doubtful {
 			weight *= complaintWeight
 		}
 		praise += weight
 		bySentence[v.Sentence.Start] += weight
 	}
 	return slices.DeleteFunc(verdicts, func(v verdict) bool {
-		return v.Polarity < 0 && v.Doubtful && (m == pleased || praise > bySentence[v.Sentence.Start])
+		return v.Polarity < 0 && v.Certainty == parse.Doubtful && praise > bySentence[v.Sentence.Start]
 	})
 }

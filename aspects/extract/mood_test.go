@@ -66,20 +66,28 @@ func TestOnlyTrainRatingsSettleDoubtfulComplaints(t *testing.T) {
 	}
 }
 
-func TestDispleasedReviewersPraiseIsBelievedOnlyWhenPlain(t *testing.T) {
-	var s sample
-	for _, rating := range []float64{1, 5} {
-		s.add(1, rated(rating, corpus.Train), "The lid is sturdy.")
-		s.add(1, rated(rating, corpus.Train), "The Acme lid is sturdier.")
-	}
-	counts := make([]int, len(s.reviews))
-	if _, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(m corpus.Mention) error {
-		counts[m.Review] += int(m.Polarity)
-		return nil
-	}); err != nil {
-		t.Fatal(err)
-	}
-	if want := []int{1, 0, 1, 1}; !reflect.DeepEqual(counts, want) {
-		t.Errorf("got %v, want %v", counts, want)
+func TestVerdictsAgainstTheRatingNeedPlainWords(t *testing.T) {
+	for text, want := range map[string][3]int{ // the summed polarity at 1, 4 and 5 stars
+		"The lid is sturdy.":            {1, 1, 1},
+		"The Acme lid is sturdier.":     {0, 1, 1},
+		"The lid is loose.":             {-1, -1, -1},
+		"Flimsy lid.":                   {-1, -1, -1},
+		"The lid was a bit loose.":      {-1, -1, -1},
+		"It boils, but the lid broke.":  {-1, -1, -1},
+		"Unfortunately the lid broke.":  {-1, -1, -1},
+		"The lid was loose.":            {-1, -1, 0},
+		"I had trouble with the spout.": {-1, -1, 0},
+	} {
+		var s sample
+		for _, rating := range []float64{1, 4, 5} {
+			s.add(1, rated(rating, corpus.Train), text)
+		}
+		var got [3]int
+		if _, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(m corpus.Mention) error {
+			got[m.Review] += int(m.Polarity)
+			return nil
+		}); err != nil || got != want {
+			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
+		}
 	}
 }

@@ -27,13 +27,38 @@ func (p *parser) follow(i int) {
 	}
 }
 
+// certainty rates o, which is at p.place.
+func (p *parser) certainty(o opinion, readings []Reading) Certainty {
+	switch {
+	case p.flat.announcesComplaint():
+		return Sure
+	case p.doubtful(o, readings):
+		return Doubtful
+	case p.stated(p.place):
+		return Sure
+	}
+	return Likely
+}
+
+// stated reports whether the opinion at i is worded as reservations about a
+// product are: "a bit stiff", "too stiff", "Flimsy lid.", "but the lid broke", or
+// in the present tense "the lid is loose".
+func (us units) stated(i int) bool {
+	if us.at(i-1).Is(lexicon.Hedge) || us.at(i-1).says("too") {
+		return true
+	}
+	if len(us[i].subject) == 0 {
+		return us[i].is(nounPhrase)
+	}
+	first, link := us[i].subject[0], us.at(us.before(i, modifier|adjective|joiner))
+	present := us[i].is(adjective) && (link.is(copula) || link.Is(lexicon.Linking)) && (link.tag == "VBZ" || link.tag == "VBP")
+	return us.at(us.before(first, comma)).is(contrast) || present && us[first].is(nounPhrase) && us[first].phrase.definite()
+}
+
 // doubtful reports whether o, which is at p.place, stands where a verdict that
 // goes against the reviewer's mood is as likely to be about something else, or to
 // be none, as to be about the product.
 func (p *parser) doubtful(o opinion, readings []Reading) bool {
-	if p.flat.announcesComplaint() {
-		return false
-	}
 	i := p.place
 	return o.Is(lexicon.Comparative) || onlyLeans(o, readings) || p.inPassing(i, o) || p.ofAKind(i) ||
 		p.supposed(i) || p.narrated(i) || p.afterRival(o) || p.beforeThisOne(i) || p.shortOfPerfect(i, o)

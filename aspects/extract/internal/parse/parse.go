@@ -42,9 +42,18 @@ type Candidate struct {
 	// Attributive is "a long cable", as against "the cable is long".
 	Attributive bool
 	Negated     bool
-	// Doubtful is set where the verdict may well be about something else.
-	Doubtful bool
+	Certainty   Certainty
 }
+
+// Certainty is how far the wording shows a verdict to be about the product.
+type Certainty int8
+
+// The certainties, from the least.
+const (
+	Doubtful Certainty = iota // "It hides the awful smell."
+	Likely                    // "The lid was loose."
+	Sure                      // "The lid is loose."
+)
 
 // Words is a name as [corpus.Name] makes it, and its place.
 type Words struct {

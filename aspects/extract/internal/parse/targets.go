@@ -164,7 +164,7 @@ func (p *parser) record(o opinion, readings []Reading) {
 	p.found.Candidates = append(p.found.Candidates, Candidate{
 		Sentence: p.sentence, Readings: readings, Opinion: o.Words, Base: o.Base, Polarity: o.Polarity,
 		Relative: o.Is(lexicon.Relative), Attributive: o.attributive, Negated: o.negated,
-		Doubtful: p.doubtful(o, readings),
+		Certainty: p.certainty(o, readings),
 	})
 }
 
