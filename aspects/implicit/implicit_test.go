@@ -52,11 +52,35 @@ func TestAssign(t *testing.T) {
 		"It smells fine but is [heavy].":       "weight",
 		"It is [heavier] than my old one.":     "weight",
 		"Get the more [expensive] one.":        "",
+		"I gave up on the [heavy] ones.":       "",
+		"This is a [heavy] blanket.":           "weight",
 		"It is [great].":                       "",
 		"It is [slow].":                        "speed", // though nobody spoke of it
 		"Altogether [splendiferous], I think.": "",
 	} {
 		if got, ok := model.Assign(mention("", sentence)); got != want || ok != (want != "") {
+			t.Errorf("%s: got %q, want %q", sentence, got, want)
+		}
+	}
+}
+
+// The opinion's own clause decides, whatever else the sentence speaks of.
+func TestLikeliestReadsTheClause(t *testing.T) {
+	c := &corpus.Corpus{}
+	for range 40 {
+		c.Mentions = append(c.Mentions, mention("fabric", "the fabric is [great] against the skin"), mention("cost", "the cost is [great] on the wallet"))
+	}
+	model, err := Fit(t.Context(), c, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for sentence, want := range map[string]string{
+		"Hard on the wallet, but [great] against the skin.":  "fabric",
+		"Rough against the skin, but [great] on the wallet.": "cost",
+		"It is [great] for the cost.":                        "cost",
+		"It is [great] for the fabric.":                      "fabric",
+	} {
+		if got, _ := model.Likeliest(mention("", sentence)); got != want {
 			t.Errorf("%s: got %q, want %q", sentence, got, want)
 		}
 	}

@@ -61,20 +61,20 @@ func propertyOf(m corpus.Mention, before []string) string {
 			return "smell"
 		case "taste", "tastes", "tasted":
 			return "taste"
-		case "like", "and", "but", ",", "is", "are", "was", "were", "'s", "to":
+		case "like", "and", "&", "but", ",", "is", "are", "was", "were", "'s", "to":
 			return own // any verb before this is not the opinion's
 		}
 	}
 	return own
 }
 
-// isOfAnother reports whether an opinion is a comparative before a noun, which
-// picks out some other product: "the more expensive ones", "a heavier model".
+// isOfAnother reports whether an opinion stands before a noun to pick out some other
+// product: "the expensive ones", "with fragile gear", "a heavier model".
 func isOfAnother(opinion string, before, after []string) bool {
 	if len(before) == 0 || len(after) == 0 {
 		return false
 	}
-	if last := before[len(before)-1]; last != "more" && last != "less" && !strings.HasSuffix(opinion, "er") {
+	if !slices.Contains([]string{"the", "with", "more", "less"}, before[len(before)-1]) && !strings.HasSuffix(opinion, "er") {
 		return false
 	}
 	switch after[0] {

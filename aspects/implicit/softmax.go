@@ -61,8 +61,8 @@ func (s *softmax) predict(p, scores []float32, features []feature) {
 const (
 	epochs = 8
 	steps  = 64_000 // at most, for a large corpus needs fewer epochs
-	rate   = 0.2
-	decay  = 0.03
+	rate   = 0.1
+	decay  = 0.015
 )
 
 // negligible is the gradient below which an output's weights are left alone.
