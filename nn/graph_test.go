@@ -84,6 +84,10 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		"ragged lstm":       lstm(2, 0, 6, 1, 6),
 		"lstm of starts":    lstm(0, 0),
 		"lstm of one input": lstm(3),
+		"dense with a sparse gradient": func(g *Graph, r *rand.Rand) *Node {
+			y := g.Apply(NewDense("dense", sparseWidth+9, 7, r), freeInput(g, "x", 4, sparseWidth+9, r))
+			return classify(g, g.Apply(&Dropout{Rate: 0.8}, y), 4, r)
+		},
 		"joined inputs, one used twice": func(g *Graph, r *rand.Rand) *Node {
 			x := freeInput(g, "x", 3, 2, r)
 			y := g.Apply(NewDense("dense", 7, 4, r), x, freeInput(g, "y", 3, 3, r), g.Apply(&Tanh{}, x))
@@ -152,7 +156,9 @@ func TestThreadsChangeNoBit(t *testing.T) {
 			lengths[i] = random.IntN(5)
 		}
 		states := readPair(g, lengths, 40, 100, random)
-		program, err := g.Backward(classify(g, g.Apply(NewDense("dense", 200, 333, random), states), 2*len(lengths), random))
+		hidden := g.Apply(NewDense("hidden", 600, 333, random), g.Apply(NewDense("wide", 200, 600, random), states))
+		context := g.Apply(NewDense("context", 333, 600, random), g.Apply(&Dropout{Rate: 0.8}, hidden)) // which makes both sparse
+		program, err := g.Backward(classify(g, context, 2*len(lengths), random))
 		if err != nil {
 			t.Fatal(err)
 		}

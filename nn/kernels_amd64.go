@@ -45,3 +45,9 @@ func squashAVX2(y, a, b []float32, s float32)
 
 //go:noescape
 func descendAVX2(w, grad, mean, square []float32, c *descent)
+
+// combine sets y to the sum of value·table[column·stride:] over a row's elements.
+// It needs AVX2.
+//
+//go:noescape
+func combine(y *[tile]float32, table []float32, stride int, row []element)

@@ -1,7 +1,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// Every slice but gates has the length of the first, a positive multiple of 8.
+// But for gates and those of combine, every slice has the length of the first, a positive multiple of 8.
 
 // func cellBackwardAVX2(dc, before, tanhC, dh, gates []float32)
 TEXT ·cellBackwardAVX2(SB), NOSPLIT, $0-120
@@ -131,5 +131,36 @@ loop:
 	ADDQ         $8, AX
 	CMPQ         AX, CX
 	JLT          loop
+	VZEROUPPER
+	RET
+
+// EACH does something with the eight vectors of a tile: their offsets and their sums.
+#define EACH(do) do(0, Y0); do(32, Y1); do(64, Y2); do(96, Y3); do(128, Y4); do(160, Y5); do(192, Y6); do(224, Y7)
+#define CLEAR(offset, sum) VXORPS sum, sum, sum
+#define ADD(offset, sum) VFMADD231PS offset(AX), Y8, sum
+#define STORE(offset, sum) VMOVUPS sum, offset(DI)
+
+// func combine(y *[tile]float32, table []float32, stride int, row []element)
+TEXT ·combine(SB), NOSPLIT, $0-64
+	MOVQ y+0(FP), DI
+	MOVQ table_base+8(FP), SI
+	MOVQ stride+32(FP), DX
+	MOVQ row_base+40(FP), BX
+	MOVQ row_len+48(FP), CX
+	EACH(CLEAR)
+	JMP  more
+
+loop:
+	MOVLQSX      element_column(BX), AX
+	IMULQ        DX, AX
+	LEAQ         (SI)(AX*4), AX
+	VBROADCASTSS element_value(BX), Y8
+	EACH(ADD)
+	ADDQ         $element__size, BX
+
+more:
+	DECQ CX
+	JGE  loop
+	EACH(STORE)
 	VZEROUPPER
 	RET

@@ -2,62 +2,9 @@ package nn
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/viterin/vek/vek32"
 )
-
-// Dense is the layer x·Wᵀ + b. Several inputs are joined side by side.
-type Dense struct {
-	Weights, Bias *Param
-	x, y, dx      Matrix
-	parts         []Matrix
-}
-
-// NewDense returns a layer from in columns to out.
-func NewDense(name string, in, out int, random *rand.Rand) *Dense {
-	return &Dense{
-		Weights: NewParam(name+"_weights", out, in, 1/math.Sqrt(float64(in)), random),
-		Bias:    NewParam(name+"_bias", 1, out, 0, random),
-	}
-}
-
-func (l *Dense) signature(widths []int) ([]*Param, int) {
-	l.parts = make([]Matrix, len(widths))
-	return []*Param{l.Weights, l.Bias}, l.Weights.Rows
-}
-
-func (l *Dense) forward(p *pass, inputs []Matrix) Matrix {
-	if len(inputs) == 1 {
-		l.x = inputs[0]
-	} else {
-		l.x.resize(inputs[0].Rows, l.Weights.Cols)
-		for i := range l.x.Rows {
-			row := l.x.Row(i)
-			for _, input := range inputs {
-				row = row[copy(row, input.Row(i)):]
-			}
-		}
-	}
-	p.Affine(&l.y, l.x, l.Weights.Matrix, l.Bias.Matrix)
-	return l.y
-}
-
-func (l *Dense) backward(p *pass, inputs []Matrix, d Matrix) []Matrix {
-	p.affineBackward(&l.dx, l.Weights.grad, l.Bias.grad, d, l.x, l.Weights.Matrix)
-	if len(inputs) == 1 {
-		return []Matrix{l.dx}
-	}
-	column := 0
-	for k, input := range inputs {
-		l.parts[k].resize(input.Rows, input.Cols)
-		for i := range input.Rows {
-			copy(l.parts[k].Row(i), l.dx.Row(i)[column:])
-		}
-		column += input.Cols
-	}
-	return l.parts
-}
 
 // elementwise is what layers share that map each element by itself: the output,
 // and its derivative by the input.

@@ -1,6 +1,10 @@
 package nn
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // A loss layer's output is one number, summed over the batch. It is the root of
 // its graph, so its own gradient is 1.
@@ -51,21 +55,21 @@ type SampledLoss struct {
 
 func (l *SampledLoss) signature([]int) ([]*Param, int) { return []*Param{l.Table}, 1 }
 
-func (l *SampledLoss) forward(_ *pass, inputs []Matrix) Matrix {
+func (l *SampledLoss) forward(p *pass, inputs []Matrix) Matrix {
 	x := inputs[0]
 	l.slopes.resize(x.Rows, len(l.Samples)/x.Rows)
-	var loss float64
-	for k, sample := range l.Samples {
-		sign := 1.0
-		if k%l.slopes.Cols == 0 {
-			sign = -1
+	losses := make([]float64, x.Rows)
+	p.each(x.Rows, func(row int) {
+		sign, slopes, loss := -1.0, l.slopes.Row(row), 0.0
+		for k, sample := range l.Samples[row*len(slopes):][:len(slopes)] {
+			wrong := sign * float64(Dot(x.Row(row), l.Table.Row(int(sample))))
+			term := max(wrong, 0) + math.Log1p(math.Exp(-math.Abs(wrong)))
+			slopes[k] = float32(sign * math.Exp(wrong-term))
+			sign, loss = 1, loss+term
 		}
-		wrong := sign * float64(Dot(x.Row(k/l.slopes.Cols), l.Table.Row(int(sample))))
-		term := max(wrong, 0) + math.Log1p(math.Exp(-math.Abs(wrong)))
-		l.slopes.Data[k] = float32(sign * math.Exp(wrong-term))
-		loss += term
-	}
-	return Matrix{1, 1, []float32{float32(loss)}}
+		losses[row] = loss
+	})
+	return Matrix{1, 1, []float32{float32(floats.Sum(losses))}}
 }
 
 func (l *SampledLoss) backward(p *pass, inputs []Matrix, _ Matrix) []Matrix {

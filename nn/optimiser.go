@@ -74,7 +74,8 @@ func (o *Optimiser) Step() {
 	sparse := dense
 	sparse.rate = float32(correction * o.rule.TableRate)
 	o.engine.each(len(o.slots), func(i int) {
-		if s := o.slots[i]; s.isTable() {
+		// Backwards, since the loss's table is much work and the threads should end together.
+		if s := o.slots[len(o.slots)-1-i]; s.isTable() {
 			o.stepRows(s, sparse)
 		} else {
 			descend(s.Data, s.grad.Data, s.mean.Data, s.square.Data, &dense)

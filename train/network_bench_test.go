@@ -94,6 +94,7 @@ func typicalBatches(l *loop, n int) [][]place {
 }
 
 func benchmarkSteps(b *testing.B, l *loop, batches [][]place) {
+	const warmUpSteps = 24
 	random, targets := l.random(1), 0
 	pass := func() {
 		targets = 0
@@ -102,9 +103,15 @@ func benchmarkSteps(b *testing.B, l *loop, batches [][]place) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			if targets += n; i%averageEvery == 0 {
-				l.updateAverage()
-			}
+			targets += n
+			l.updateAverage(i + 1) // as in the middle of an epoch
+		}
+	}
+	// A step's time depends on how many ReLUs fire. A new network that sees only the
+	// same few batches silences far more of them than it does in training.
+	for _, places := range l.data.plan(random)[:warmUpSteps] {
+		if _, _, err := l.step(places, random); err != nil {
+			b.Fatal(err)
 		}
 	}
 	pass() // which grows the buffers

@@ -102,9 +102,7 @@ func (l *loop) learn(ctx context.Context, epoch int) (float64, error) {
 		if math.IsNaN(loss) || math.IsInf(loss, 0) {
 			return 0, l.diverged(epoch)
 		}
-		if (len(batches)-1-i)%averageEvery == 0 {
-			l.updateAverage()
-		}
+		l.updateAverage(len(batches) - 1 - i)
 		sum, targets, done = sum+loss, targets+n, done+len(places)
 		tell(done, total)
 	}
@@ -128,13 +126,16 @@ func (l *loop) diverged(epoch int) error {
 		epoch, ErrDiverged, l.opts.Rate, defaultSettings(l.opts.Recipe, len(l.data.train)).Rate)
 }
 
-func (l *loop) updateAverage() {
-	l.Averaged++
-	share := float32(1)
-	if l.opts.Recipe == asc2v.Fast {
-		share = averageHaste / (averageHaste - 1 + float32(l.Averaged))
+// updateAverage follows a step, after which the epoch has some left. The Paper recipe
+// validates its last weights, so it has no use for those before.
+func (l *loop) updateAverage(left int) {
+	switch {
+	case l.opts.Recipe == asc2v.Fast && left%averageEvery == 0:
+		l.Averaged++
+		l.average.Approach(averageHaste / (averageHaste - 1 + float32(l.Averaged)))
+	case left == 0:
+		l.average.Approach(1)
 	}
-	l.average.Approach(share)
 }
 
 // judge validates the averaged weights, keeps them if they are the best, and adds
