@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/selection"
 )
 
 // casesModel has an item for each case below.
@@ -120,6 +123,28 @@ func TestImpliedComplaintsCount(t *testing.T) {
 	e := explain(t, model, seer.Request{User: "fan", Item: "brick", Demand: map[string]int{"weight": 1}})
 	if a, s := e.Aspects[0], e.Sentences[0]; a.Positive != 1 || a.Negative != 9 || s.Via != seer.ViaImplied || s.Sentiment >= 0 {
 		t.Errorf("got %+v with %+v", s, a)
+	}
+}
+
+func TestALargeItemKeepsItsDistancesAndItsPlaceInABatch(t *testing.T) {
+	const candidates = 1200
+	rows := []row{{"ann", "small", "lid", "good", 1, "it has a good lid"}}
+	for i := range candidates {
+		rows = append(rows, row{fmt.Sprint("user", i), "large", "lid", "good", 1, fmt.Sprintf("the lid is good for jar%d and pot%d", i%40, i)})
+	}
+	model := trained("large", func() io.Reader { return profile(rows) })(t)
+	requests := []seer.Request{{Item: "small"}, {Item: "large"}, {Item: "none"}, {User: "user7", Item: "large"}, {Item: "small"}}
+	for i, result := range model.ExplainAll(t.Context(), requests) {
+		if alone, err := model.Explain(t.Context(), requests[i]); !reflect.DeepEqual(result, seer.Result{Explanation: alone, Err: err}) {
+			t.Errorf("request %d gave %+v in a batch, and %+v, %v alone", i, result, alone, err)
+		}
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	explain(t, model, requests[1])
+	runtime.ReadMemStats(&after)
+	if used, table := int(after.TotalAlloc-before.TotalAlloc), selection.TableBytes(candidates); used > table/2 {
+		t.Errorf("a repeated request took %d bytes, and the table of δ is %d", used, table)
 	}
 }
 

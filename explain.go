@@ -21,6 +21,10 @@ func (m *Model) Explain(ctx context.Context, request Request) (*Explanation, err
 	return result.Explanation, result.Err
 }
 
+// maxWaitingSentences is the size of the largest item whose plan waits for the rest
+// of its batch. A plan may hold tables of δ of its own, which grow with its square.
+const maxWaitingSentences = 512
+
 // Result is the answer to one of several requests.
 type Result struct {
 	Explanation *Explanation
@@ -36,23 +40,35 @@ func (m *Model) ExplainAll(ctx context.Context, requests []Request) []Result {
 // explainAll takes the user of all the requests, if the caller has them already.
 func (m *Model) explainAll(ctx context.Context, requests []Request, asker *user) []Result {
 	results, plans := make([]Result, len(requests)), make([]*plan, len(requests))
-	var slots []*slot
 	for i := range requests {
-		if plans[i], results[i].Err = m.choose(ctx, &requests[i], asker); results[i].Err == nil {
-			slots = append(slots, plans[i].slots()...)
+		plans[i], results[i].Err = m.choose(ctx, &requests[i], asker)
+		if p := plans[i]; p != nil && len(p.item.sentences) > maxWaitingSentences {
+			m.finish(ctx, plans[i:i+1], results[i:i+1])
+			plans[i] = nil
+		}
+	}
+	m.finish(ctx, plans, results)
+	return results
+}
+
+// finish words each plan that is not nil, and gives it its result.
+func (m *Model) finish(ctx context.Context, plans []*plan, results []Result) {
+	var slots []*slot
+	for _, p := range plans {
+		if p != nil {
+			slots = append(slots, p.slots()...)
 		}
 	}
 	// A selection that met its deadline is still to be worded and shown.
 	ctx = context.WithoutCancel(ctx)
 	rankErr := m.rank(ctx, slots)
 	for i, p := range plans {
-		if result := &results[i]; result.Err == nil {
+		if result := &results[i]; p != nil {
 			if result.Err = cmp.Or(rankErr, p.reword(ctx)); result.Err == nil {
 				result.Explanation, result.Err = p.present()
 			}
 		}
 	}
-	return results
 }
 
 // plan is the state of one request on its way to an explanation.

@@ -13,6 +13,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/models"
+	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/tfidf"
 	"github.com/seer-toolkit/seer/selection/wording"
 )
@@ -83,7 +84,7 @@ func (m *Model) readItem(id string) (*item, int, error) {
 	bytes := entryBytes * len(record.Reviews)
 	for aspect, mentions := range it.stated {
 		it.aspects = append(it.aspects, aspect)
-		bytes += len(mentions) * (mentionBytes + 2*8*min(len(mentions), maxKeptPool))
+		bytes += len(mentions)*mentionBytes + 2*selection.TableBytes(len(mentions)) // δ by tf-idf, and by the network
 	}
 	slices.SortFunc(it.aspects, func(a, b string) int {
 		return cmp.Or(len(it.stated[b])-len(it.stated[a]), cmp.Compare(a, b))

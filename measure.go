@@ -30,7 +30,7 @@ func (p *plan) measure(ctx context.Context, pool *pool) (delta *measure, err err
 		delta = measureByTFIDF(ctx, p.item.idf, pool.candidates)
 	}
 	// One that was built in a hurry is slow to solve with.
-	if err == nil && ctx.Err() == nil && len(pool.candidates) <= maxKeptPool {
+	if err == nil && ctx.Err() == nil {
 		kept.Store(delta)
 	}
 	return delta, err

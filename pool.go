@@ -23,9 +23,6 @@ const (
 	ranks
 )
 
-// maxKeptPool is the most candidates whose δ stays with their item between requests.
-const maxKeptPool = 512
-
 // pool is the candidates that one rank has for one aspect of an item.
 type pool struct {
 	candidates []candidate

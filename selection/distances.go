@@ -111,6 +111,14 @@ func fromVectors(ctx context.Context, v vectors, n int, ceiling float64) *Distan
 	return d
 }
 
+// TableBytes returns the size of the table that δ of n vectors has, if any.
+func TableBytes(n int) int {
+	if n > maxTabulated {
+		return 0
+	}
+	return n * n * floatBytes
+}
+
 // findDuplicates sets originals, given an order in which equal rows tie.
 func (d *Distances) findDuplicates(compare func(s, t int) int) {
 	order := upTo(len(d.sums))
