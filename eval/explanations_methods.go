@@ -139,7 +139,9 @@ func (e *experiment) ask(ctx context.Context, cases []Case, options seer.Options
 	}
 	answers := make([]*seer.Explanation, len(cases))
 	for i, result := range e.model.ExplainAll(ctx, requests) {
-		if answers[i] = result.Explanation; result.Err != nil {
+		if answers[i] = result.Explanation; cases[i].Length > seer.MaxDemand {
+			answers[i] = new(seer.Explanation) // it was refused, which scores 0
+		} else if result.Err != nil {
 			return nil, fmt.Errorf("user %q, item %q: %w", cases[i].User, cases[i].Item, result.Err)
 		}
 	}

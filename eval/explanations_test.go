@@ -106,6 +106,18 @@ func explanationScores(tb testing.TB, model *seer.Model, c *corpus.Corpus, opts 
 	return s
 }
 
+func TestAReviewOverTheDemandLimitGetsNoExplanation(t *testing.T) {
+	model, c := trainedOn(t, sample.Reviews())
+	cases := make([]Case, 2)
+	for i, n := range []int{seer.MaxDemand + 1, 1} {
+		cases[i].Request = baseline.Request{Item: c.Reviews[0].Item, Demand: map[string]int{"product": n}, Length: n}
+	}
+	answers, err := (&experiment{model: model}).ask(t.Context(), cases, seer.Options{})
+	if err != nil || len(answers[0].Sentences) != 0 || len(answers[1].Sentences) != 1 {
+		t.Errorf("got %+v, %v", answers, err)
+	}
+}
+
 func TestExplanationsOfTheSample(t *testing.T) {
 	model, c := trainedOn(t, sample.Reviews())
 	s := explanationScores(t, model, c, ExplanationOptions{})
