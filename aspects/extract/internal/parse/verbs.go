@@ -27,7 +27,7 @@ func (p *parser) verbOpinion(i int) {
 	case u.Is(lexicon.Behaviour) && (!passive || u.Base != "suck"):
 		p.behaviour(i)
 	case u.Is(lexicon.Duty) && len(u.subject) > 0 && !passive && p.negated(i) && !p.qualified(i):
-		p.judge(p.opinionAt(i), u.subject, nil) // "does not work"
+		p.deed(i) // "does not work"
 	}
 }
 
@@ -95,8 +95,15 @@ func (p *parser) behaviour(i int) {
 		return // "It keeps the pick from slipping."
 	}
 	if np := p.units[u.subject[0]].phrase; np == nil || np.determiner != "our" { // not so "our dryer died"
-		p.judge(p.opinionAt(i), u.subject, nil)
+		p.deed(i)
 	}
+}
+
+// deed records the verb at i as a verdict on its subject. One that names a property
+// is a verdict on that: "it stopped working" must count where "it works well" does.
+func (p *parser) deed(i int) {
+	u, o := &p.units[i], p.opinionAt(i)
+	p.judge(o, u.subject, property(u, o.Words))
 }
 
 // lack records that the objects are wanting, which is good if nobody wants them.
