@@ -5,6 +5,9 @@ import "golang.org/x/sys/cpu"
 // lanes is how many float32 an AVX2 register holds.
 const lanes = 8
 
+// wideVectors lets combine use AVX-512, which gives the same bits sooner.
+var wideVectors = cpu.X86.HasAVX512F
+
 // vectorised returns how many of n elements the assembly can take.
 func vectorised(n int) int {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {

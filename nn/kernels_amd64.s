@@ -134,11 +134,20 @@ loop:
 	VZEROUPPER
 	RET
 
-// EACH does something with the eight vectors of a tile: their offsets and their sums.
-#define EACH(do) do(0, Y0); do(32, Y1); do(64, Y2); do(96, Y3); do(128, Y4); do(160, Y5); do(192, Y6); do(224, Y7)
-#define CLEAR(offset, sum) VXORPS sum, sum, sum
-#define ADD(offset, sum) VFMADD231PS offset(AX), Y8, sum
-#define STORE(offset, sum) VMOVUPS sum, offset(DI)
+// NARROW and WIDE do something with each vector of a tile: its offset, its sum and the value.
+#define NARROW(do) do(0, Y0, Y8); do(32, Y1, Y8); do(64, Y2, Y8); do(96, Y3, Y8); do(128, Y4, Y8); do(160, Y5, Y8); do(192, Y6, Y8); do(224, Y7, Y8)
+#define WIDE(do) do(0, Z0, Z8); do(64, Z1, Z8); do(128, Z2, Z8); do(192, Z3, Z8)
+#define ADD(offset, sum, value) VFMADD231PS offset(AX), value, sum
+#define STORE(offset, sum, value) VMOVUPS sum, offset(DI)
+#define CLEAR(offset, sum, value) VXORPS sum, sum, sum
+
+// NEXT takes an element: its value, and in AX its row of the table.
+#define NEXT(to) \
+	MOVLQSX      element_column(BX), AX   \
+	IMULQ        DX, AX                   \
+	LEAQ         (SI)(AX*4), AX           \
+	VBROADCASTSS element_value(BX), to    \
+	ADDQ         $element__size, BX
 
 // func combine(y *[tile]float32, table []float32, stride int, row []element)
 TEXT ·combine(SB), NOSPLIT, $0-64
@@ -147,20 +156,29 @@ TEXT ·combine(SB), NOSPLIT, $0-64
 	MOVQ stride+32(FP), DX
 	MOVQ row_base+40(FP), BX
 	MOVQ row_len+48(FP), CX
-	EACH(CLEAR)
-	JMP  more
+	NARROW(CLEAR) // which clears the wide registers too
+	CMPB ·wideVectors(SB), $0
+	JNE  moreWide
+	JMP  moreNarrow
 
-loop:
-	MOVLQSX      element_column(BX), AX
-	IMULQ        DX, AX
-	LEAQ         (SI)(AX*4), AX
-	VBROADCASTSS element_value(BX), Y8
-	EACH(ADD)
-	ADDQ         $element__size, BX
+narrow:
+	NEXT(Y8)
+	NARROW(ADD)
 
-more:
+moreNarrow:
 	DECQ CX
-	JGE  loop
-	EACH(STORE)
+	JGE  narrow
+	NARROW(STORE)
+	VZEROUPPER
+	RET
+
+wide:
+	NEXT(Z8)
+	WIDE(ADD)
+
+moreWide:
+	DECQ CX
+	JGE  wide
+	WIDE(STORE)
 	VZEROUPPER
 	RET
