@@ -126,6 +126,37 @@ func TestImpliedComplaintsCount(t *testing.T) {
 	}
 }
 
+func TestAnAutomaticDemandTellsWhatMostReviewersComplainOf(t *testing.T) {
+	var reviews strings.Builder
+	write := func(user, item, text string) {
+		fmt.Fprintf(&reviews, `{"user":%q,"item":%q,"text":%q}`+"\n", user, item, text)
+	}
+	complaints := map[string]string{
+		"performance": "It does not work.", "weight": "It is too heavy.", "durability": "It broke after a week.",
+		"reliability": "It died.", "strap": "The strap is flimsy.",
+	}
+	const praise = "It works well for me. The color is very nice. The price is really great. The lid is very good."
+	for _, item := range slices.Sorted(maps.Keys(complaints)) {
+		write("ann", item, praise)
+		for i := range 9 {
+			write(fmt.Sprint("critic", i), item, complaints[item])
+		}
+	}
+	for i := range 20 {
+		write("fan", fmt.Sprint("other", i), praise)
+	}
+	model := trained("grievances", func() io.Reader { return strings.NewReader(reviews.String()) })(t)
+	for aspect, complaint := range complaints {
+		e := explain(t, model, seer.Request{User: "fan", Item: aspect})
+		if a := e.Aspects[0]; a.Name != aspect || a.Negative != 9 || len(e.Sentences) != 3 || !slices.Contains(texts(e), complaint) {
+			t.Errorf("%s: got %q with %+v", aspect, texts(e), e.Aspects)
+		}
+		if e := explain(t, model, seer.Request{User: "fan", Item: aspect, Options: seer.Options{ExactAspects: true}}); len(e.Unmet) > 0 {
+			t.Errorf("%s: exact aspects leave %v of an automatic demand unmet", aspect, e.Unmet)
+		}
+	}
+}
+
 func TestALargeItemKeepsItsDistancesAndItsPlaceInABatch(t *testing.T) {
 	const candidates = 1200
 	rows := []row{{"ann", "small", "lid", "good", 1, "it has a good lid"}}

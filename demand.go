@@ -16,7 +16,7 @@ const (
 	// suggestions is how many names an unknown aspect is answered with.
 	suggestions = 3
 	// wellDiscussed is how many mentions an aspect needs for an automatic demand
-	// to take it on the word of hedged sentences alone.
+	// to take it on the word of hedged sentences alone, or as a grievance.
 	wellDiscussed = 3
 )
 
@@ -66,19 +66,28 @@ func (p *plan) count(w *want) {
 		first++
 	}
 	w.counted = max(first, impliedRank) + 1
-	balance := map[int]int{}
+	verdicts := balance{}
 	for rank := range w.counted {
 		for _, c := range p.pool(w, rank).candidates {
-			balance[c.Review] += int(c.verdict())
+			verdicts[c.Review] += int(c.verdict())
 		}
 	}
-	for _, sum := range balance {
+	w.Positive, w.Negative = verdicts.count()
+}
+
+// balance sums, for each review, what it says of one aspect.
+type balance map[int]int
+
+// count returns how many reviews praise the aspect, and how many complain of it.
+func (b balance) count() (positive, negative int) {
+	for _, sum := range b {
 		if sum > 0 {
-			w.Positive++
+			positive++
 		} else if sum < 0 {
-			w.Negative++
+			negative++
 		}
 	}
+	return positive, negative
 }
 
 func (p *plan) statedDemand() (wants []*want) {
@@ -95,33 +104,42 @@ func (p *plan) statedDemand() (wants []*want) {
 	return wants
 }
 
-// automaticDemand takes the aspects that the user cares about most, among those
-// on which another reviewer has a verdict that reads well. No two are one thing
-// or part of each other. Only an item that has no such aspect gets the next best.
+// automaticDemand takes what most reviewers complain of, and then the aspects that
+// the user cares about most, among those on which another reviewer has a verdict that
+// reads well. No two are one thing or part of each other. Only an item that has no
+// such aspect gets the next best.
 func (p *plan) automaticDemand() (wants []*want) {
-	size, order := cmp.Or(p.request.Sentences, DefaultSentences), p.byCare(p.item.aspectIDs)
+	size, byAspect := cmp.Or(p.request.Sentences, DefaultSentences), p.item.discussed
+	if p.request.ExactAspects {
+		byAspect = p.item.stated
+	}
+	var spokenFor []*sentence // by the aspects so far
+	take := func(aspect string, worth func(*mention) bool) {
+		if len(wants) == size {
+			return
+		}
+		at := slices.IndexFunc(byAspect[aspect], func(m *mention) bool {
+			return m.Review != p.own && worth(m) &&
+				!slices.ContainsFunc(spokenFor, func(s *sentence) bool { return s.gist.Repeats(&m.sentence.gist) })
+		})
+		if at >= 0 && !slices.ContainsFunc(wants, func(w *want) bool { return p.model.tree.Related(w.name, aspect) }) {
+			spokenFor = append(spokenFor, byAspect[aspect][at].sentence)
+			wants = append(wants, &want{Aspect: Aspect{Name: aspect, Demand: 1}, name: aspect})
+		}
+	}
+	for _, aspect := range p.item.grievances {
+		take(aspect, func(m *mention) bool { return m.Polarity < 0 })
+	}
+	order := p.byCare(p.item.aspectIDs)
 	for _, worth := range []func(*mention) bool{
 		func(m *mention) bool {
-			return m.Polarity != 0 && m.sentence.flaws == 0 && (!m.sentence.hedged || len(p.item.stated[m.Aspect]) >= wellDiscussed)
+			return m.Polarity != 0 && m.sentence.flaws == 0 && (!m.sentence.hedged || len(byAspect[m.Aspect]) >= wellDiscussed)
 		},
 		func(m *mention) bool { return m.Polarity != 0 },
 		func(*mention) bool { return true },
 	} {
-		var spokenFor []*sentence // by the aspects so far
 		for _, i := range order {
-			aspect := p.item.aspects[i]
-			mentions := p.item.stated[aspect]
-			at := slices.IndexFunc(mentions, func(m *mention) bool {
-				return m.Review != p.own && worth(m) &&
-					!slices.ContainsFunc(spokenFor, func(s *sentence) bool { return s.gist.Repeats(&m.sentence.gist) })
-			})
-			if at < 0 || slices.ContainsFunc(wants, func(w *want) bool { return p.model.tree.Related(w.name, aspect) }) {
-				continue
-			}
-			spokenFor = append(spokenFor, mentions[at].sentence)
-			if wants = append(wants, &want{Aspect: Aspect{Name: aspect, Demand: 1}, name: aspect}); len(wants) == size {
-				break
-			}
+			take(p.item.aspects[i], worth)
 		}
 		if len(wants) > 0 {
 			break

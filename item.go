@@ -33,13 +33,15 @@ type item struct {
 	sentences []*sentence
 	idf       *tfidf.Model
 	history   func() *infer.History
-	// stated and implied list the mentions by aspect, and spellings lists the
-	// aspects by their hierarchy.Key.
-	stated, implied map[string][]*mention
-	spellings       map[string][]string
+	// stated and implied list the mentions by aspect, and discussed lists both.
+	stated, implied, discussed map[string][]*mention
+	// spellings lists the aspects by their hierarchy.Key.
+	spellings map[string][]string
 	// aspects are the most discussed first, and aspectIDs are the sentiment model's for them.
 	aspects   []string
 	aspectIDs []models.Aspect
+	// grievances are the aspects of which most reviewers complain.
+	grievances []string
 	// tastes holds, for each review, its author's taste over aspects, as a unit or zero vector.
 	tastes   [][]float64
 	byAuthor map[string]int
@@ -82,12 +84,12 @@ func (m *Model) readItem(id string) (*item, int, error) {
 	it.history = sync.OnceValue(func() *infer.History { return m.ranker.History(record.Mentions) })
 	it.withWord = sync.OnceValue(it.indexWords)
 	bytes := entryBytes * len(record.Reviews)
-	for aspect, mentions := range it.stated {
+	for aspect, mentions := range it.discussed {
 		it.aspects = append(it.aspects, aspect)
 		bytes += len(mentions)*mentionBytes + 2*selection.TableBytes(len(mentions)) // δ by tf-idf, and by the network
 	}
 	slices.SortFunc(it.aspects, func(a, b string) int {
-		return cmp.Or(len(it.stated[b])-len(it.stated[a]), cmp.Compare(a, b))
+		return cmp.Or(len(it.discussed[b])-len(it.discussed[a]), cmp.Compare(a, b))
 	})
 	for _, aspect := range it.aspects {
 		key := hierarchy.Key(aspect)
@@ -97,6 +99,7 @@ func (m *Model) readItem(id string) (*item, int, error) {
 	for _, aspect := range it.aspects {
 		it.aspectIDs = append(it.aspectIDs, m.sentiment.Aspect(aspect))
 	}
+	it.findGrievances()
 	it.tastes = make([][]float64, len(record.Reviews))
 	for i, review := range record.Reviews {
 		it.byAuthor[review.User] = i
@@ -121,6 +124,7 @@ func (it *item) readSentences() {
 		text   string
 	}
 	known := map[identity]*sentence{}
+	it.discussed = map[string][]*mention{}
 	var texts []string
 	file := func(mentions []corpus.Mention) map[string][]*mention {
 		byAspect := map[string][]*mention{}
@@ -139,6 +143,7 @@ func (it *item) readSentences() {
 				it.sentences, texts = append(it.sentences, m.sentence), append(texts, m.Text)
 			}
 			m.sentence.mentions, byAspect[m.Aspect] = append(m.sentence.mentions, m), append(byAspect[m.Aspect], m)
+			it.discussed[m.Aspect] = append(it.discussed[m.Aspect], m)
 		}
 		return byAspect
 	}
@@ -148,6 +153,24 @@ func (it *item) readSentences() {
 	it.idf, vectors = tfidf.Fit(texts)
 	for i, s := range it.sentences {
 		s.vector = vectors[i]
+	}
+}
+
+// findGrievances takes the aspects of which more than half of the reviews that
+// give any opinion complain, if those are too many to be a misreading.
+func (it *item) findGrievances() {
+	heard := map[int]bool{}
+	for _, s := range it.sentences {
+		heard[s.review] = true
+	}
+	for _, aspect := range it.aspects {
+		verdicts := balance{}
+		for _, m := range it.discussed[aspect] {
+			verdicts[m.Review] += int(m.Polarity)
+		}
+		if _, negative := verdicts.count(); negative >= wellDiscussed && 2*negative > len(heard) {
+			it.grievances = append(it.grievances, aspect)
+		}
 	}
 }
 

@@ -98,7 +98,7 @@ func (it *item) pool(model *Model, key poolKey) *pool {
 		}
 	}
 	// Names come from outside, so only a bounded set of them is kept.
-	if _, ours := it.stated[key.aspect]; ours || len(p.candidates) > 0 && slices.Contains(tree.Forms(key.aspect), key.aspect) {
+	if _, ours := it.discussed[key.aspect]; ours || len(p.candidates) > 0 && slices.Contains(tree.Forms(key.aspect), key.aspect) {
 		it.pools.Store(key, p)
 	}
 	return p

@@ -18,7 +18,8 @@ weight: heavy heavier heaviest lightweight light_weight light-weight weighty hef
 size: bulky compact tiny small smaller large larger big bigger oversized undersized roomy spacious
 price: expensive inexpensive pricey pricy overpriced costly affordable cheaper cheapest economical
 durability: durable sturdy flimsy fragile rugged indestructible breakable brittle robust well_built well_made well-built well-made
-reliability: reliable unreliable dependable
+durability: broke break breaks fell_apart fall_apart falls_apart falling_apart came_apart wore_out wear_out wears_out cracked shattered
+reliability: reliable unreliable dependable died dies failed fails malfunctioned malfunctions gave_out went_dead
 appearance: beautiful gorgeous ugly stylish sleek elegant attractive unattractive handsome cute
 comfort: comfortable uncomfortable comfy cozy itchy scratchy
 speed: slow slower sluggish speedy snappy laggy
