@@ -134,14 +134,14 @@ func TestTheDocumentFitsWhatIsSent(t *testing.T) {
 	}
 }
 
-func TestAnswersCannotControlATerminal(t *testing.T) {
+func TestAnswersCannotControlATerminalOrAPage(t *testing.T) {
 	r := start(t, Options{})
-	const escaped = `\u009b2J\u202e`
+	const escaped = `\u009b2J\u202e\u003cb`
 	for _, body := range []string{
 		r.expect(http.StatusOK, "/v1/explain", `{"item":"summit-40","user":"`+escaped+`"}`).body,
-		r.expect(http.StatusOK, "/v1/batch", "{\"requests\":[{\"id\":\"\u009b2J\u202e\"}]}").body,
+		r.expect(http.StatusOK, "/v1/batch", "{\"requests\":[{\"id\":\"\u009b2J\u202e<b\"}]}").body,
 	} {
-		if contains(t, body, escaped); strings.ContainsAny(body, "\u009b\u202e") {
+		if contains(t, body, escaped); strings.ContainsAny(body, "\u009b\u202e<") {
 			t.Errorf("a control is in %q", body)
 		}
 	}

@@ -71,10 +71,11 @@ func decode(text []byte, into any) error {
 
 // writeJSON fails only before it has written anything.
 func writeJSON(w http.ResponseWriter, status int, value any) error {
-	var body bytes.Buffer
-	if err := jsonl.Write(&body, value); err != nil {
+	var line, body bytes.Buffer
+	if err := jsonl.Write(&line, value); err != nil {
 		return err
 	}
+	json.HTMLEscape(&body, line.Bytes()) // a client may put the answer in a page
 	w.Header().Set("Content-Type", jsonType)
 	w.Header().Set("Content-Length", strconv.Itoa(body.Len()))
 	w.WriteHeader(status)
