@@ -104,7 +104,7 @@ func Refit(ctx context.Context, c *corpus.Corpus, first *Fitted) (*Fitted, error
 		return nil, err
 	}
 	f := r.finish(m, d)
-	f.Validation, f.Notices = first.Validation, scaleNotices(c.Reviews)
+	f.Validation, f.Notices = first.Validation, d.scale.notices(c.Reviews)
 	return f, nil
 }
 

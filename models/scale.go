@@ -2,7 +2,7 @@ package models
 
 import (
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
 )
@@ -13,42 +13,58 @@ const minStars, maxStars = 1, 5
 // scale is the range of the input's ratings. The zero scale says that it has none.
 type scale struct{ low, high float64 }
 
-// ratingRange returns the lowest and the highest rating. Without any, low is above high.
-func ratingRange(reviews []corpus.Review) scale {
-	seen := scale{math.Inf(1), math.Inf(-1)}
-	for _, r := range reviews {
-		if r.Rated {
-			seen = scale{min(seen.low, r.Rating), max(seen.high, r.Rating)}
-		}
-	}
-	return seen
-}
+// One rating in strayShare may lie outside a scale, so that a slip such as 50 for 5 does not set it.
+const strayShare = 100
 
-// scaleNotices tells of any scale but the usual one, since one stray rating can set it.
-func scaleNotices(reviews []corpus.Review) []string {
-	seen, s := ratingRange(reviews), findScale(reviews)
-	if !s.rated() || s == (scale{minStars, maxStars}) {
-		return nil
-	}
-	return []string{fmt.Sprintf("the ratings run from %g to %g, and are read on a scale of %g to %g", seen.low, seen.high, s.low, s.high)}
-}
-
-// findScale returns the first common scale that holds all the ratings, and
-// otherwise the range that they span.
+// findScale returns the first common scale that holds all the ratings, or that is
+// used up to its top and holds all but a few. Otherwise it is the range that they span.
 func findScale(reviews []corpus.Review) scale {
-	seen := ratingRange(reviews)
-	if seen.low > seen.high {
+	all := ratings(reviews)
+	if len(all) == 0 {
 		return scale{}
 	}
 	for _, s := range [...]scale{{1, 5}, {0, 1}, {0, 5}, {1, 10}, {0, 10}, {0, 100}} {
-		if s.low <= seen.low && seen.high <= s.high {
+		if n := s.strays(all); n == 0 || n <= len(all)/strayShare && slices.Contains(all, s.high) {
 			return s
 		}
 	}
+	seen := scale{slices.Min(all), slices.Max(all)}
 	if seen.low == seen.high {
 		return scale{min(seen.low, 0), max(seen.high, 0)}
 	}
 	return seen
+}
+
+func ratings(reviews []corpus.Review) (all []float64) {
+	for _, r := range reviews {
+		if r.Rated {
+			all = append(all, r.Rating)
+		}
+	}
+	return all
+}
+
+func (s scale) strays(ratings []float64) (n int) {
+	for _, rating := range ratings {
+		if rating < s.low || rating > s.high {
+			n++
+		}
+	}
+	return n
+}
+
+// notices tells of any scale but the usual one, and of the ratings outside it.
+func (s scale) notices(reviews []corpus.Review) []string {
+	all := ratings(reviews)
+	strays := s.strays(all)
+	if !s.rated() || s == (scale{minStars, maxStars}) && strays == 0 {
+		return nil
+	}
+	notice := fmt.Sprintf("the ratings run from %g to %g, and are read on a scale of %g to %g", slices.Min(all), slices.Max(all), s.low, s.high)
+	if strays > 0 {
+		notice += fmt.Sprintf(", with %d outside it taken as its nearer end", strays)
+	}
+	return []string{notice}
 }
 
 func (s scale) rated() bool { return s.low < s.high }
