@@ -107,19 +107,16 @@ func TestPraiseIsWithheldWhereEveryComplaintWouldBeARepeat(t *testing.T) {
 }
 
 func TestImpliedComplaintsCount(t *testing.T) {
-	var reviews strings.Builder
-	write := func(user, item, text string) {
-		fmt.Fprintf(&reviews, `{"reviewerID":%q,"asin":%q,"reviewText":%q}`+"\n", user, item, text)
-	}
-	write("ann", "brick", "The weight is great for a long gig.")
+	var reviews rawReviews
+	reviews.add("ann", "brick", "The weight is great for a long gig.")
 	for i := range 9 {
-		write(fmt.Sprint("critic", i), "brick", "It is too heavy.")
+		reviews.add(fmt.Sprint("critic", i), "brick", "It is too heavy.")
 	}
 	for i := range 20 {
-		write("fan", fmt.Sprint("other", i), "It has a great clamp. The weight is good.")
-		write(fmt.Sprint("critic", i, "b"), fmt.Sprint("other", i), "The weight is too heavy. The price is expensive.")
+		reviews.add("fan", fmt.Sprint("other", i), "It has a great clamp. The weight is good.")
+		reviews.add(fmt.Sprint("critic", i, "b"), fmt.Sprint("other", i), "The weight is too heavy. The price is expensive.")
 	}
-	model := trained("implied", func() io.Reader { return strings.NewReader(reviews.String()) })(t)
+	model := trained("implied", reviews.reader)(t)
 	e := explain(t, model, seer.Request{User: "fan", Item: "brick", Demand: map[string]int{"weight": 1}})
 	if a, s := e.Aspects[0], e.Sentences[0]; a.Positive != 1 || a.Negative != 9 || s.Via != seer.ViaImplied || s.Sentiment >= 0 {
 		t.Errorf("got %+v with %+v", s, a)
@@ -127,25 +124,22 @@ func TestImpliedComplaintsCount(t *testing.T) {
 }
 
 func TestAnAutomaticDemandTellsWhatMostReviewersComplainOf(t *testing.T) {
-	var reviews strings.Builder
-	write := func(user, item, text string) {
-		fmt.Fprintf(&reviews, `{"user":%q,"item":%q,"text":%q}`+"\n", user, item, text)
-	}
+	var reviews rawReviews
 	complaints := map[string]string{
 		"performance": "It does not work.", "weight": "It is too heavy.", "durability": "It broke after a week.",
 		"reliability": "It died.", "strap": "The strap is flimsy.",
 	}
 	const praise = "It works well for me. The color is very nice. The price is really great. The lid is very good."
 	for _, item := range slices.Sorted(maps.Keys(complaints)) {
-		write("ann", item, praise)
+		reviews.add("ann", item, praise)
 		for i := range 9 {
-			write(fmt.Sprint("critic", i), item, complaints[item])
+			reviews.add(fmt.Sprint("critic", i), item, complaints[item])
 		}
 	}
 	for i := range 20 {
-		write("fan", fmt.Sprint("other", i), praise)
+		reviews.add("fan", fmt.Sprint("other", i), praise)
 	}
-	model := trained("grievances", func() io.Reader { return strings.NewReader(reviews.String()) })(t)
+	model := trained("grievances", reviews.reader)(t)
 	for aspect, complaint := range complaints {
 		e := explain(t, model, seer.Request{User: "fan", Item: aspect})
 		if a := e.Aspects[0]; a.Name != aspect || a.Negative != 9 || len(e.Sentences) != 3 || !slices.Contains(texts(e), complaint) {

@@ -75,6 +75,15 @@ func profile(rows []row) io.Reader {
 	return strings.NewReader(text.String())
 }
 
+// rawReviews collects reviews as JSON Lines.
+type rawReviews struct{ lines strings.Builder }
+
+func (r *rawReviews) add(user, item, text string) {
+	fmt.Fprintf(&r.lines, `{"user":%q,"item":%q,"text":%q}`+"\n", user, item, text)
+}
+
+func (r *rawReviews) reader() io.Reader { return strings.NewReader(r.lines.String()) }
+
 func explain(tb testing.TB, model *seer.Model, request seer.Request) *seer.Explanation {
 	tb.Helper()
 	e, err := model.Explain(tb.Context(), request)

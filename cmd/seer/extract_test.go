@@ -29,15 +29,6 @@ func kettleReviews() string {
 	return file
 }
 
-func extractionFile(t *testing.T, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestExtractedProfileHasTheMentionsOfTheRawReviews(t *testing.T) {
 	type placed struct {
 		corpus.Mention
@@ -66,7 +57,7 @@ func TestExtractedProfileHasTheMentionsOfTheRawReviews(t *testing.T) {
 		}
 		return all
 	}
-	raw := extractionFile(t, "reviews.csv", kettleReviews())
+	raw := fileWith(t, "reviews.csv", kettleReviews())
 	for _, name := range []string{"profile.csv", "profile.csv.gz"} {
 		out := filepath.Join(t.TempDir(), name)
 		report := decode[extractReport](t, succeed(t, "extract", raw, "--out", out, "--json").stdout)
@@ -81,7 +72,7 @@ func TestExtractedProfileHasTheMentionsOfTheRawReviews(t *testing.T) {
 }
 
 func TestExtractInAPipeWithALexicon(t *testing.T) {
-	words := extractionFile(t, "words.txt", "negative: twangy\nnot aspect: manual\n")
+	words := fileWith(t, "words.txt", "negative: twangy\nnot aspect: manual\n")
 	got := execute(t, kettleReviews(), "extract", "--out", "-", "--lexicon", words)
 	if got.status != exitDone || !strings.Contains(got.stdout, ",whistle,7,twangy,9,-1,") || strings.Contains(got.stdout, ",manual,") {
 		t.Errorf("%+v", got)
@@ -89,9 +80,9 @@ func TestExtractInAPipeWithALexicon(t *testing.T) {
 }
 
 func TestExtractLosesNoFile(t *testing.T) {
-	raw, out := extractionFile(t, "reviews.csv", kettleReviews()), extractionFile(t, "profile.csv", "older")
-	words := extractionFile(t, "words.txt", "positive: twangy")
-	dull := extractionFile(t, "dull.csv", "user,item,text\nu,k,I bought it on Monday.\n")
+	raw, out := fileWith(t, "reviews.csv", kettleReviews()), fileWith(t, "profile.csv", "older")
+	words := fileWith(t, "words.txt", "positive: twangy")
+	dull := fileWith(t, "dull.csv", "user,item,text\nu,k,I bought it on Monday.\n")
 	refuse(t, exitUsage, []string{"extract", raw}, "--out is needed")
 	refuse(t, exitUsage, []string{"extract", raw, "--out", raw}, "is also an input")
 	refuse(t, exitUsage, []string{"extract", raw, "--lexicon", words, "--out", words}, "is also an input")
@@ -100,7 +91,7 @@ func TestExtractLosesNoFile(t *testing.T) {
 	refuse(t, exitFailed, []string{"extract", raw, "--out", filepath.Join(t.TempDir(), "none", "p.csv")}, "cannot write")
 	refuse(t, exitFailed, []string{"extract", raw, "--out", out, "--lexicon", raw}, "reviews.csv:1:", "no colon")
 	refuse(t, exitFailed, []string{"extract", dull, "--out", out}, "found no aspects")
-	profile := extractionFile(t, "done.csv", succeed(t, "extract", raw, "--out", "-").stdout)
+	profile := fileWith(t, "done.csv", succeed(t, "extract", raw, "--out", "-").stdout)
 	refuse(t, exitFailed, []string{"extract", profile, "--out", out}, "is a profile")
 	left, _ := os.ReadDir(filepath.Dir(out))
 	if text, _ := os.ReadFile(out); string(text) != "older" || len(left) != 1 {
@@ -123,12 +114,12 @@ func TestAnOutputGoesThroughALink(t *testing.T) {
 }
 
 func TestEvalExtraction(t *testing.T) {
-	triplets := extractionFile(t, "aste.txt", "The lid is great .####[([1], [3], 'NEG')]\n")
+	triplets := fileWith(t, "aste.txt", "The lid is great .####[([1], [3], 'NEG')]\n")
 	got := decode[map[string]float64](t, succeed(t, "eval", "extraction", triplets, "--json").stdout)
 	if f1, ok := got["triplet_f1"]; !ok || f1 != 0 || got["pair_f1"] != 1 {
 		t.Errorf("got %v", got)
 	}
-	aspects := extractionFile(t, "kettle.txt", "lid[+2],cord[-1]##the lid is great .\n")
+	aspects := fileWith(t, "kettle.txt", "lid[+2],cord[-1]##the lid is great .\n")
 	if got := succeed(t, "eval", "extraction", "--format", "huliu", aspects).stdout; !strings.Contains(got, "1.000      0.500") {
 		t.Errorf("got %s", got)
 	}
