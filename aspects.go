@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/selection/wording"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 )
 
 // Aspects returns the aspect tree of an item, or of the whole category if item

@@ -9,8 +9,8 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/explain/substitute"
 	"github.com/seer-toolkit/seer/models"
-	"github.com/seer-toolkit/seer/selection/substitute"
 )
 
 // Blank marks the place of the opinion in a Completion's text.

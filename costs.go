@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/seer-toolkit/seer/selection/wording"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 )
 
 // A sentence's own cost has two parts.

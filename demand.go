@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/models"
-	"github.com/seer-toolkit/seer/selection/wording"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/selection"
-	"github.com/seer-toolkit/seer/selection/wording"
 )
 
 // Explain chooses and words the sentences that explain an item to a user.

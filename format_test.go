@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/internal/bundle"
 )
 
 // TestVersion1StillOpens reads every part of a folder that the first release

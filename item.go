@@ -9,13 +9,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/models"
 	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/tfidf"
-	"github.com/seer-toolkit/seer/selection/wording"
 )
 
 const (

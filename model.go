@@ -12,10 +12,10 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/models"
-	"github.com/seer-toolkit/seer/selection/wording"
 )
 
 // How much memory, roughly, a Model keeps of the items and users it has read.

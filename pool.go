@@ -7,7 +7,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/selection/wording"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 )
 
 // The ranks of the pools from which a demand is met, each only as far as those

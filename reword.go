@@ -7,8 +7,8 @@ import (
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
-	"github.com/seer-toolkit/seer/selection/substitute"
-	"github.com/seer-toolkit/seer/selection/wording"
+	"github.com/seer-toolkit/seer/internal/explain/substitute"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 )
 
 // slot is a chosen sentence, whose opinion may be reworded.

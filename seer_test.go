@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/sample"
+	"github.com/seer-toolkit/seer/internal/sample"
 	"github.com/seer-toolkit/seer/train"
 )
 

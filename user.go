@@ -4,11 +4,11 @@ import (
 	"fmt"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/models"
-	"github.com/seer-toolkit/seer/selection/wording"
 )
 
 // user is what is known of the one who asks. The zero user is an unknown one.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/nn"
 )
 

@@ -1,7 +1,7 @@
 package asc2v
 
 import (
-	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/nn"
 )
 

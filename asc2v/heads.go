@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/nn"
 )
 

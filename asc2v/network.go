@@ -11,7 +11,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/seer-toolkit/seer/asc2v/encode"
+	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/nn"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/seer-toolkit/seer/asc2v/encode"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/internal/ort"
 	"github.com/seer-toolkit/seer/nn"
 )

@@ -1,9 +1,9 @@
 package infer
 
 import (
-	"github.com/seer-toolkit/seer/asc2v/encode"
-	"github.com/seer-toolkit/seer/asc2v/prior"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/prior"
 )
 
 // History is a user's or an item's past use of opinions. A nil History is empty.

@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/seer-toolkit/seer/asc2v/encode"
-	"github.com/seer-toolkit/seer/asc2v/prior"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/metrics"
+	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/metrics"
+	"github.com/seer-toolkit/seer/internal/prior"
 )
 
 // Query asks which opinion of an aspect belongs in a slot.

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/seer-toolkit/seer/asc2v/encode"
-	"github.com/seer-toolkit/seer/asc2v/prior"
+	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/prior"
 )
 
 // Tables is everything that ranking needs besides the ONNX file. A model's

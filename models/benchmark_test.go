@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/cornac"
 	"github.com/seer-toolkit/seer/internal/realdata"
-	"github.com/seer-toolkit/seer/models/cornac"
 )
 
 // toys returns all the train reviews of the toy data.

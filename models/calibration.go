@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/seer-toolkit/seer/metrics"
+	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
 // minSlope is the least that the log odds rise over one standard deviation of

@@ -2,7 +2,7 @@ package models
 
 import (
 	"github.com/seer-toolkit/seer/internal/kernel"
-	"github.com/seer-toolkit/seer/models/efm"
+	"github.com/seer-toolkit/seer/models/internal/efm"
 )
 
 // efmModel predicts with EFM's factors. A user's row is U₁ and then H₁, an item's

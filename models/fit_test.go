@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/metrics"
+	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
 func sameFit(a, b *Fitted) bool {

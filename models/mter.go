@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/internal/kernel"
-	"github.com/seer-toolkit/seer/models/mter"
+	"github.com/seer-toolkit/seer/models/internal/mter"
 )
 
 // maxRank bounds the ranks of an MTER model, so that predictions need no heap.

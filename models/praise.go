@@ -1,6 +1,6 @@
 package models
 
-import "github.com/seer-toolkit/seer/models/mter"
+import "github.com/seer-toolkit/seer/models/internal/mter"
 
 // praise is MTER's opinion factors, which a model folder does not keep.
 type praise struct {

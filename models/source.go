@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/cornac"
 	"github.com/seer-toolkit/seer/internal/table"
-	"github.com/seer-toolkit/seer/models/cornac"
 )
 
 // maxZ bounds an imported z, so that its square and its cosines stay finite.

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/cornac"
 	"github.com/seer-toolkit/seer/internal/realdata"
 	"github.com/seer-toolkit/seer/internal/table"
-	"github.com/seer-toolkit/seer/models/cornac"
 )
 
 func TestImportedZIsTheAuthors(t *testing.T) {

@@ -1,6 +1,6 @@
 package models
 
-import "github.com/seer-toolkit/seer/metrics"
+import "github.com/seer-toolkit/seer/internal/metrics"
 
 // How firmly a calibration keeps to its guess. The default model's raw score is
 // log odds already, so it takes more verdicts to move it.

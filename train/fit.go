@@ -11,14 +11,14 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
-	"github.com/seer-toolkit/seer/aspects/implicit"
 	"github.com/seer-toolkit/seer/aspects/proscons"
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
+	"github.com/seer-toolkit/seer/internal/implicit"
 	"github.com/seer-toolkit/seer/internal/ort"
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/models"
-	"github.com/seer-toolkit/seer/selection/wording"
 )
 
 // Options says how to fit a category. The zero Options are the defaults.

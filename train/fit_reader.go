@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
 )
 
 // FitReader is Fit for the reviews or the profile that r holds, read with the

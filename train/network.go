@@ -11,8 +11,8 @@ import (
 	"github.com/seer-toolkit/seer/asc2v"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/internal/ort"
-	"github.com/seer-toolkit/seer/metrics"
 )
 
 // ErrDiverged is wrapped by the error of a training whose loss stopped being a number.

@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer/asc2v"
-	"github.com/seer-toolkit/seer/asc2v/encode"
-	"github.com/seer-toolkit/seer/asc2v/prior"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/prior"
 )
 
 var workloadDir = flag.String("workload", "", "have BenchmarkNetwork write its networks and sentences to this `folder`, for scripts/bench_network.py")

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/seer-toolkit/seer/asc2v"
-	"github.com/seer-toolkit/seer/asc2v/encode"
-	"github.com/seer-toolkit/seer/asc2v/prior"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/prior"
 )
 
 // maxValidation bounds the sentences scored after each epoch. So many put the

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/asc2v"
-	"github.com/seer-toolkit/seer/metrics"
+	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/nn"
 )
 

@@ -7,8 +7,8 @@ import (
 	"math"
 
 	"github.com/seer-toolkit/seer/asc2v"
-	"github.com/seer-toolkit/seer/asc2v/encode"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/nn"
 )

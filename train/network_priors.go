@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/seer-toolkit/seer/asc2v/encode"
-	"github.com/seer-toolkit/seer/asc2v/prior"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/metrics"
+	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/metrics"
+	"github.com/seer-toolkit/seer/internal/prior"
 )
 
 // maxCaseScores bounds the network's scores that are held to weight the priors.

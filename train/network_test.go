@@ -14,11 +14,11 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer/asc2v"
-	"github.com/seer-toolkit/seer/asc2v/encode"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/internal/progress"
-	"github.com/seer-toolkit/seer/metrics"
 )
 
 // smallNetwork trains on smallCategory in a fraction of a second.

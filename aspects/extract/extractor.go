@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
-	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // Learnt is what a corpus taught, with the user's own lists. The zero Learnt is

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
-	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
-	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/scratch"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // A shard, the work that one core takes at a time, ends at this many reviews or bytes.

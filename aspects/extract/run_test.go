@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/realdata"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // sample is a corpus under construction, in which each review has a user of its own.

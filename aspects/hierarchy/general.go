@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/seer-toolkit/seer/aspects/english"
+	"github.com/seer-toolkit/seer/internal/text/english"
 )
 
 //go:embed general.txt

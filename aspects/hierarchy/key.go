@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/seer-toolkit/seer/aspects/english"
+	"github.com/seer-toolkit/seer/internal/text/english"
 )
 
 // Key returns what the spellings of one name have in common: "Battery Life" and

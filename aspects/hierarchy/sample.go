@@ -3,8 +3,8 @@ package hierarchy
 import (
 	"strings"
 
-	"github.com/seer-toolkit/seer/aspects/english"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/english"
 )
 
 // Bounds on the text that a tree is learnt from.

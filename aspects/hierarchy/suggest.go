@@ -6,7 +6,7 @@ import (
 
 	"github.com/xrash/smetrics"
 
-	"github.com/seer-toolkit/seer/aspects/english"
+	"github.com/seer-toolkit/seer/internal/text/english"
 )
 
 // minLikeness is how alike two names must be, from 0 to 1, for one to be

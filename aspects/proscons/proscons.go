@@ -13,10 +13,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seer-toolkit/seer/aspects/english"
-	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/text/english"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // outliers is ν: at most this share of the listed phrases are taken for no aspects.

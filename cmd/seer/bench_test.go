@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/realdata"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/selection/substitute"
+	"github.com/seer-toolkit/seer/internal/explain/substitute"
 )
 
 func completeCommand() *cli.Command {

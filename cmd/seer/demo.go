@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/sample"
+	"github.com/seer-toolkit/seer/internal/sample"
 	"github.com/seer-toolkit/seer/train"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
-	"github.com/seer-toolkit/seer/eval"
+	"github.com/seer-toolkit/seer/internal/eval"
 )
 
 func evalExtractionCommand() *cli.Command {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/seer-toolkit/seer/eval"
+	"github.com/seer-toolkit/seer/internal/eval"
 )
 
 func evalHierarchyCommand() *cli.Command {

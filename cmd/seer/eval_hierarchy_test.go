@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seer-toolkit/seer/eval"
+	"github.com/seer-toolkit/seer/internal/eval"
 )
 
 const kettleQuads = "the lid hinge is loose\t1,3 LID#QUALITY 0 4,5\n" +

@@ -6,9 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/eval"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/eval"
 )
 
 // rankedAspectRows is how many aspects the page lists. The JSON has them all.

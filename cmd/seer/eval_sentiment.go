@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/seer-toolkit/seer/bundle"
-	"github.com/seer-toolkit/seer/eval"
-	"github.com/seer-toolkit/seer/models/cornac"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/cornac"
+	"github.com/seer-toolkit/seer/internal/eval"
 )
 
 func evalSentimentCommand() *cli.Command {

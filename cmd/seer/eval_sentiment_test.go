@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seer-toolkit/seer/eval"
+	"github.com/seer-toolkit/seer/internal/eval"
 )
 
 // cornacFiles returns the arguments of `seer eval sentiment` on a data set in

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/sample"
+	"github.com/seer-toolkit/seer/internal/sample"
 )
 
 func explainArgs(t *testing.T, more ...string) []string {

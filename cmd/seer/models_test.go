@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/seer-toolkit/seer/sample"
+	"github.com/seer-toolkit/seer/internal/sample"
 	"github.com/seer-toolkit/seer/train"
 )
 

@@ -14,10 +14,10 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/asc2v/encode"
-	"github.com/seer-toolkit/seer/bundle"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/encode"
 )
 
 // smallModel trains a small network briefly, and returns its model folder.

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/eval/report"
+	"github.com/seer-toolkit/seer/internal/eval/report"
 )
 
 func reportCommand() *cli.Command {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seer-toolkit/seer/eval"
+	"github.com/seer-toolkit/seer/internal/eval"
 	"github.com/seer-toolkit/seer/internal/realdata"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/instance"
 	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/table"
 	"github.com/seer-toolkit/seer/selection"
-	"github.com/seer-toolkit/seer/selection/instance"
 )
 
 const (

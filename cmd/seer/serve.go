@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/seer-toolkit/seer/serve"
+	"github.com/seer-toolkit/seer/internal/serve"
 )
 
 // tokenVariable holds the token. No flag does, since others can read a command line.

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/seer-toolkit/seer/sample"
+	"github.com/seer-toolkit/seer/internal/sample"
 )
 
 func TestServeRefusesWrongFlags(t *testing.T) {

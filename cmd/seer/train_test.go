@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seer-toolkit/seer/bundle"
+	"github.com/seer-toolkit/seer/internal/bundle"
 )
 
 func trainManifest(t *testing.T, args ...string) bundle.Manifest {

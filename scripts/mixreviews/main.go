@@ -20,8 +20,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/seer-toolkit/seer/aspects/english"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/english"
 )
 
 // The mean reviews of a user and of an item, which are about those of Amazon's 5-core files.

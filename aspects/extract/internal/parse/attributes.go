@@ -3,7 +3,7 @@ package parse
 import (
 	"strings"
 
-	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // attribute records the adjectives within the noun phrase at i: "great tone".

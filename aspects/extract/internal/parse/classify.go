@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 const adjectival = lexicon.Adjective | lexicon.Relative | lexicon.Feeling

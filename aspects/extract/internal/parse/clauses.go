@@ -3,7 +3,7 @@ package parse
 import (
 	"slices"
 
-	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // markUnreal marks what is wished for, supposed or hearsay: from the word that

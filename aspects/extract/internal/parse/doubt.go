@@ -3,7 +3,7 @@ package parse
 import (
 	"slices"
 
-	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // Reviewers who are pleased complain mostly of other things: what they had

@@ -1,6 +1,6 @@
 package parse
 
-import "github.com/seer-toolkit/seer/aspects/lexicon"
+import "github.com/seer-toolkit/seer/internal/text/lexicon"
 
 // nounOpinion records the noun phrase at i if it is a verdict: "a problem with the fan".
 func (p *parser) nounOpinion(i int) {

@@ -9,9 +9,9 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"github.com/seer-toolkit/seer/aspects/english"
-	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/english"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // Review is what was found in one text. All spans point into that text.

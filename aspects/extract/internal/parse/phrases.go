@@ -3,8 +3,8 @@ package parse
 import (
 	"slices"
 
-	"github.com/seer-toolkit/seer/aspects/english"
-	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/english"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // The most words in the name of an aspect, and the most bytes in its last.

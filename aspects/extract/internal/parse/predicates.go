@@ -3,7 +3,7 @@ package parse
 import (
 	"strings"
 
-	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // predicate records the adjective at i, which stands before no noun.

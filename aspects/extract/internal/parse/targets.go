@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/seer-toolkit/seer/aspects/english"
-	"github.com/seer-toolkit/seer/aspects/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/english"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // role is what a noun phrase or a pronoun is to the review.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seer-toolkit/seer/aspects/english"
-	"github.com/seer-toolkit/seer/aspects/lexicon"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/english"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // kind is a set of the parts that a unit can play in a sentence.

@@ -1,0 +1,135 @@
+package substitute
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
+)
+
+// The word lists are model-written.
+const (
+	// negations make a sentence depend on the very word: "not great" is not "not awesome".
+	negations = " not n't no never nothing none neither nor without hardly barely scarcely cannot " +
+		"isnt arent wasnt werent aint dont doesnt didnt cant couldnt wont wouldnt hasnt havent "
+	// links lead to an adjective. Other verbs do not: "works great" is not "works excellent".
+	links = " is are was were be been being 's 're sounds sound sounded looks look looked feels feel felt " +
+		"seems seem seemed tastes taste tasted smells smell smelled "
+	// anyAdverbs go with every adjective, gradableAdverbs with the gradable ones.
+	anyAdverbs      = " really pretty truly absolutely simply also still always actually just all both "
+	gradableAdverbs = " very quite fairly extremely super surprisingly so reasonably rather "
+	// comparisons tie the adjective to a standard: "as good as", "too good".
+	comparisons = " as too how that more most less least "
+	// idioms follow an adjective that is not meant as praise: "a great deal of", "good enough".
+	idioms = " enough deal luck many while amount number bit few time idea thing news old big little to at as " +
+		"chance part portion way care faith health condition shape lot man "
+	// breaks start a new phrase between an adjective and its noun.
+	breaks = " for to with in on at of but if as when than because the a an this these my it i is are "
+	// maxGap is how many tokens may stand between an adjective and its noun.
+	maxGap = 3
+)
+
+// Faithful returns the edits of a mention that leave its claim as it was. The
+// new word is evaluative, like the old one; has its polarity, strength and
+// degree; fits the slot; and is one for which attested reports that a reviewer
+// of this item used it of this aspect, to the same effect.
+func Faithful(m *corpus.Mention, attested func(opinion string) bool) []Edit {
+	written := m.OpinionSpan.Of(m.Text)
+	word := strings.ToLower(written)
+	class := classes()[word]
+	if class == nil || m.Polarity == 0 || m.Negated {
+		return nil
+	}
+	before, after := m.Text[:m.OpinionSpan.Start], m.Text[m.OpinionSpan.End:]
+	var edits []Edit
+	for _, other := range class.words {
+		// A word that is there already would be said twice.
+		if other != word && attested(other) && !strings.Contains(strings.ToLower(m.Text), other) {
+			cased := inCaseOf(written, other)
+			edits = append(edits, splice(withArticle(before, cased), other, cased, after))
+		}
+	}
+	if len(edits) == 0 || !plainSlot(m, class) {
+		return nil
+	}
+	return edits
+}
+
+// plainSlot reports whether the opinion is an ordinary adjective that is simply
+// asserted, so that any word of its class would do as well.
+func plainSlot(m *corpus.Mention, class *class) bool {
+	before, after := m.Text[:m.OpinionSpan.Start], m.Text[m.OpinionSpan.End:]
+	left, right := corpus.Tokens(before), corpus.Tokens(after)
+	word, previous, next := m.OpinionSpan.Of(m.Text), last(left), ""
+	if len(right) > 0 {
+		next = right[0]
+	}
+	switch {
+	case slices.ContainsFunc(left, func(token string) bool { return wording.Among(token, negations) }),
+		slices.Contains(left, "mean"), slices.Contains(right, "mean"), // "great, and I mean great"
+		strings.Count(before, `"`)%2 == 1, strings.Count(before, "“") > strings.Count(before, "”"), previous == "'", // a quotation
+		strings.HasSuffix(before, "-"), previous == "/", next == "-", next == "/", // a compound
+		wording.IsWord(previous) && word != strings.ToLower(word) && word != strings.ToUpper(word), // a name
+		wording.Among(previous, comparisons), wording.Among(next, idioms),
+		next != "" && unicode.IsDigit(rune(next[0])), // "a good 10 feet"
+		next == "and" && !class.extreme:              // "nice and tight"
+		return false
+	}
+	for wording.Among(last(left), anyAdverbs) || wording.Among(last(left), gradableAdverbs) {
+		if class.extreme && wording.Among(last(left), gradableAdverbs) {
+			return false
+		}
+		left = left[:len(left)-1]
+	}
+	return wording.Among(last(left), links) || beforeItsNoun(m)
+}
+
+func beforeItsNoun(m *corpus.Mention) bool {
+	if m.AspectSpan.Empty() || m.AspectSpan.Start < m.OpinionSpan.End {
+		return false
+	}
+	gap := corpus.Tokens(m.Text[m.OpinionSpan.End:m.AspectSpan.Start])
+	return len(gap) <= maxGap && !slices.ContainsFunc(gap, func(token string) bool {
+		return !wording.IsWord(token) || wording.Among(token, breaks)
+	})
+}
+
+func last(tokens []string) string {
+	if len(tokens) == 0 {
+		return ""
+	}
+	return tokens[len(tokens)-1]
+}
+
+// withArticle makes an "a" or "an" at the end of before agree with word, which
+// is in the letter case that it will be written in.
+func withArticle(before, word string) string {
+	trimmed := strings.TrimRightFunc(before, unicode.IsSpace)
+	stem := strings.TrimRightFunc(trimmed, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	article := trimmed[len(stem):]
+	if !strings.EqualFold(article, "a") && !strings.EqualFold(article, "an") {
+		return before
+	}
+	article = article[:1]
+	if lower := strings.ToLower(word); strings.ContainsRune("aeiou", rune(lower[0])) && !strings.HasPrefix(lower, "use") {
+		if shouted := article == "A" && word == strings.ToUpper(word); shouted {
+			article += "N"
+		} else {
+			article += "n"
+		}
+	}
+	return stem + article + before[len(trimmed):]
+}
+
+// inCaseOf writes word in the letter case of model.
+func inCaseOf(model, word string) string {
+	switch {
+	case model == strings.ToUpper(model):
+		return strings.ToUpper(word)
+	case unicode.IsUpper(rune(model[0])):
+		return strings.ToUpper(word[:1]) + word[1:]
+	}
+	return word
+}

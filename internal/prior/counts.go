@@ -1,0 +1,184 @@
+package prior
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/seer-toolkit/seer/internal/encode"
+)
+
+// A cue is something about a slot by which opinions are counted.
+type cue uint64
+
+const (
+	// byAspect counts the opinions given of an aspect. The other cues count every
+	// opinion word in the sentences, whether or not it was marked as one.
+	byAspect cue = iota
+	anywhere
+	byNext // word
+	byPrevious
+	byNextTwo
+	byPreviousTwo
+)
+
+// A code holds, from the top down, a cue, the one or two ids that are its value,
+// and an opinion's index. So sorted codes have the opinions of each key together.
+const (
+	idBits  = 20
+	maxID   = 1<<idBits - 1
+	edgeID  = maxID // stands for a word past either end of a sentence
+	cueBase = 3 * idBits
+)
+
+// key returns the code, with opinion 0, of a cue at token at of s.
+func (c cue) key(s *encode.Sentence, at int) uint64 {
+	word := func(offset int) uint64 {
+		if i := at + offset; 0 <= i && i < len(s.Tokens) {
+			return uint64(s.Tokens[i])
+		}
+		return edgeID
+	}
+	var value uint64
+	switch c {
+	case byAspect:
+		value = uint64(s.Aspect)
+	case byNext:
+		value = word(1)
+	case byPrevious:
+		value = word(-1)
+	case byNextTwo:
+		value = word(1)<<idBits | word(2)
+	case byPreviousTwo:
+		value = word(-1)<<idBits | word(-2)
+	}
+	return uint64(c)<<cueBase | value<<idBits
+}
+
+// entry is how often one opinion was seen under one key.
+type entry struct {
+	code  uint64
+	count uint32
+	lift  float32
+}
+
+func (e entry) key() uint64  { return e.code &^ maxID }
+func (e entry) opinion() int { return int(e.code & maxID) }
+
+// counts is entries in the order of their codes.
+type counts []entry
+
+// count tallies sentences, whose slots hold their opinions, by some cues.
+func count(v *encode.Vocabulary, sentences []encode.Sentence, cues []cue) counts {
+	var codes []uint64
+	for i := range sentences {
+		s := &sentences[i]
+		repeat := i > 0 && slices.Equal(s.Tokens, sentences[i-1].Tokens) // another mention in one sentence
+		for at, word := range s.Tokens {
+			k, ok := v.Opinion(word)
+			if !ok {
+				continue
+			}
+			for _, c := range cues {
+				if c == byAspect && at == s.Slot && s.Aspect != encode.Unknown || c != byAspect && !repeat {
+					codes = append(codes, c.key(s, at)|uint64(k))
+				}
+			}
+		}
+	}
+	slices.Sort(codes)
+	var all counts
+	for i, code := range codes {
+		if i == 0 || code != codes[i-1] {
+			all = append(all, entry{code: code})
+		}
+		all[len(all)-1].count++
+	}
+	return all
+}
+
+// under returns the entries of a key.
+func (all counts) under(key uint64) counts {
+	first, _ := slices.BinarySearchFunc(all, key, func(e entry, key uint64) int {
+		if e.code < key {
+			return -1
+		}
+		return 1
+	})
+	return all[first:].leading(key)
+}
+
+func (all counts) leading(key uint64) counts {
+	n := 0
+	for n < len(all) && all[n].key() == key {
+		n++
+	}
+	return all[:n]
+}
+
+// The smoothing of a lift: the category's own shares count for this many
+// sightings, and for this share of those that the key has.
+const (
+	priorSightings = 10
+	priorShare     = 0.3
+)
+
+// setLifts gives each entry log(1 + c / ((10 + 0.3·n)·p)), where c is its count, n
+// its key's, and p the opinion's share of all. But for a constant of the key, that
+// is the pointwise mutual information after smoothing towards p, and it is 0 for
+// every opinion that the key has not been seen with.
+func (all counts) setLifts(shares func(cue) []float32) {
+	for len(all) > 0 {
+		entries, p := all.leading(all[0].key()), shares(cue(all[0].code>>cueBase))
+		var n float32
+		for _, e := range entries {
+			n += float32(e.count)
+		}
+		for i, e := range entries {
+			entries[i].lift = float32(math.Log(float64(1 + float32(e.count)/((priorSightings+priorShare*n)*p[e.opinion()]))))
+		}
+		all = all[len(entries):]
+	}
+}
+
+// commonest drops the lowest counts until at most limit entries are left.
+func (all counts) commonest(limit int) counts {
+	for least := uint32(2); len(all) > limit; least++ {
+		all = slices.DeleteFunc(all, func(e entry) bool { return e.count < least })
+	}
+	return all
+}
+
+// pack writes each entry as three varints: its key's distance from the last key,
+// its opinion and its count.
+func (all counts) pack() (packed []byte) {
+	var last uint64
+	for _, e := range all {
+		for _, number := range [...]uint64{(e.key() - last) >> idBits, uint64(e.opinion()), uint64(e.count)} {
+			packed = binary.AppendUvarint(packed, number)
+		}
+		last = e.key()
+	}
+	return packed
+}
+
+func unpack(packed []byte, opinions int) (counts, error) {
+	var numbers [3]uint64
+	all, key := make(counts, 0, len(packed)/len(numbers)), uint64(0)
+	for len(packed) > 0 {
+		for i := range numbers {
+			var n int
+			if numbers[i], n = binary.Uvarint(packed); n <= 0 {
+				return nil, errors.New("the priors' counts are cut short")
+			}
+			packed = packed[n:]
+		}
+		if numbers[1] >= uint64(opinions) {
+			return nil, errors.New("the priors count an opinion that is not in the vocabulary")
+		}
+		key += numbers[0] << idBits
+		all = append(all, entry{code: key | numbers[1], count: uint32(numbers[2])})
+	}
+	return all, nil
+}

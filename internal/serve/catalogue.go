@@ -1,0 +1,82 @@
+package serve
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/internal/bundle"
+)
+
+// The number of ids in one answer.
+const (
+	defaultListed = 100
+	maxListed     = 10_000
+)
+
+type aspectsQuery struct {
+	Item  string `json:"item" doc:"The item to count in. Without it, the whole category is counted."`
+	Least string `json:"min_mentions" doc:"The fewest mentions that a node must have: 1 by default."`
+}
+
+func aspects(_ context.Context, m *model, q *aspectsQuery) (*hierarchy.Summary, error) {
+	least, err := strconv.Atoi(cmp.Or(q.Least, "1"))
+	if err != nil {
+		return nil, invalidf("min_mentions is %q, and must be a whole number", q.Least)
+	}
+	return m.Aspects(q.Item, least)
+}
+
+type listQuery struct {
+	Prefix string `json:"prefix" doc:"Only the ids that start with this."`
+	After  string `json:"after" doc:"Only the ids that sort after this: the last one of the answer before."`
+	Limit  string `json:"limit" doc:"The most ids to list: 100 by default, and up to 10000."`
+}
+
+type listAnswer struct {
+	IDs  []string `json:"ids"`
+	More bool     `json:"more" doc:"Whether the limit left some out."`
+}
+
+func listItems(_ context.Context, m *model, q *listQuery) (*listAnswer, error) {
+	return q.choose(m.items)
+}
+
+func (s *Server) listUsers(_ context.Context, m *model, q *listQuery) (*listAnswer, error) {
+	if !s.opts.ReviewerIDs {
+		return nil, &failure{http.StatusForbidden, "users are reviewers, whose ids are listed only under `seer serve --reviewer-ids`"}
+	}
+	return q.choose(m.users)
+}
+
+func (q *listQuery) choose(sorted func() ([]string, error)) (*listAnswer, error) {
+	limit, err := strconv.Atoi(cmp.Or(q.Limit, strconv.Itoa(defaultListed)))
+	if err != nil || limit < 1 || limit > maxListed {
+		return nil, invalidf("limit is %q, and must be from 1 to %d", q.Limit, maxListed)
+	}
+	ids, err := sorted()
+	if err != nil {
+		return nil, err
+	}
+	start, _ := slices.BinarySearch(ids, max(q.Prefix, q.After+"\x00"))
+	ids = ids[start:]
+	ids = ids[:sort.Search(len(ids), func(i int) bool { return !strings.HasPrefix(ids[i], q.Prefix) })]
+	return &listAnswer{IDs: ids[:min(len(ids), limit)], More: len(ids) > limit}, nil
+}
+
+type modelAnswer struct {
+	ID          string        `json:"id" doc:"The start of the manifest's checksum, as in the header Seer-Model."`
+	Counts      bundle.Counts `json:"counts"`
+	HasTexts    bool          `json:"has_review_texts" doc:"False for a model trained on a profile, whose sources hold only sentences."`
+	ReviewerIDs bool          `json:"reviewer_ids" doc:"Whether the server names reviewers and lists users."`
+}
+
+func (s *Server) describeModel(_ context.Context, m *model, _ *struct{}) (*modelAnswer, error) {
+	manifest := m.Folder().Manifest
+	return &modelAnswer{m.id, manifest.Counts, manifest.HasTexts, s.opts.ReviewerIDs}, nil
+}

@@ -1,0 +1,148 @@
+package serve
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/sample"
+)
+
+// examples has a request for each route of the document: its query, or else its body.
+var examples = map[string]string{
+	"/v1/explain":   `{"user":"hana","item":"ridgeline-28","demand":{"zipper":2,"antenna":1},"solver":"greedy","sources":true}`,
+	"/v1/batch":     `{"requests":[{"id":"a","item":"ridgeline-28","sources":true},{"item":"none"}]}`,
+	"/v1/recommend": `{"user":"hana","top":2,"reviews":[{"text":"The straps are great.","rating":5}]}`,
+	"/v1/complete":  `{"text":"the zipper is []","aspect":"zipper","sentiment":-0.9}`,
+	"/v1/aspects":   "?item=ridgeline-28&min_mentions=2",
+	"/v1/items":     "?prefix=s", "/v1/users": "?limit=2", "/v1/model": "?", "/healthz": "?", "/readyz": "?", "/metrics": "?",
+}
+
+func (r *running) example(path string) reply {
+	if example := examples[path]; strings.HasPrefix(example, "?") {
+		return r.send(path+example, nil)
+	}
+	return r.send(path, strings.NewReader(examples[path]))
+}
+
+func TestAnswersAreTheLibrarys(t *testing.T) {
+	r := start(t, Options{ReviewerIDs: true})
+	library, err := seer.Open(r.dir)
+	must(t, err)
+	defer library.Close()
+	same := func(path string, want any, err error) {
+		t.Helper()
+		must(t, err)
+		text, err := json.Marshal(want)
+		must(t, err)
+		if got := r.example(path).body; got != string(text)+"\n" {
+			t.Errorf("%s gave\n%s, want\n%s", path, got, text)
+		}
+	}
+	explanation, err := library.Explain(t.Context(), seer.Request{
+		User: sample.Hiker, Item: sample.Item, Demand: map[string]int{"zipper": 2, "antenna": 1}, Options: seer.Options{Solver: seer.Greedy, Sources: true},
+	})
+	same("/v1/explain", explanation, err)
+	items, err := library.Recommend(t.Context(), seer.Request{User: sample.Hiker, Reviews: []seer.Review{{Text: "The straps are great.", Rating: new(5.0)}}}, 2)
+	same("/v1/recommend", recommendAnswer{sample.Hiker, items}, err)
+	completed, err := library.Complete(t.Context(), seer.Completion{Text: "the zipper is []", Aspect: "zipper", Sentiment: new(-0.9)})
+	same("/v1/complete", completed, err)
+	tree, err := library.Aspects(sample.Item, 2)
+	same("/v1/aspects", tree, err)
+}
+
+func TestABatchAnswersEachRequestInItsPlace(t *testing.T) {
+	r := start(t, Options{})
+	kinds := []string{sampleRequest, `{"item":"none"}`, `{"user":"colin","item":"summit-40"}`, `{"item":"summit-40","colour":1}`, `7`}
+	alone := make([]batchResult, len(kinds))
+	for i, kind := range kinds {
+		got := r.send("/v1/explain", strings.NewReader(kind))
+		must(t, json.Unmarshal([]byte(got.body), &alone[i]))
+		if got.status != http.StatusOK {
+			alone[i].Status = got.status
+		}
+	}
+	requests := slices.Repeat(kinds, batchChunk)
+	results := answerOf[batchAnswer](r, "/v1/batch", `{"requests":[`+strings.Join(requests, ",")+`]}`).Results
+	if want := slices.Repeat(alone, batchChunk); !reflect.DeepEqual(results, want) {
+		t.Errorf("the %d results of a batch differ from the %d of its requests alone", len(results), len(want))
+	}
+	contains(t, r.expect(http.StatusOK, "/v1/batch", `{"requests":[{"id":12345678901234567890,"item":"summit-40"},{"id":"b"}]}`).body,
+		`{"id":12345678901234567890,"user"`, `{"id":"b","error"`)
+	contains(t, r.expect(http.StatusOK, "/v1/batch", `{"requests":[]}`).body, `{"results":[]}`)
+}
+
+func TestListing(t *testing.T) {
+	r := start(t, Options{})
+	var paged []string
+	for page := (listAnswer{IDs: []string{""}, More: true}); page.More; paged = append(paged, page.IDs...) {
+		page = answerOf[listAnswer](r, "/v1/items?limit=5&after="+url.QueryEscape(page.IDs[len(page.IDs)-1]), "")
+	}
+	all := answerOf[listAnswer](r, "/v1/items", "").IDs
+	if !slices.Equal(paged, all) || len(all) != answerOf[modelAnswer](r, "/v1/model", "").Counts.Items {
+		t.Errorf("by pages %q, at once %q", paged, all)
+	}
+	for _, prefix := range []string{"s", "summit-40", "<", "b", "zz", "!"} {
+		want := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return !strings.HasPrefix(id, prefix) })
+		if got := answerOf[listAnswer](r, "/v1/items?prefix="+url.QueryEscape(prefix), "").IDs; got == nil || !slices.Equal(got, want) {
+			t.Errorf("prefix %q lists %q, want %q", prefix, got, want)
+		}
+	}
+}
+
+func TestTheDocumentFitsWhatIsSent(t *testing.T) {
+	r := start(t, Options{ReviewerIDs: true})
+	document := describe(r.routes(), false)
+	published, err := json.Marshal(document)
+	must(t, err)
+	contains(t, r.expect(http.StatusOK, "/openapi.json", "").body, string(published))
+	if len(document.Paths) != len(examples) {
+		t.Errorf("the document has %d paths, and there are %d examples", len(document.Paths), len(examples))
+	}
+	faults := func(content map[string]*huma.MediaType, text string) []error {
+		var value any
+		must(t, json.Unmarshal([]byte(text), &value))
+		var result huma.ValidateResult
+		huma.Validate(document.Components.Schemas, content[jsonType].Schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, value, &result)
+		return result.Errors
+	}
+	for path, item := range document.Paths {
+		got, operation, errs := r.example(path), item.Get, []error(nil)
+		if item.Post != nil {
+			operation, errs = item.Post, faults(item.Post.RequestBody.Content, examples[path])
+			errs = append(errs, faults(operation.Responses["default"].Content, r.expect(http.StatusBadRequest, path, "{").body)...)
+		}
+		if content := operation.Responses["200"].Content; content[jsonType] != nil {
+			errs = append(errs, faults(content, got.body)...)
+		}
+		if got.status != http.StatusOK || len(errs) > 0 {
+			t.Errorf("%s: status %d, and against the document: %v", path, got.status, errs)
+		}
+	}
+	for _, wrong := range []string{`{"user":"hana"}`, `{"item":"a","solver":"cplex"}`, `{"item":"a","colour":1}`} {
+		r.expect(http.StatusBadRequest, "/v1/explain", wrong)
+		if len(faults(document.Paths["/v1/explain"].Post.RequestBody.Content, wrong)) == 0 {
+			t.Errorf("the document allows %s, which the server refuses", wrong)
+		}
+	}
+}
+
+func TestAnswersCannotControlATerminalOrAPage(t *testing.T) {
+	r := start(t, Options{})
+	const escaped = `\u009b2J\u202e\u003cb`
+	for _, body := range []string{
+		r.expect(http.StatusOK, "/v1/explain", `{"item":"summit-40","user":"`+escaped+`"}`).body,
+		r.expect(http.StatusOK, "/v1/batch", "{\"requests\":[{\"id\":\"\u009b2J\u202e<b\"}]}").body,
+	} {
+		if contains(t, body, escaped); strings.ContainsAny(body, "\u009b\u202e<") {
+			t.Errorf("a control is in %q", body)
+		}
+	}
+}
