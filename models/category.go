@@ -142,7 +142,7 @@ func (c *category) code(to *codec) {
 	to.text((*string)(&c.kind))
 	list(to, &c.names, to.text)
 	c.all.code(to)
-	to.doubles(&c.scale.low, &c.scale.high, &c.smoothing, &c.calibration.slope, &c.calibration.intercept)
+	to.doubles(&c.scale.Low, &c.scale.High, &c.smoothing, &c.calibration.slope, &c.calibration.intercept)
 	to.array(c.careWeights[:])
 	to.floats(&c.stickiness)
 	if to.reading {

@@ -163,12 +163,12 @@ func TestRatingScales(t *testing.T) {
 		for _, s := range []scale{{1, 10}, {0, 1}, {-2, 2}} {
 			c := planted(40, 24)
 			for k, r := range c.Reviews {
-				c.Reviews[k].Rating = s.low + (r.Rating-1)/4*(s.high-s.low)
+				c.Reviews[k].Rating = s.Low + (r.Rating-1)/4*(s.High-s.Low)
 			}
 			f = mustFit(t, c, opts)
 			got, _ := f.Model.Rating(f.Users["u1"], f.Items["i1"])
 			z := predictOne(f.Model, f.Users["u1"], f.Items["i1"], "a2").Z
-			if math.Abs(got-(s.low+(want-1)/4*(s.high-s.low))) > 1e-4 || math.Abs(z-wantZ) > 1e-4 {
+			if math.Abs(got-(s.Low+(want-1)/4*(s.High-s.Low))) > 1e-4 || math.Abs(z-wantZ) > 1e-4 {
 				t.Errorf("on %v the rating is %v and z is %v; in stars they are %v and %v", s, got, z, want, wantZ)
 			}
 		}

@@ -1,11 +1,11 @@
 package extract
 
 import (
-	"math"
 	"slices"
 
 	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/ratingscale"
 )
 
 // mood is what a review's rating says of its reviewer. It settles the verdicts that
@@ -18,23 +18,30 @@ const (
 	displeased
 )
 
-// moods returns the mood of each review: pleased at the highest rating of any
-// train review, and displeased up to the middle of their range. That of a review
-// outside train is unknown.
+// topShare is the part of the rating scale that counts as its top: 5 stars, 10 of 10, or 90 of 100 and more.
+const topShare = 0.1
+
+// moods returns the mood of each review: pleased at the top of the train ratings'
+// scale, and displeased up to its middle. That of a review outside train is
+// unknown, and so are all where the ratings do not differ.
 func moods(reviews []corpus.Review) []mood {
-	low, high := math.Inf(1), math.Inf(-1)
+	var ratings []float64
 	for i := range reviews {
 		if r := &reviews[i]; teaches(r) {
-			low, high = min(low, r.Rating), max(high, r.Rating)
+			ratings = append(ratings, r.Rating)
 		}
 	}
 	all := make([]mood, len(reviews))
+	if len(ratings) == 0 || slices.Min(ratings) == slices.Max(ratings) {
+		return all
+	}
+	scale := ratingscale.Find(ratings)
 	for i := range reviews {
 		switch r := &reviews[i]; {
-		case !teaches(r) || low == high:
-		case r.Rating == high:
+		case !teaches(r):
+		case r.Rating >= scale.High-topShare*(scale.High-scale.Low):
 			all[i] = pleased
-		case r.Rating <= (low+high)/2:
+		case r.Rating <= (scale.Low+scale.High)/2:
 			all[i] = displeased
 		}
 	}

@@ -22,6 +22,8 @@ type Custom struct {
 	Positive    []string `json:"positive,omitempty"`
 	Negative    []string `json:"negative,omitempty"`
 	NotOpinions []string `json:"not_opinions,omitempty"`
+	// Withhold lists words and phrases that keep a sentence from being shown.
+	Withhold []string `json:"withhold,omitempty"`
 }
 
 // maxPhrase is the most words that a user's aspect or opinion may have.
@@ -37,6 +39,7 @@ var opposites = [][2]string{{"aspect", "not_aspect"}, {"positive", "negative"}, 
 //	positive: twangy
 //	negative: ice picky
 //	not opinion: cool
+//	withhold: acme, free sample
 func ReadCustom(path string) (Custom, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -49,12 +52,13 @@ func ReadCustom(path string) (Custom, error) {
 	var c Custom
 	lists := map[string]*[]string{
 		"aspect": &c.Aspects, "not_aspect": &c.NotAspects, "positive": &c.Positive, "negative": &c.Negative, "not_opinion": &c.NotOpinions,
+		"withhold": &c.Withhold,
 	}
 	listed := map[[2]string]int{} // the line that has a word under a kind
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
 		kind, names, err := parseLine(line)
 		if err == nil && len(names) > 0 && lists[kind] == nil {
-			err = fmt.Errorf("%q is not one of aspect, not aspect, positive, negative, not opinion", corpus.Spoken(kind))
+			err = fmt.Errorf("%q is not one of aspect, not aspect, positive, negative, not opinion, withhold", corpus.Spoken(kind))
 		}
 		if err != nil {
 			return Custom{}, fmt.Errorf("%s:%d: %w", path, i+1, err)
