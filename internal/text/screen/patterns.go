@@ -1,0 +1,100 @@
+package screen
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const (
+	digits = "0123456789"
+	// Other top-level domains count only before a path, since reviewers leave out the
+	// space after a full stop: "a good tone.It lasts".
+	domains = `com|net|org|edu|gov|info|biz|io|xyz|co\.[a-z]{2}|ru|cn|de|ly|uk|ca|au|fr|nl|eu|tv|app|shop|online|site|example`
+	streets = `street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|parkway|pkwy|highway|hwy|terrace|crescent`
+	// These end a street's name only where it has capitals: not "a 5 minute drive".
+	ambiguousStreets = `Drive|Dr|Court|Ct|Way|Place|Pl|Square|Sq|Circle|Close|Trail|Broadway`
+	town             = `(?:,? (?i:apt|apartment|suite|unit)\.? ?#?\w+)?(?:, [A-Z][a-z]+(?: [A-Z][a-z]+)?)?(?:,? [A-Z]{2}\b)?(?: \d{5})?`
+	postcode         = `\b[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b|\b[A-Z]{2},? \d{5}(?:-\d{4})\b`
+)
+
+// A pattern is tried only on a text whose lower case has one of its triggers,
+// which spares most sentences every regular expression.
+type pattern struct {
+	reason   Reason
+	triggers []string
+	*regexp.Regexp
+	// accept, if set, confirms a match.
+	accept func(match string) bool
+}
+
+var patterns = sync.OnceValue(func() []pattern {
+	digit, expr := strings.Split(digits, ""), regexp.MustCompile
+	return []pattern{
+		{Contact, []string{"@"}, expr(`[\w.+-]+ ?@ ?[\w-]+(?:\.[A-Za-z][\w-]+)+|[\w.+-]*@[A-Za-z][\w.]{2,}\w`), nil},
+		{Contact, []string{"dot", "(at)", "[at]", "gmail", "hotmail", "yahoo"}, expr(
+			`(?i)[\w.+-]+(?: ?[(\[]at[)\]] ?[\w-]+(?:\.| ?[(\[]?dot[)\]]? ?)\w+| at [\w-]+ [(\[]?dot[)\]]? \w+| at (?:gmail|hotmail|yahoo)\b(?:\.\w+)?)`), nil},
+		{Link, []string{"://", "www."}, expr(`(?i)(?:\b[a-z]+://|\bwww\.)\S*[^\s.,;:!?)"']`), nil},
+		{Link, []string{"."}, expr(`\b(?:[\w-]+\.)+(?:(?:` + domains + `|COM?|Com|NET|ORG)\b(?:/\S*[^\s.,;:!?)"'])?|[a-z]{2,}/[\w@?#]\S*[^\s.,;:!?)"'])`), nil},
+		{Link, []string{"dot", " .com", ". com"}, expr(`(?i)[\w-]+(?: ?[(\[]?\bdot\b[)\]]? ?| \. ?|\. )(?:com|org)\b`), nil},
+		{Contact, digit, expr(`(?:[+(#]|\b)\d(?:\)?[ .\-–/]?\(?\d){6,}\b`), isPhoneOrOrder},
+		{Contact, digit, expr(`\b1-8\d\d-[A-Z\d-]{7,}|\b1Z[A-Z\d]{16}\b|(?i:\b(?:order|invoice|tracking|account|booking|ticket) (?:(?:number|no\.?|id)(?: is| was|:)? ?#?|#) ?[a-z-]*\d[\w-]{3,})`), nil},
+		{Contact, digit, expr(`\b\d{1,5}[A-Za-z]?,? (?:(?:[A-Z][\w']*\.?|\d+(?:st|nd|rd|th)) ){1,3}(?:(?i:` + streets + `)|` + ambiguousStreets + `)\b` + town +
+			`|(?i:\b(?:at|to|is|on) \d{1,5} (?:[a-z']+ ){1,2}(?:street|avenue|ave|road|rd|boulevard|blvd|lane)\b|\bp\.? ?o\.? box \d+)|` + postcode), isAddress},
+		{Contact, []string{"regards", "sincerely", "my name is"}, expr(`(?i:\bregards,|\bsincerely,|\bmy name is)\s+[A-Z][a-z]+(?: [A-Z][a-z]+)?`), nil},
+		{Advert, []string{"code", "coupon"}, expr(`(?i:\b(?:use|using|enter|with|my|promo|discount|coupon|voucher) (?:code|coupon):?) ["']?(?:[A-Z][A-Z\d]{3,}|[A-Za-z]{3,}\d+)`), nil},
+		{Garbled, []string{"\uFFFD", "â", "ã", "ð"}, expr(`\x{FFFD}+|â€.?|[ÃÂ][\x{80}-\x{BF}]|â[\x{80}-\x{9F}].?|ðŸ.{0,2}`), nil},
+		{Garbled, []string{"<", "[["}, expr(`</?[a-zA-Z][^<>]*>|\[\[[A-Z]+:[^\]]*\]\]`), nil},
+	}
+})
+
+func findPatterns(text string) (found []match) {
+	// A closing full stop is no reason to look for a domain name.
+	lower := strings.TrimRight(strings.ToLower(text), ".")
+	for _, p := range patterns() {
+		if !containsAny(lower, p.triggers) {
+			continue
+		}
+		for _, at := range p.FindAllStringIndex(text, -1) {
+			if p.accept == nil || p.accept(text[at[0]:at[1]]) {
+				found = append(found, match{at[0], at[1], p.reason})
+			}
+		}
+	}
+	return found
+}
+
+func containsAny(text string, parts []string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	localPhone   = regexp.MustCompile(`^\d{3}[-.]\d{4}$`)
+	dateOrSeries = regexp.MustCompile(`^(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}|(?:19|20)\d\d(?:[-–/ ](?:19|20)\d\d)+|[1-9]\d?(?:[-/ ]\d\d?){3,}(?:-1\d\d)?|.*/.*/.*|\d+\.\d+[-–/ ]\d+\.\d+)$`)
+)
+
+// isPhoneOrOrder tells an identifying number from a date, a range or a list of sizes.
+func isPhoneOrOrder(s string) bool {
+	n := 0
+	for _, r := range s {
+		if strings.ContainsRune(digits, r) {
+			n++
+		}
+	}
+	if n < 9 && s[0] != '#' && s[0] != '+' { // "555-0142", and not the range "500-1000"
+		return localPhone.MatchString(s) && !strings.HasSuffix(s, "00")
+	}
+	return !dateOrSeries.MatchString(strings.TrimLeft(s, "("))
+}
+
+var notAddress = regexp.MustCompile(`(?i)\b(?:miles?|minutes?|hours?|years?|feet|ft|blocks?|of|the|off|on|gb|tb|hard|flash|usb|wheel|stars?|per|way) `)
+
+// isAddress turns down a measure, as in "on 20 miles of road" and "a 2 TB Hard Drive".
+func isAddress(s string) bool {
+	return !notAddress.MatchString(s[strings.IndexAny(s, digits):])
+}

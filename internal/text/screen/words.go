@@ -1,0 +1,149 @@
+package screen
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// The lists are model-written. They match whole words, and leave out those with an
+// everyday sense in some category of goods: "hoe", "flange", "nipple", "naked", "cock".
+// The published filters match parts of words, and so withhold "flanger" and "cassette".
+const (
+	// profaneRoots are offensive inside any word.
+	profaneRoots = "fuck shit asshole arsehole bitch cunt nigger nigga faggot cocksuck dickhead goddam blowjob douchebag"
+	// harmless words hold a root.
+	harmless     = "shitak shittak shishito shitzu shihtzu scunthorpe matsushita yamashita snigger niggard mishit cushit"
+	profaneWords = `ass, asses, arse, badass, dumbass, jackass, smartass, kickass, assed, asshat, bastard, bollock, bugger, crap, crappy, crappier,
+		crappiest, crapped, crapper, bullcrap, damn, damned, dammit, damnit, douche, effing, effin, fck, fcking, fckin, fking, fkn, fuk, fukin, fuking, fuq, phuck,
+		friggin, frigging, piss, pissed, pisses, pissing, slut, slutty, whore, tits, titties, turd, twat, wank, wanker, jizz, wtf, stfu, gtfo, lmfao, omfg, biatch,
+		as hell, the hell, hell of, helluva, hella, a dick, my dick, a prick, a pussy, pussies, screw you, is a pos, this pos,
+		fag, dyke, tranny, shemale, homo, lesbo, retard, retarded, spaz, spastic, mongoloid, chinaman, a chink who, chinks who, gook, jap, kike, spic, wetback, beaner,
+		raghead, towelhead, paki, wop, dago, darkie, coons, negro, redskin, squaw, gypped, jewed, white trash, so gay`
+	advertPhrases = `promo code, referral code, referral link, affiliate link, my link, my code, link in bio, link in my, click here, click the link,
+		click on my, check out my, check my channel, check my profile, visit my site, visit my store, visit my shop, visit my page, visit my channel, visit our, visit us, follow me on, follow me at, follow me for, follow us, find me on, add me on,
+		subscribe to my, my youtube, my channel for, my blog, my instagram, my tiktok, my etsy, my ebay, my website, our website, my web site, my facebook page, my podcast at,
+		dm me, pm me, inbox me, whatsapp me, message me, text me on, text me at, call me on, call me at, call us on, call us at, email me at, email me for, email me if,
+		e mail me at, contact me at, contact me on, contact me for, contact me if, contact us at, buy from me, buy from us, buy it from me, buy now at, order now at, work from home and earn`
+)
+
+// word is a run of letters, with the digits and signs that may stand for them.
+type word struct {
+	text       string // in lower case, without accents
+	start, end int
+	// afterBreak is set where a clause ends before it.
+	afterBreak bool
+}
+
+func splitWords(text string) []word {
+	words, start, last := make([]word, 0, len(text)/5+1), -1, 0
+	for i, r := range text + " " {
+		// "!" stands for a letter only inside a word: "sh!t".
+		inside := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune("*$@", r) ||
+			start >= 0 && (r == '#' || r == '%' || r == '!' && i+1 < len(text) && unicode.IsLower(rune(text[i+1])))
+		if inside && start < 0 {
+			start = i
+		} else if !inside && start >= 0 {
+			words = append(words, word{fold(text[start:i]), start, i, strings.ContainsAny(text[last:start], ",;:!?()\n") || strings.Contains(text[last:start], ". ")})
+			start, last = -1, i
+		}
+	}
+	return words
+}
+
+// fold drops a word's letter case, its accents, and the asterisks of *emphasis*.
+func fold(word string) string {
+	if strings.HasPrefix(word, "*") {
+		word = strings.Trim(word, "*")
+	}
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.IsMark(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(word))
+}
+
+// phrase is a listed run of words. Its last may also stand in the plural.
+type phrase struct {
+	words  []string
+	reason Reason
+}
+
+// phrases lists phrases by their first word.
+type phrases map[string][]phrase
+
+func (p phrases) add(text string, reason Reason) {
+	var words []string
+	for _, w := range splitWords(text) {
+		words = append(words, w.text)
+	}
+	if len(words) == 0 {
+		return
+	}
+	plural := slices.Clone(words)
+	plural[len(plural)-1] += "s"
+	for _, form := range [][]string{words, plural} {
+		p[form[0]] = append(p[form[0]], phrase{form, reason})
+	}
+}
+
+// appendMatches appends the phrases with which words begins.
+func (p phrases) appendMatches(found []match, words []word) []match {
+	for _, listed := range p[words[0].text] {
+		continues := func(want string, w word) bool { return w.text == want && !w.afterBreak }
+		if n := len(listed.words); n <= len(words) && slices.EqualFunc(listed.words[1:], words[1:n], continues) {
+			found = append(found, match{words[0].start, words[n-1].end, listed.reason})
+		}
+	}
+	return found
+}
+
+var listed = sync.OnceValue(func() phrases {
+	p := phrases{}
+	for reason, list := range map[Reason]string{Profanity: profaneWords, Advert: advertPhrases} {
+		for text := range strings.SplitSeq(list, ",") {
+			p.add(text, reason)
+		}
+	}
+	delete(p, "assess") // not the plural of "asses"
+	return p
+})
+
+var (
+	roots, exceptions = strings.Fields(profaneRoots), strings.Fields(harmless)
+	oftenBlanked      = strings.Fields(profaneRoots + " bullshit motherfucker badass crap damn piss hell dick")
+	lookalikes        = strings.NewReplacer("$", "s", "@", "a", "!", "i", "1", "i", "0", "o", "3", "e", "5", "s")
+)
+
+// profane reports whether a word has a profane root, or is one in disguise:
+// "sh1t", "a$$", "f***ing", "fuuuck".
+func profane(word string) bool {
+	if at := strings.IndexAny(word, "*#%"); at > 0 && (word[at] == '*' || strings.ContainsAny(word[at+1:], "*#%$@")) {
+		blanked := func(whole string) bool { return strings.HasPrefix(whole, word[:at]) }
+		if (at > 1 || len(word) > 2) && slices.ContainsFunc(oftenBlanked, blanked) {
+			return true
+		}
+	}
+	if strings.ContainsAny(word, "$@!1035") {
+		signs := strings.ContainsAny(word, "$@") && unicode.IsLetter(rune(word[0])) // digits alone make model numbers: "A55"
+		word = lookalikes.Replace(word)
+		if signs && slices.ContainsFunc(listed()[word], func(p phrase) bool { return len(p.words) == 1 }) {
+			return true
+		}
+	}
+	return len(word) > 3 && (containsAny(word, roots) || containsAny(unstretched(word), roots)) && !containsAny(word, exceptions)
+}
+
+// unstretched returns word with each run of three or more of one letter cut to one.
+func unstretched(word string) string {
+	for i := 0; i+2 < len(word); i++ {
+		if word[i] == word[i+1] && word[i] == word[i+2] {
+			word = word[:i+1] + strings.TrimLeft(word[i:], word[i:i+1])
+		}
+	}
+	return word
+}
