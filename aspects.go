@@ -22,13 +22,13 @@ func (m *Model) Aspects(item string, least int) (*hierarchy.Summary, error) {
 		if err != nil {
 			return nil, err
 		}
-		return m.tree.RollUp(tallies).Prune(least), nil
+		return m.tree.RollUp(m.screened(tallies)).Prune(least), nil
 	}
 	it, err := m.items.get(item)
 	if err != nil {
 		return nil, err
 	}
-	return m.tree.RollUp(wording.Tallies(slices.Concat(it.record.Mentions, it.record.Implied))).Prune(least), nil
+	return m.tree.RollUp(m.screened(wording.Tallies(slices.Concat(it.record.Mentions, it.record.Implied), m.screen))).Prune(least), nil
 }
 
 // tallies counts each aspect over the category. The stored counts are of all reviews.
@@ -40,5 +40,13 @@ func (m *Model) tallies() ([]corpus.Tally, error) {
 	if err != nil {
 		return nil, err
 	}
-	return wording.Tallies(c.Only(corpus.Train).Mentions), nil
+	return wording.Tallies(c.Only(corpus.Train).Mentions, m.screen), nil
+}
+
+// screened drops the tallies whose very name may not be shown, and masks the examples.
+func (m *Model) screened(tallies []corpus.Tally) []corpus.Tally {
+	for i := range tallies { // a model of format 1 stored them unmasked
+		tallies[i].Example = m.screen.Mask(tallies[i].Example)
+	}
+	return slices.DeleteFunc(tallies, func(t corpus.Tally) bool { return m.screen.Check(corpus.Spoken(t.Aspect)) != "" })
 }

@@ -71,7 +71,7 @@ func (p *plan) price(w *want, candidates []candidate) []wording.Offer {
 	for i := range candidates {
 		c, offer := &candidates[i], &offers[i]
 		offer.Gist, offer.Vital, offer.Contrary = &c.sentence.gist, c.verdict() < 0, c.verdict() > 0
-		if weight == 0 {
+		if offer.Withheld = c.sentence.withheld; weight == 0 || offer.Withheld {
 			continue
 		}
 		offer.Cost = weight * (scale*p.dislike(w, c) + step*faultSteps(c, w.Predicted))

@@ -69,7 +69,9 @@ func (p *plan) count(w *want) {
 	verdicts := balance{}
 	for rank := range w.counted {
 		for _, c := range p.pool(w, rank).candidates {
-			verdicts[c.Review] += int(c.verdict())
+			if verdicts[c.Review] += int(c.verdict()); c.sentence.withheld {
+				w.Withheld++
+			}
 		}
 	}
 	w.Positive, w.Negative = verdicts.count()
@@ -119,7 +121,7 @@ func (p *plan) automaticDemand() (wants []*want) {
 			return
 		}
 		at := slices.IndexFunc(byAspect[aspect], func(m *mention) bool {
-			return m.Review != p.own && worth(m) &&
+			return m.Review != p.own && !m.sentence.withheld && worth(m) &&
 				!slices.ContainsFunc(spokenFor, func(s *sentence) bool { return s.gist.Repeats(&m.sentence.gist) })
 		})
 		if at >= 0 && !slices.ContainsFunc(wants, func(w *want) bool { return p.model.tree.Related(w.name, aspect) }) {

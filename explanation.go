@@ -54,7 +54,8 @@ type Sentence struct {
 }
 
 // Source is the review around a sentence. A model trained on a profile has only
-// the review's other sentences that hold an opinion.
+// the review's other sentences that hold an opinion. What may not be shown is
+// masked, and each side is clipped to MaxSourceBytes, with "…" for the rest.
 type Source struct {
 	Before string   `json:"before"`
 	After  string   `json:"after"`
@@ -84,6 +85,9 @@ type Aspect struct {
 	// sentence names or implies it, they count those of its parts.
 	Positive int `json:"positive"`
 	Negative int `json:"negative"`
+	// Withheld counts the sentences on it that may not be shown, such as those with
+	// contact details or swearing. Their verdicts still count.
+	Withheld int `json:"withheld,omitempty"`
 }
 
 // Cost is the selection's cost, in its parts.

@@ -13,6 +13,7 @@ import (
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
+	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/models"
 	"github.com/seer-toolkit/seer/selection"
 	"github.com/seer-toolkit/seer/selection/tfidf"
@@ -62,6 +63,7 @@ type sentence struct {
 	gist           wording.Gist
 	flaws          wording.Flaws
 	untidy, hedged bool
+	withheld       bool
 	vector         tfidf.Vector
 }
 
@@ -80,7 +82,7 @@ func (m *Model) readItem(id string) (*item, int, error) {
 		return nil, 0, fmt.Errorf("item %q %w", id, ErrUnknownItem)
 	}
 	it := &item{record: record, spellings: map[string][]string{}, byAuthor: make(map[string]int, len(record.Reviews))}
-	it.readSentences()
+	it.readSentences(m.screen)
 	it.history = sync.OnceValue(func() *infer.History { return m.ranker.History(record.Mentions) })
 	it.withWord = sync.OnceValue(it.indexWords)
 	bytes := entryBytes * len(record.Reviews)
@@ -118,7 +120,7 @@ func (m *Model) readItem(id string) (*item, int, error) {
 }
 
 // readSentences groups the mentions by sentence, and fits tf-idf on the sentences.
-func (it *item) readSentences() {
+func (it *item) readSentences(screen *screen.Screen) {
 	type identity struct {
 		review int
 		text   string
@@ -138,6 +140,7 @@ func (it *item) readSentences() {
 					stored: corpus.Span{Start: stored.Offset, End: stored.Offset + len(stored.Text)},
 					words:  wording.Words(tokens), gist: wording.GistOf(tokens),
 					flaws: wording.Judge(m.Text, tokens), untidy: wording.Untidy(m.Text), hedged: wording.Hedged(tokens),
+					withheld: screen.Check(m.Text) != "",
 				}
 				known[identity{stored.Review, stored.Text}] = m.sentence
 				it.sentences, texts = append(it.sentences, m.sentence), append(texts, m.Text)

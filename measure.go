@@ -42,7 +42,7 @@ func measureByTFIDF(ctx context.Context, idf *tfidf.Model, candidates []candidat
 		vectors[i] = c.sentence.vector
 	}
 	return &measure{selection.FromTFIDF(ctx, vectors), func(_ context.Context, text string) ([]float64, error) {
-		return deltas(idf.Vector(text), vectors, tfidf.Cosine), nil
+		return deltas(idf.VectorAsAdded(text), vectors, tfidf.Cosine), nil
 	}}
 }
 

@@ -15,6 +15,8 @@ import (
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/models"
 )
 
@@ -33,6 +35,7 @@ type Model struct {
 	tree      *hierarchy.Tree
 	style     *wording.Style
 	ranker    *infer.Ranker
+	screen    *screen.Screen
 
 	items     *cache[*item]
 	users     *cache[*user]
@@ -70,7 +73,8 @@ func Open(dir string, options ...OpenOption) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{folder: folder, view: opts.view, style: new(wording.Style)}
-	var errs [4]error
+	var errs [5]error
+	var learnt struct{ Custom lexicon.Custom }
 	var network sync.WaitGroup
 	network.Go(func() {
 		// Requests run side by side, so each keeps to one thread.
@@ -79,6 +83,8 @@ func Open(dir string, options ...OpenOption) (*Model, error) {
 	m.sentiment, errs[1] = folder.Sentiment(opts.view)
 	m.tree, errs[2] = folder.Tree()
 	errs[3] = folder.Decode(bundle.Wording, m.style)
+	errs[4] = folder.Decode(bundle.Extractor, &learnt)
+	m.screen = screen.New(learnt.Custom.Withhold)
 	network.Wait()
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, m.Close())

@@ -2,9 +2,7 @@ package seer
 
 import (
 	"cmp"
-	"html"
 	"slices"
-	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
 )
@@ -80,33 +78,4 @@ func (s *slot) present() Sentence {
 		AspectSpan: [2]int{aspectSpan.Start, aspectSpan.End}, OpinionSpan: [2]int{opinionSpan.Start, opinionSpan.End},
 		Reviewer: s.plan.item.record.Reviews[s.Review].User,
 	}
-}
-
-// source returns the review around a sentence.
-func (p *plan) source(s *sentence) (*Source, error) {
-	record, source := p.item.record, new(Source)
-	if review := record.Reviews[s.review]; review.Rated {
-		source.Rating = &review.Rating
-	}
-	text, err := p.model.folder.Text(record.ReviewIDs[s.review])
-	if err != nil {
-		return nil, err
-	}
-	if s.stored.End <= len(text) {
-		source.Before, source.After = readable(text[:s.stored.Start]), readable(text[s.stored.End:])
-		return source, nil
-	}
-	for _, other := range p.item.sentences {
-		if other.review == s.review && other.before(s) < 0 {
-			source.Before += other.text + " "
-		} else if other.review == s.review && other != s {
-			source.After += " " + other.text
-		}
-	}
-	return source, nil
-}
-
-// readable undoes how shops store a review: with entities, and tags for line breaks.
-func readable(stored string) string {
-	return html.UnescapeString(strings.NewReplacer("<br />", "\n", "<br/>", "\n", "<br>", "\n").Replace(stored))
 }

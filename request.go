@@ -97,6 +97,8 @@ const (
 	MaxWeight = 100
 	// MaxReviewBytes is the most text that a request's Reviews may hold in all.
 	MaxReviewBytes = 1 << 20
+	// MaxSourceBytes is the most of a review that a Source has on each side of its sentence.
+	MaxSourceBytes = 1000
 )
 
 // The errors that are the request's fault and not the model's. Test for them with errors.Is.

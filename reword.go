@@ -77,6 +77,9 @@ func (m *Model) rank(ctx context.Context, slots []*slot) error {
 func (s *slot) edits() (edits []substitute.Edit) {
 	for _, opinion := range s.top {
 		word := opinion.Word
+		if s.plan.model.screen.Check(corpus.Spoken(word)) != "" {
+			continue
+		}
 		if s.plan.request.Substitute == Paper && word != s.Opinion {
 			edits = append(edits, substitute.Verbatim(s.Text, s.OpinionSpan, word))
 		} else if at := slices.IndexFunc(s.faithful, func(e substitute.Edit) bool { return e.Opinion == word }); at >= 0 {

@@ -18,6 +18,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/implicit"
 	"github.com/seer-toolkit/seer/internal/ort"
 	"github.com/seer-toolkit/seer/internal/progress"
+	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/models"
 )
 
@@ -139,7 +140,9 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	if err := f.findImplied(ctx, train, tree); err != nil {
 		return err
 	}
-	f.model.Tallies = wording.Tallies(slices.Concat(c.Mentions, f.model.Implied))
+	mentions, screen := slices.Concat(c.Mentions, f.model.Implied), screen.New(f.Extract.Custom.Withhold)
+	f.countWithheld(mentions, screen)
+	f.model.Tallies = wording.Tallies(mentions, screen)
 	aspects := make([]string, len(f.model.Tallies))
 	for i, tally := range f.model.Tallies {
 		aspects[i] = tally.Aspect
@@ -154,6 +157,20 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	f.model.Settings["hierarchy"] = map[string]bool{"outline": f.Hierarchy.Outline != nil, "wordnet": f.Hierarchy.WordNet != ""}
 	f.model.Wording, err = json.Marshal(wording.Learn(train.Mentions))
 	return err
+}
+
+// countWithheld reports how many mentions no explanation will show, and why.
+func (f *fit) countWithheld(mentions []corpus.Mention, s *screen.Screen) {
+	counts := map[screen.Reason]int{}
+	for _, m := range mentions {
+		if reason := s.Check(m.Readable().Text); reason != "" {
+			counts[reason]++
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		f.Log.Printf("withheld from shoppers (%s): %d of %d mentions", reason, counts[reason], len(mentions))
+	}
+	f.model.Metrics["withheld"] = counts
 }
 
 // findImplied gives an aspect to those opinions without one that surely imply it.

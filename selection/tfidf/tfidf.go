@@ -52,11 +52,13 @@ func Cosine(a, b Vector) float64 {
 type Model struct {
 	ids map[string]int
 	idf []float64
+	// texts is how many it was fitted on.
+	texts int
 }
 
 // Fit fits a Model on texts, and returns it with the vector of each text.
 func Fit(texts []string) (*Model, []Vector) {
-	m := &Model{ids: make(map[string]int)}
+	m := &Model{ids: make(map[string]int), texts: len(texts)}
 	vectors := make([]Vector, len(texts))
 	var ids []int
 	for i, text := range texts {
@@ -79,7 +81,7 @@ func Fit(texts []string) (*Model, []Vector) {
 		m.idf[id] = math.Log(float64(1+len(texts))/(1+frequency)) + 1
 	}
 	for _, v := range vectors {
-		m.weigh(v)
+		m.weigh(v, 0)
 	}
 	return m, vectors
 }
@@ -87,14 +89,25 @@ func Fit(texts []string) (*Model, []Vector) {
 // Vector returns the vector of any text under the fitted idf. As in
 // scikit-learn's transform, a term that Fit did not see is left out, so that it
 // adds nothing to the vector's length either.
-func (m *Model) Vector(text string) Vector {
-	ids := make([]int, 0, 64)
+func (m *Model) Vector(text string) Vector { return m.vector(text, 0) }
+
+// VectorAsAdded is [Model.Vector], but a term that Fit did not see has the weight that
+// fitting again with this text would give it. It matches no other text, so it lowers
+// every cosine, and the vector's known terms are then shorter than 1.
+func (m *Model) VectorAsAdded(text string) Vector {
+	return m.vector(text, math.Log(float64(2+m.texts)/2)+1)
+}
+
+func (m *Model) vector(text string, unseenIDF float64) Vector {
+	ids, unseen := make([]int, 0, 64), 0.0
 	for term := range terms(text) {
 		if id, known := m.ids[term]; known {
 			ids = append(ids, id)
+		} else {
+			unseen += unseenIDF * unseenIDF
 		}
 	}
-	return m.weigh(count(ids))
+	return m.weigh(count(ids), unseen)
 }
 
 // Bytes estimates the memory that m holds.
@@ -116,9 +129,9 @@ func count(ids []int) Vector {
 	return v
 }
 
-// weigh turns counts into a unit tf-idf vector, in place.
-func (m *Model) weigh(v Vector) Vector {
-	var squares float64
+// weigh turns counts into a unit tf-idf vector, in place. The squared weights of
+// the terms that v leaves out add up to squares.
+func (m *Model) weigh(v Vector, squares float64) Vector {
 	for i := range v {
 		v[i].Weight *= m.idf[v[i].Term]
 		squares += v[i].Weight * v[i].Weight

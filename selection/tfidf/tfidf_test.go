@@ -23,6 +23,9 @@ func TestWeights(t *testing.T) {
 	if got := m.Vector("an unseen TONE"); !slices.Equal(got, vectors[1]) {
 		t.Errorf("unseen words changed the vector to %v", got)
 	}
+	if got, want := Cosine(m.VectorAsAdded("unseen tone"), vectors[1]), tone/math.Hypot(math.Log(5.0/2)+1, tone); math.Abs(got-want) > 1e-12 {
+		t.Errorf("with an unseen word the cosine is %v, want %v", got, want)
+	}
 }
 
 func TestTerms(t *testing.T) {

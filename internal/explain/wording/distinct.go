@@ -14,6 +14,8 @@ type Offer struct {
 	// Vital marks the offers of which the aspect must show one, in whatever tier.
 	// If it cannot, it shows no Contrary one either.
 	Vital, Contrary bool
+	// Withheld offers are never opened.
+	Withheld bool
 	// Open is set by Settle on the offers that a solver may choose.
 	Open bool
 	// rival is the seated offer that it was last seen to repeat.
@@ -82,7 +84,7 @@ type seat struct {
 }
 
 func (s *seat) takes(offer *Offer) bool {
-	return (offer.Vital || !s.vital) && (!offer.Contrary || !s.unopposed)
+	return !offer.Withheld && (offer.Vital || !s.vital) && (!offer.Contrary || !s.unopposed)
 }
 
 type settlement struct {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/screen"
 )
 
 func gist(text string) *Gist { return new(GistOf(corpus.Tokens(text))) }
@@ -184,8 +185,9 @@ func TestTalliesPickATypicalExample(t *testing.T) {
 		{Aspect: "lid", Polarity: -1, Text: "The lid leaks on every trip to the office."},
 		{Aspect: "lid", Polarity: -1, Text: "The lid &amp; spout leak."},
 		{Aspect: "lid", Polarity: -1, Text: "The lid is far too loose for me."},
-	})
-	want := corpus.Tally{Aspect: "lid", Positive: 1, Negative: 4, Example: "The lid & spout leak."}
+		{Aspect: "lid", Polarity: -1, Text: "The damn lid leaks."},
+	}, screen.New(nil))
+	want := corpus.Tally{Aspect: "lid", Positive: 1, Negative: 5, Example: "The lid & spout leak."}
 	if len(got) != 2 || got[0] != want || got[1].Example != "Long cord" {
 		t.Errorf("got %+v", got)
 	}

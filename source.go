@@ -1,0 +1,69 @@
+package seer
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/seer-toolkit/seer/internal/text/clean"
+)
+
+// source returns the review around a sentence, masked and clipped.
+func (p *plan) source(s *sentence) (*Source, error) {
+	record, source := p.item.record, new(Source)
+	if review := record.Reviews[s.review]; review.Rated {
+		source.Rating = &review.Rating
+	}
+	text, err := p.model.folder.Text(record.ReviewIDs[s.review])
+	if err != nil {
+		return nil, err
+	}
+	var before, after string
+	if s.stored.End <= len(text) {
+		before, after = text[:s.stored.Start], text[s.stored.End:]
+	} else {
+		before, after = p.item.otherSentences(s)
+	}
+	// A longer stretch is masked first, so that the clipping cuts no phone number in half.
+	source.Before = lastBytes(p.model.screen.Mask(readable(lastBytes(before, 4*MaxSourceBytes))), MaxSourceBytes)
+	source.After = firstBytes(p.model.screen.Mask(readable(firstBytes(after, 4*MaxSourceBytes))), MaxSourceBytes)
+	return source, nil
+}
+
+// otherSentences stands in for the text of a review that came from a profile.
+func (it *item) otherSentences(s *sentence) (before, after string) {
+	var sides [2]strings.Builder
+	for _, other := range it.sentences {
+		if other.review == s.review && other.before(s) < 0 {
+			sides[0].WriteString(other.text + " ")
+		} else if other.review == s.review && other != s {
+			sides[1].WriteString(" " + other.text)
+		}
+	}
+	return sides[0].String(), sides[1].String()
+}
+
+const ellipsis = "…"
+
+// firstBytes returns as many of the first words of text as fit in n bytes.
+func firstBytes(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	text = text[:n-len(ellipsis)]
+	return text[:strings.LastIndexAny(text, " \n")+1] + ellipsis
+}
+
+// lastBytes returns as many of the last words of text as fit in n bytes.
+func lastBytes(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	return ellipsis + strings.TrimLeftFunc(text[len(text)-n+len(ellipsis):], func(r rune) bool { return r != ' ' && r != '\n' })
+}
+
+// readable cleans a part of a stored review, and keeps the spaces at its ends.
+func readable(stored string) string {
+	core := strings.TrimFunc(stored, unicode.IsSpace)
+	start := strings.Index(stored, core)
+	return stored[:start] + clean.Text(core) + stored[start+len(core):]
+}
