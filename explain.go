@@ -21,9 +21,9 @@ func (m *Model) Explain(ctx context.Context, request Request) (*Explanation, err
 	return result.Explanation, result.Err
 }
 
-// maxWaitingSentences is the size of the largest item whose plan waits for the rest
-// of its batch. A plan may hold tables of δ of its own, which grow with its square.
-const maxWaitingSentences = 512
+// maxWaitingSentences bounds the sentences of the items whose plans wait for one batch of
+// the network. A plan may hold tables of δ of its own, which grow with their square.
+const maxWaitingSentences = 2048
 
 // Result is the answer to one of several requests.
 type Result struct {
@@ -40,14 +40,17 @@ func (m *Model) ExplainAll(ctx context.Context, requests []Request) []Result {
 // explainAll takes the user of all the requests, if the caller has them already.
 func (m *Model) explainAll(ctx context.Context, requests []Request, asker *user) []Result {
 	results, plans := make([]Result, len(requests)), make([]*plan, len(requests))
+	done, waiting := 0, 0
 	for i := range requests {
-		plans[i], results[i].Err = m.choose(ctx, &requests[i], asker)
-		if p := plans[i]; p != nil && len(p.item.sentences) > maxWaitingSentences {
-			m.finish(ctx, plans[i:i+1], results[i:i+1])
-			plans[i] = nil
+		if plans[i], results[i].Err = m.choose(ctx, &requests[i], asker); plans[i] != nil {
+			waiting += len(plans[i].item.sentences)
+		}
+		if waiting > maxWaitingSentences || i == len(requests)-1 {
+			m.finish(ctx, plans[done:i+1], results[done:i+1])
+			clear(plans[done : i+1])
+			done, waiting = i+1, 0
 		}
 	}
-	m.finish(ctx, plans, results)
 	return results
 }
 

@@ -2,7 +2,6 @@ package seer
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/seer-toolkit/seer/internal/text/clean"
 )
@@ -24,8 +23,8 @@ func (p *plan) source(s *sentence) (*Source, error) {
 		before, after = p.item.otherSentences(s)
 	}
 	// A longer stretch is masked first, so that the clipping cuts no phone number in half.
-	source.Before = lastBytes(p.model.screen.Mask(readable(lastBytes(before, 4*MaxSourceBytes))), MaxSourceBytes)
-	source.After = firstBytes(p.model.screen.Mask(readable(firstBytes(after, 4*MaxSourceBytes))), MaxSourceBytes)
+	source.Before = lastBytes(p.model.screen.Mask(clean.Text(lastBytes(before, 4*MaxSourceBytes))), MaxSourceBytes)
+	source.After = firstBytes(p.model.screen.Mask(clean.Text(firstBytes(after, 4*MaxSourceBytes))), MaxSourceBytes)
 	return source, nil
 }
 
@@ -61,9 +60,3 @@ func lastBytes(text string, n int) string {
 	return ellipsis + strings.TrimLeftFunc(text[len(text)-n+len(ellipsis):], func(r rune) bool { return r != ' ' && r != '\n' })
 }
 
-// readable cleans a part of a stored review, and keeps the spaces at its ends.
-func readable(stored string) string {
-	core := strings.TrimFunc(stored, unicode.IsSpace)
-	start := strings.Index(stored, core)
-	return stored[:start] + clean.Text(core) + stored[start+len(core):]
-}

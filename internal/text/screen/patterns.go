@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
 const (
@@ -43,7 +45,6 @@ var patterns = sync.OnceValue(func() []pattern {
 			`|(?i:\b(?:at|to|is|on) \d{1,5} (?:[a-z']+ ){1,2}(?:street|avenue|ave|road|rd|boulevard|blvd|lane)\b|\bp\.? ?o\.? box \d+)|` + postcode), isAddress},
 		{Contact, []string{"regards", "sincerely", "my name is"}, expr(`(?i:\bregards,|\bsincerely,|\bmy name is)\s+[A-Z][a-z]+(?: [A-Z][a-z]+)?`), nil},
 		{Advert, []string{"code", "coupon"}, expr(`(?i:\b(?:use|using|enter|with|my|promo|discount|coupon|voucher) (?:code|coupon):?) ["']?(?:[A-Z][A-Z\d]{3,}|[A-Za-z]{3,}\d+)`), nil},
-		{Garbled, []string{"\uFFFD", "â", "ã", "ð"}, expr(`\x{FFFD}+|â€.?|[ÃÂ][\x{80}-\x{BF}]|â[\x{80}-\x{9F}].?|ðŸ.{0,2}`), nil},
 		{Garbled, []string{"<", "[["}, expr(`</?[a-zA-Z][^<>]*>|\[\[[A-Z]+:[^\]]*\]\]`), nil},
 	}
 })
@@ -61,8 +62,17 @@ func findPatterns(text string) (found []match) {
 			}
 		}
 	}
+	if clean.Garbled(text) {
+		for _, at := range nonSpaces.FindAllStringIndex(text, -1) {
+			if clean.Garbled(text[at[0]:at[1]]) {
+				found = append(found, match{at[0], at[1], Garbled})
+			}
+		}
+	}
 	return found
 }
+
+var nonSpaces = regexp.MustCompile(`\S+`)
 
 func containsAny(text string, parts []string) bool {
 	for _, part := range parts {

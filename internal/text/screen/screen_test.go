@@ -24,7 +24,7 @@ var unfit = map[Reason][]string{
 		"The lid is «fucking» great.", "The lid is «SHITTY».", "The lid is «f***ing» loose.", "The lid is «sh1t».", "A pain in the «a$$».", "The lid is «crap»!",
 		"«Fuuuuck» this lid.", "A kick-«ass» lid.", "The lid is «retarded».", "The lid is «sh!t».", "It is loud «as hell».", "Pure «bullshít».",
 	},
-	Garbled: {"The lid doesn«\uFFFD»t fit.", "The lid doesn«â€™»t fit.", "A good lid «<img src=x>» indeed.", "A good lid «[[VIDEOID:0a1b]]»."},
+	Garbled: {"The lid «doesn\uFFFDt» fit.", "The lid «doesnâ€™t» fit.", "A good lid «<img src=x>» indeed.", "A good lid «[[VIDEOID:0a1b]]»."},
 	Custom:  {"Better than «Acme»'s lid.", "The «Big Rivals» lid is worse.", "A «knock-off» lid."},
 }
 
