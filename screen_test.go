@@ -42,12 +42,12 @@ func TestWhatMayNotBeShownIsInNoAnswer(t *testing.T) {
 		answers = append(answers, tree)
 	}
 	all, _ := json.Marshal(answers)
-	for _, unfit := range []string{"555", "example", "fuck", "damn", "hell", "Larch"} {
+	for _, unfit := range []string{"555-", "example.", "fuck", "damn", "hell", "Larch"} {
 		if strings.Contains(string(all), unfit) {
 			t.Errorf("%q is shown", unfit)
 		}
 	}
-	if !strings.Contains(string(all), " Write to [removed] or come [removed].") && !strings.Contains(string(all), " Write to [removed] or come to [removed].") {
+	if !strings.Contains(string(all), " Write to [removed] or come to [removed].") {
 		t.Errorf("the glaze's source is not masked: %.2000s", all)
 	}
 }

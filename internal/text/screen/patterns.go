@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-"github.com/seer-toolkit/seer/internal/text/clean"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
 const (
