@@ -21,7 +21,8 @@ const (
 )
 
 // A pattern is tried only on a text whose lower case has one of its triggers,
-// which spares most sentences every regular expression.
+// which spares most sentences every regular expression. Where its one group
+// takes part in a match, the rest of the match is only context.
 type pattern struct {
 	reason   Reason
 	triggers []string
@@ -42,7 +43,7 @@ var patterns = sync.OnceValue(func() []pattern {
 		{Contact, digit, expr(`(?:[+(#]|\b)\d(?:\)?[ .\-–/]?\(?\d){6,}\b`), isPhoneOrOrder},
 		{Contact, digit, expr(`\b1-8\d\d-[A-Z\d-]{7,}|\b1Z[A-Z\d]{16}\b|(?i:\b(?:order|invoice|tracking|account|booking|ticket) (?:(?:number|no\.?|id)(?: is| was|:)? ?#?|#) ?[a-z-]*\d[\w-]{3,})`), nil},
 		{Contact, digit, expr(`\b\d{1,5}[A-Za-z]?,? (?:(?:[A-Z][\w']*\.?|\d+(?:st|nd|rd|th)) ){1,3}(?:(?i:` + streets + `)|` + ambiguousStreets + `)\b` + town +
-			`|(?i:\b(?:at|to|is|on) \d{1,5} (?:[a-z']+ ){1,2}(?:street|avenue|ave|road|rd|boulevard|blvd|lane)\b|\bp\.? ?o\.? box \d+)|` + postcode), isAddress},
+			`|(?i:\b(?:at|to|is|on) (\d{1,5} (?:[a-z']+ ){1,2}(?:street|avenue|ave|road|rd|boulevard|blvd|lane)\b(?-i:` + town + `))|\bp\.? ?o\.? box \d+)|` + postcode), isAddress},
 		{Contact, []string{"regards", "sincerely", "my name is"}, expr(`(?i:\bregards,|\bsincerely,|\bmy name is)\s+[A-Z][a-z]+(?: [A-Z][a-z]+)?`), nil},
 		{Advert, []string{"code", "coupon"}, expr(`(?i:\b(?:use|using|enter|with|my|promo|discount|coupon|voucher) (?:code|coupon):?) ["']?(?:[A-Z][A-Z\d]{3,}|[A-Za-z]{3,}\d+)`), nil},
 		{Garbled, []string{"<", "[["}, expr(`</?[a-zA-Z][^<>]*>|\[\[[A-Z]+:[^\]]*\]\]`), nil},
@@ -56,7 +57,10 @@ func findPatterns(text string) (found []match) {
 		if !containsAny(lower, p.triggers) {
 			continue
 		}
-		for _, at := range p.FindAllStringIndex(text, -1) {
+		for _, at := range p.FindAllStringSubmatchIndex(text, -1) {
+			if len(at) > 2 && at[2] >= 0 {
+				at = at[2:]
+			}
 			if p.accept == nil || p.accept(text[at[0]:at[1]]) {
 				found = append(found, match{at[0], at[1], p.reason})
 			}

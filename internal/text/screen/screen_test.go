@@ -12,7 +12,7 @@ var unfit = map[Reason][]string{
 	Contact: {
 		"Nice lid, ring «(202) 555-0187» to ask.", "The lid is good, «+44 20 7946 0958».", "Good lid, «555-0142» any time.", "Good lid, «06 12 34 56 78».",
 		"Good lid «2025550187».", "The lid is fine, «pat.lee@mail.example.org» knows.", "Good lid, «pat at gmail dot com».", "Good lid, «pat(at)post.org».",
-		"Thanks «@lidreviews» for the tip.", "It came late to «221B Baker Street, London».", "They left it «at 9 larch road» again.", "Shop is at «4410 N. Mesa Dr».",
+		"Thanks «@lidreviews» for the tip.", "It came late to «221B Baker Street, London».", "They left it at «9 larch road» again.", "Shop is at «4410 N. Mesa Dr».",
 		"Send it to «PO Box 771».", "My «order number is A88213» and the lid is bad.", "The lid of «order #301-5550187-1234567» is bad.", "«Regards, Pat Lee»",
 	},
 	Link: {
