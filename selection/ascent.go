@@ -127,7 +127,7 @@ func (m *model) stepPrices(p *part, rise float64) {
 	defer m.release(m.mark())
 	gradient := m.floats.repeat(1, len(p.prices))
 	for _, i := range p.picks {
-		if o := &p.options[i]; !o.repeats {
+		if o := &p.options[i]; !o.repeats && !m.expired() {
 			for t, d := range m.row(p.aspect, o.sentence) {
 				gradient[t] -= float64(math.Float64bits(d-p.prices[t]) >> 63) // the sign, without a branch
 			}

@@ -30,6 +30,7 @@ type Distances struct {
 	vectors vectors   // the source of rows where there is no table
 	sums    []float64 // Σ δ(s, t) over t, for each s
 	ceiling float64   // no δ is greater
+	rowWork int       // what computing a row costs, in readings of it; 0 with a table
 	// originals has, for each sentence, the first with the same row. It is nil
 	// where all rows differ.
 	originals []int
@@ -92,8 +93,8 @@ func fromTable(table []float64, n int) *Distances {
 }
 
 // fromVectors makes δ = (1 − cos)/2 of n vectors, where that is at most ceiling.
-func fromVectors(ctx context.Context, v vectors, n int, ceiling float64) *Distances {
-	d := &Distances{vectors: v, ceiling: ceiling}
+func fromVectors(ctx context.Context, v vectors, n int, ceiling float64, rowWork int) *Distances {
+	d := &Distances{vectors: v, ceiling: ceiling, rowWork: rowWork}
 	if n <= maxTabulated {
 		table, s := make([]float64, n*n), 0
 		for ; s < n && ctx.Err() == nil; s++ {

@@ -217,3 +217,63 @@ func BenchmarkTwentyThousand(b *testing.B) {
 		b.ReportMetric(100*s.Gap(), "gap-%")
 	}
 }
+
+// The work is counted and not timed: it is the rows of δ computed once time is up.
+func TestALargeDemandStopsSoonAfterTheDeadline(t *testing.T) {
+	const candidates, demand = 20000, 1000
+	p := textProblem(t.Context(), 1, demand, 0.5, candidates)
+	delta := p.Aspects[0].Distances
+	counter := &rowCounter{vectors: delta.vectors}
+	delta.vectors = counter
+	for name, solver := range map[string]func(context.Context, Problem) (Solution, error){"exact": Exact, "greedy": Greedy} {
+		for _, looks := range []int{0, 1500} {
+			counter.deadline, counter.late = &countdown{t.Context(), looks}, 0
+			s, err := solver(counter.deadline, p)
+			if err != nil || len(s.Selected[0]) != demand || s.Optimal || looks == 0 && !s.CostIsUpperBound {
+				t.Fatalf("%s: %d sentences, %+v, %v", name, len(s.Selected[0]), s.Cost, err)
+			}
+			if most := 2 * overtimeWork / (candidates * computedRowWork); counter.late > most {
+				t.Errorf("%s computed %d rows after the deadline, want at most %d", name, counter.late, most)
+			}
+			if looks > 0 {
+				continue
+			}
+			nearest := delta.Row(s.Selected[0][0])
+			for _, chosen := range s.Selected[0] {
+				lowerTo(nearest, delta.Row(chosen))
+			}
+			if want := sumMin(nearest, nearest); s.Cost.Representation < want {
+				t.Errorf("%s: the upper bound %v is below the cost %v", name, s.Cost.Representation, want)
+			}
+		}
+	}
+}
+
+type rowCounter struct {
+	vectors
+	deadline *countdown
+	late     int
+}
+
+func (c *rowCounter) cosines(s int, row []float64) {
+	if c.deadline.looks < 0 {
+		c.late++
+	}
+	c.vectors.cosines(s, row)
+}
+
+// Each operation should take about its one second.
+func BenchmarkDeadlineWithALargeDemand(b *testing.B) {
+	p := textProblem(b.Context(), 1, 1000, 0.5, 100000)
+	for name, solver := range map[string]func(context.Context, Problem) (Solution, error){"exact": Exact, "greedy": Greedy} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				ctx, cancel := context.WithTimeout(b.Context(), time.Second)
+				if _, err := solver(ctx, p); err != nil {
+					b.Fatal(err)
+				}
+				cancel()
+			}
+		})
+	}
+}

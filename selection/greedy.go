@@ -128,7 +128,7 @@ func (c *covering) bid(review []place, o *offer) {
 func (c *covering) pick(own []place, count int) []float64 {
 	a := &c.aspects[own[0].aspect]
 	nearest := c.floats.repeat(math.Inf(1), len(a.Candidates))
-	for i := range count {
+	for i := 0; i < count && (i == 0 || !c.expired()); i++ {
 		best, lowest := i, math.Inf(1)
 		for j := i; count < len(own) && j < len(own) && !c.expired(); j++ {
 			cost, row := c.candidate(own[j]).Cost, c.row(a, own[j].sentence)
@@ -171,7 +171,9 @@ func lowestMean(cost float64, count int, optional []float64) float64 {
 func (c *covering) accept(o offer) {
 	for _, p := range o.sentences {
 		k := p.aspect
-		c.chosen[k] = append(c.chosen[k], p.sentence)
+		if c.chosen[k] = append(c.chosen[k], p.sentence); c.expired() {
+			continue
+		}
 		row, met := c.row(&c.aspects[k], p.sentence), len(c.chosen[k]) == c.aspects[k].quota
 		c.uncovered[k] = slices.DeleteFunc(c.uncovered[k], func(t int) bool { return met || row[t] <= o.price })
 	}

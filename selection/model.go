@@ -44,11 +44,20 @@ func solve(ctx context.Context, p Problem, solver func(*model) ([][]int, float64
 	defer m.recycle()
 	m.clock = clock{ctx: ctx}
 	m.load(p)
+	if deadline, ok := ctx.Deadline(); ok {
+		if reserve := m.finalCostTime(); reserve > 0 {
+			search, cancel := context.WithDeadline(ctx, deadline.Add(-reserve))
+			defer cancel()
+			m.ctx = search
+		}
+	}
 	chosen, bound := solver(m)
+	m.clock = clock{ctx: ctx}
+	s := m.solution(chosen, bound)
 	if err := ctx.Err(); errors.Is(err, context.Canceled) {
 		return Solution{}, err
 	}
-	return m.solution(chosen, bound), nil
+	return s, nil
 }
 
 func (m *model) load(p Problem) {
@@ -83,7 +92,8 @@ func (m *model) recycle() {
 	models.Put(m)
 }
 
-// representation returns Σ over t of the least δ(s, t) among the chosen s.
+// representation returns Σ over t of the least δ(s, t) among the chosen s. If time
+// runs out, it leaves some of the chosen out, and so returns an upper bound.
 func (m *model) representation(a *aspect, chosen []int) float64 {
 	if len(chosen) == 1 {
 		return a.Distances.sums[chosen[0]]
@@ -92,7 +102,11 @@ func (m *model) representation(a *aspect, chosen []int) float64 {
 	nearest := m.floats.clone(m.row(a, chosen[0]))
 	last := len(chosen) - 1
 	for _, s := range chosen[1:last] {
-		lowerTo(nearest, m.row(a, s))
+		if m.overtimeSpent() {
+			nearest[s], m.truncated = 0, true
+		} else {
+			lowerTo(nearest, m.fetch(a, s, a.fits(len(chosen))))
+		}
 	}
 	return sumMin(nearest, m.row(a, chosen[last]))
 }
@@ -124,6 +138,7 @@ func (m *model) solution(chosen [][]int, bound float64) Solution {
 		size += len(sentences)
 	}
 	s := Solution{Selected: make([][]int, len(m.problem.Aspects)), Cost: m.cost(chosen)}
+	s.CostIsUpperBound = m.truncated
 	all := make([]int, 0, size)
 	for k, sentences := range chosen {
 		all = append(all, sentences...)

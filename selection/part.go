@@ -135,15 +135,17 @@ func (p *part) selection(chosen []int) []int {
 // positions returns where those of the sentences are that are options.
 func (m *model) positions(p *part, sentences []int) []int {
 	positions := m.ints.take(len(sentences))[:0]
+	wanted := m.flags(len(p.Candidates), sentences)
 	for i := range p.options {
-		if slices.Contains(sentences, p.options[i].sentence) {
+		if wanted[p.options[i].sentence] != 0 {
 			positions = append(positions, i)
 		}
 	}
 	return positions
 }
 
-// charge returns what the part would cost with the options at these positions.
+// charge returns what the part would cost with the options at these positions,
+// or an upper bound on that if time is up.
 func (m *model) charge(p *part, positions []int) float64 {
 	defer m.release(m.mark())
 	cost, nearest := p.spent, m.floats.clone(p.nearest)
@@ -155,7 +157,7 @@ func (m *model) charge(p *part, positions []int) float64 {
 		}
 		if j == len(positions)-1 {
 			cost += sumMin(nearest, m.row(p.aspect, s))
-		} else {
+		} else if !m.expired() {
 			lowerTo(nearest, m.row(p.aspect, s))
 		}
 	}

@@ -61,6 +61,10 @@ type Solution struct {
 	Bound float64
 	// Optimal says that Bound has been proven to reach Cost.Total.
 	Optimal bool
+	// CostIsUpperBound says that the deadline came before δ had been computed from
+	// every chosen sentence, so Cost.Representation and Cost.Total may be too high.
+	// That takes a large demand over thousands of candidates.
+	CostIsUpperBound bool
 }
 
 // Cost is the cost of a selection, in its parts.

@@ -1,7 +1,9 @@
 package selection
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -72,6 +74,10 @@ func (m *model) evaluate(p *part) {
 // pours their share over the best of them like water, so that no choice carries
 // more than the whole share and the least value is as high as it can be.
 func spread(group []option, need int) {
+	const mostForInsertionSort = 64
+	if len(group) > mostForInsertionSort {
+		slices.SortStableFunc(group, func(x, y option) int { return cmp.Compare(x.base, y.base) })
+	}
 	for i := 1; i < len(group); i++ { // an insertion sort, as they are nearly in order
 		for j := i; j > 0 && group[j].base < group[j-1].base; j-- {
 			group[j], group[j-1] = group[j-1], group[j]

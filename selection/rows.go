@@ -24,7 +24,7 @@ func (m *model) fetch(a *aspect, s int, keep bool) []float64 {
 	if s = a.Distances.original(s); a.rows[s] != nil {
 		return a.rows[s]
 	}
-	m.work += computedRowWork * n
+	m.work += a.Distances.rowWork * n
 	row := a.spare
 	if keep && m.rowRoom >= floatBytes*n {
 		m.rowRoom -= floatBytes * n

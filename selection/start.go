@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -38,15 +39,20 @@ func (m *model) bestAlone(a *aspect, count int) []int {
 		}
 		costs[s] += a.Distances.ceiling * float64(len(costs))
 	}
-	best := m.ints.take(count + 1)[:0]
+	// Keep up to twice count, and drop the worse half whenever that is reached.
+	best, limit := m.ints.take(2 * count)[:0], math.Inf(1)
+	byCost := func(s, t int) int { return cmp.Compare(costs[s], costs[t]) }
 	for _, s := range a.choosable {
-		i := len(best)
-		for i > 0 && costs[best[i-1]] > costs[s] {
-			i--
+		if costs[s] >= limit {
+			continue
 		}
-		best = slices.Insert(best, i, s)[:min(count, len(best)+1)]
+		if best = append(best, s); len(best) == 2*count {
+			slices.SortStableFunc(best, byCost)
+			best, limit = best[:count], costs[best[count-1]]
+		}
 	}
-	return best
+	slices.SortStableFunc(best, byCost)
+	return best[:min(count, len(best))]
 }
 
 // emptySelection returns a selection with room for each aspect's quota.
@@ -67,8 +73,9 @@ func (m *model) complete(chosen [][]int) {
 		if len(chosen[k]) == a.quota {
 			continue
 		}
+		taken := m.flags(len(a.Candidates), chosen[k])
 		for _, s := range m.bestAlone(a, a.quota) {
-			if len(chosen[k]) < a.quota && !slices.Contains(chosen[k], s) {
+			if len(chosen[k]) < a.quota && taken[s] == 0 {
 				chosen[k] = append(chosen[k], s)
 			}
 		}

@@ -18,7 +18,7 @@ import (
 // is as valid then, but slower to solve with, since it computes rows on demand.
 func FromTFIDF(ctx context.Context, sentences []tfidf.Vector) *Distances {
 	const orthogonal = 0.5 // tf-idf has no negative weights
-	return fromVectors(ctx, newSparse(sentences), len(sentences), orthogonal)
+	return fromVectors(ctx, newSparse(sentences), len(sentences), orthogonal, computedRowWork)
 }
 
 // FromDense is [FromTFIDF] for dense vectors, such as a network's. They need not
@@ -42,7 +42,11 @@ func FromDense(ctx context.Context, sentences [][]float32) (*Distances, error) {
 		}
 	}
 	const opposite = 1
-	return fromVectors(ctx, units, len(units), opposite), nil
+	rowWork := computedRowWork
+	if len(units) > 0 {
+		rowWork += len(units[0]) / 2
+	}
+	return fromVectors(ctx, units, len(units), opposite, rowWork), nil
 }
 
 type dense [][]float64

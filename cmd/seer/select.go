@@ -45,16 +45,17 @@ func selectCommand() *cli.Command {
 type selected struct {
 	ID json.RawMessage `json:"id"`
 	instance.Choice
-	Cost           float64 `json:"cost"`
-	Optimal        bool    `json:"optimal"`
-	Bound          float64 `json:"bound"`
-	Gap            float64 `json:"gap"`
-	Coherence      float64 `json:"coherence"`
-	Representation float64 `json:"representation"`
-	SentenceCost   float64 `json:"sentence_cost"`
-	Seconds        float64 `json:"seconds"`
-	DeltaSeconds   float64 `json:"delta_seconds"`
-	LP             string  `json:"lp,omitempty"`
+	Cost             float64 `json:"cost"`
+	CostIsUpperBound bool    `json:"cost_is_upper_bound,omitempty"`
+	Optimal          bool    `json:"optimal"`
+	Bound            float64 `json:"bound"`
+	Gap              float64 `json:"gap"`
+	Coherence        float64 `json:"coherence"`
+	Representation   float64 `json:"representation"`
+	SentenceCost     float64 `json:"sentence_cost"`
+	Seconds          float64 `json:"seconds"`
+	DeltaSeconds     float64 `json:"delta_seconds"`
+	LP               string  `json:"lp,omitempty"`
 }
 
 // selectRun is one run of seer select.
@@ -154,7 +155,7 @@ func (run *selectRun) solve(in *instance.Instance) (*selected, error) {
 	}
 	record := &selected{
 		ID: in.ID, Choice: in.Choice(s), Cost: s.Cost.Total, Optimal: s.Optimal, Bound: s.Bound, Gap: s.Gap(),
-		Coherence: s.Cost.Coherence, Representation: s.Cost.Representation, SentenceCost: s.Cost.Sentences,
+		Coherence: s.Cost.Coherence, Representation: s.Cost.Representation, SentenceCost: s.Cost.Sentences, CostIsUpperBound: s.CostIsUpperBound,
 		Seconds: time.Since(built).Seconds(), DeltaSeconds: built.Sub(start).Seconds(),
 	}
 	if run.lp != nil {
