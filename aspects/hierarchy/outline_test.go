@@ -25,6 +25,9 @@ func TestOutlineAsPeopleWriteIt(t *testing.T) {
 		"windows":  "\ufeffPhone\r\n\r\n\tBattery\r\n\t\tBattery Life \r\n\tDisplay; Screen\r\n\t\tglare?",
 		"bullets":  "# my aspects\n- phone:\n  * battery\n    + battery_life\n  • display, screen\n    - glare ?\n---\n",
 		"numbered": "1. phone\n   1.1. battery\n      1) battery life\n   1.2 display, screen\n      1) glare ?\n",
+		"headings": "# Phone\n\n## Battery ##\n### Battery life\n## Display, screen\n### Glare?\n",
+		"markdown": "# Written for the spring range.\n# Phone\n## **Battery**\n- [x] [battery life](life.md)\n## Display, screen\n* `glare` ?\n",
+		"comments": "# my aspects\nphone\n# power\n  battery\n    # check this\n    battery life\n  display, screen\n    glare ?\n",
 		"uneven":   " phone\n     battery\n\t\tbattery life\n   display, screen,\n     glare ?\n",
 	} {
 		if got := shape(must(ReadOutline(fileWith(t, "o.txt", text)))(t)); got != want {
@@ -32,13 +35,20 @@ func TestOutlineAsPeopleWriteIt(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"battery\n  life\nscreen\n": "product >battery >>life >screen",
-		"battery\n":                 "product >battery",
-		"product\nscreen\n":         "all_aspects >product >screen",
+		"battery\n  life\nscreen\n":                 "product >battery >>life >screen",
+		"# lid\n- hinge\n  - pin\n# base\n- feet\n": "product >lid >>hinge >>>pin >base >>feet",
+		"battery\n":         "product >battery",
+		"product\nscreen\n": "all_aspects >product >screen",
 	} {
 		if got := shape(must(ReadOutline(fileWith(t, "o.txt", text)))(t)); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestOneHeadingIsTheRootOfAMarkdownFile(t *testing.T) {
+	if got := shape(must(ReadOutline(fileWith(t, "o.md", "# Kettle\n- lid\n- base\n")))(t)); got != "kettle >lid >base" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -46,7 +46,7 @@ func outlineName(name string) (spoken string, ok bool) {
 	if spoken == "" {
 		return "", false
 	}
-	n, _, err := parseOutlineLine(spoken)
+	n, err := parseOutlineLine(spoken)
 	return spoken, err == nil && Key(n.Name) == Key(name)
 }
 
