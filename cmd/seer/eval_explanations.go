@@ -19,6 +19,7 @@ func evalExplanationsCommand() *cli.Command {
 		Flags: []cli.Flag{
 			modelFlag(), choiceFlag("on", "the reviews to explain", "test", "validation"),
 			&cli.StringSliceFlag{Name: "methods", DefaultText: "all", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(), ", ")},
+			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
 			seedFlag(), jsonFlag(), runtimeFlag(),
 		},
@@ -28,6 +29,9 @@ func evalExplanationsCommand() *cli.Command {
 
 func runEvalExplanations(c *cli.Context) error {
 	opts := eval.ExplanationOptions{Validation: c.String("on") == "validation", Seed: c.Uint64("seed"), Progress: notices(c).Step("explaining", "reviews")}
+	if opts.ItemReviews = c.Int("item-reviews"); opts.ItemReviews < 1 {
+		return usagef("--item-reviews is %d, and must be at least 1", opts.ItemReviews)
+	}
 	for _, list := range c.StringSlice("methods") {
 		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
 			if name = strings.TrimSpace(name); !slices.Contains(eval.ExplanationMethods(), name) {
@@ -60,6 +64,9 @@ func runEvalExplanations(c *cli.Context) error {
 
 func describeExplanations(p *page, s *eval.ExplanationScores) {
 	p.line("All %d %s reviews. One with no explanation scores 0, and no baseline has more sentences than %s.", s.Reviews, s.Split, eval.Product)
+	if s.LeftOutReviews > 0 {
+		p.line("Another %d, of the most reviewed items, were left out; raise --item-reviews to explain them.", s.LeftOutReviews)
+	}
 	if s.NewItemReviews > 0 {
 		p.line("%d are of an item that has no train sentence, so there is nothing to select for them.", s.NewItemReviews)
 	}

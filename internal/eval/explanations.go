@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -13,18 +14,26 @@ import (
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
+	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
 // caseChunk is how many requests every method answers before the next are taken,
 // so that their items are read once.
 const caseChunk = 64
 
+// DefaultItemReviews is the most held-out reviews of one item that are explained
+// by default. A request takes time in proportion to its item's train reviews, so
+// explaining all of an item's would take time quadratic in its size.
+const DefaultItemReviews = 50
+
 // ExplanationOptions says what to evaluate. The zero value is every method, on test.
 type ExplanationOptions struct {
 	Validation bool
 	// Methods are some of ExplanationMethods.
 	Methods []string
-	Seed    uint64
+	// ItemReviews is the most reviews of one item to explain, or 0 for DefaultItemReviews.
+	ItemReviews int
+	Seed        uint64
 	// Progress, which may be nil, counts the reviews.
 	Progress func(done, total int)
 }
@@ -82,7 +91,8 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 		return nil, err
 	}
 	e := &experiment{model: model, corpus: c, library: baseline.NewLibrary(c), tree: tree, leanings: leanings(c), seed: opts.Seed}
-	s := &ExplanationScores{Split: split.String(), Cases: e.cases(split)}
+	s := &ExplanationScores{Split: split.String()}
+	s.Cases, s.LeftOutReviews = samplePerItem(e.cases(split), cmp.Or(opts.ItemReviews, DefaultItemReviews))
 	if len(s.Cases) == 0 {
 		return nil, fmt.Errorf("the model has no %s review with a sentence to score; train it on more reviews, or with a larger %[1]s share in --split", split)
 	}
@@ -148,6 +158,18 @@ func (e *experiment) cases(split corpus.Split) (cases []Case) {
 	}
 	slices.SortStableFunc(cases, func(a, b Case) int { return strings.Compare(a.Item, b.Item) })
 	return cases
+}
+
+// samplePerItem keeps up to n cases of each item, evenly spaced, and counts the others.
+// The cases are sorted by item.
+func samplePerItem(cases []Case, n int) (kept []Case, leftOut int) {
+	start := 0
+	for i := range cases {
+		if i+1 == len(cases) || cases[i+1].Item != cases[i].Item {
+			kept, start = append(kept, metrics.EvenlySpaced(cases[start:i+1], n)...), i+1
+		}
+	}
+	return kept, len(cases) - len(kept)
 }
 
 // answer gives some cases their Answers.

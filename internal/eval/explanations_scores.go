@@ -18,7 +18,9 @@ type ExplanationScores struct {
 	// Reviews counts the cases, and ExactReviews those that are Exact.
 	Reviews      int `json:"reviews"`
 	ExactReviews int `json:"exact_reviews"`
-	// NewItemReviews counts those whose item has no train sentence at all.
+	// LeftOutReviews counts the held-out reviews past ExplanationOptions.ItemReviews.
+	LeftOutReviews int `json:"left_out_reviews"`
+	// NewItemReviews counts the cases whose item has no train sentence at all.
 	NewItemReviews int                      `json:"new_item_reviews"`
 	Methods        map[string]*MethodScores `json:"methods"`
 	// Solvers is the paper's Table 3, if both of its methods were run.

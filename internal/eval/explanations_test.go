@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/seer-toolkit/seer"
@@ -201,4 +202,19 @@ func BenchmarkExplanationsOfMusic(b *testing.B) {
 		explanationScores(b, model, c, ExplanationOptions{})
 	}
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/evaluation")
+}
+
+func TestALargeItemIsSampled(t *testing.T) {
+	var cases []Case
+	for i, item := range strings.Fields("a b b b b b b c c") {
+		cases = append(cases, Case{Request: baseline.Request{Item: item, Length: i}})
+	}
+	kept, leftOut := samplePerItem(cases, 2)
+	var places []int
+	for _, c := range kept {
+		places = append(places, c.Length)
+	}
+	if !slices.Equal(places, []int{0, 1, 4, 7, 8}) || leftOut != 4 {
+		t.Errorf("kept %v, and left out %d", places, leftOut)
+	}
 }

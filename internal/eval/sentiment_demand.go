@@ -82,7 +82,7 @@ func (t *sentimentTrial) scoreDemand(s *SentimentScores) {
 		generalRecalls = append(generalRecalls, metrics.Recall(general, mentioned[k], demandDepth))
 	}
 	s.DemandRecall, s.Baseline.DemandRecall = metrics.Mean(recalls), metrics.Mean(generalRecalls)
-	s.Theta = t.thetaSpread(evenly(reviews, thetaReviews), byItem)
+	s.Theta = t.thetaSpread(metrics.EvenlySpaced(reviews, thetaReviews), byItem)
 }
 
 // thetaSpread gives the coherence cost between the users of some test reviews
@@ -94,7 +94,7 @@ func (t *sentimentTrial) thetaSpread(reviews []int, byItem map[string]discussion
 		about := byItem[r.Item]
 		own, other := make([]float64, len(about.aspects)), make([]float64, len(about.aspects))
 		t.Model.Taste(own, t.Users[r.User], t.Items[r.Item], about.aspects)
-		for _, reviewer := range evenly(about.reviewers, thetaReviewers) {
+		for _, reviewer := range metrics.EvenlySpaced(about.reviewers, thetaReviewers) {
 			t.Model.Taste(other, t.Users[reviewer], t.Items[r.Item], about.aspects)
 			cosine := floats.Dot(own, other) / cmp.Or(floats.Norm(own, 2)*floats.Norm(other, 2), 1)
 			thetas = append(thetas, max(0, (1-cosine)/2))

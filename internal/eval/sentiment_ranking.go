@@ -90,16 +90,7 @@ func (t *sentimentTrial) catalogue() (items []*models.Params, popularity []float
 		}
 	}
 	shelves = slices.DeleteFunc(shelves, func(own *shelf) bool { return len(own.wanted) == 0 })
-	return items, popularity, evenly(shelves, rankingPairs/max(len(items), 1))
-}
-
-// evenly returns at most n of xs, evenly spaced.
-func evenly[T any](xs []T, n int) []T {
-	some := make([]T, min(n, len(xs)))
-	for k := range some {
-		some[k] = xs[k*len(xs)/len(some)]
-	}
-	return some
+	return items, popularity, metrics.EvenlySpaced(shelves, rankingPairs/max(len(items), 1))
 }
 
 func (t *sentimentTrial) rank(shelves []*shelf, items []*models.Params, popular []int) {

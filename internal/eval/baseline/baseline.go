@@ -67,16 +67,22 @@ type Library struct{ items map[string]*item }
 // item holds an item's sentences, review after review.
 type item struct {
 	sentences []Sentence
-	// reviews and byAspect hold indexes of sentences.
-	reviews  [][]int
-	byAspect map[string][]int
-	ranks    func() ranks
+	// reviews, byAspect and byReviewer hold indexes of sentences.
+	reviews              [][]int
+	byAspect, byReviewer map[string][]int
+	// reviewOf has each sentence's index in reviews.
+	reviewOf []int
+	// signs has the polarity, from −1 to 1, of each sentence in byAspect.
+	signs map[string][]int
+	ranks func() ranks
 }
 
 // ranks is what the methods that ignore the demand make of an item.
 type ranks struct {
 	// centrality is each sentence's TextRank, and representation each review's cost.
 	centrality, representation []float64
+	// mostCentral has the sentences in descending order of centrality.
+	mostCentral []int
 }
 
 // NewLibrary files the train reviews of c.
@@ -97,14 +103,15 @@ func NewLibrary(c *corpus.Corpus) *Library {
 }
 
 func newItem() *item {
-	it := &item{byAspect: map[string][]int{}}
+	it := &item{byAspect: map[string][]int{}, byReviewer: map[string][]int{}, signs: map[string][]int{}}
 	it.ranks = sync.OnceValue(func() ranks {
 		texts := make([]string, len(it.sentences))
 		for i, s := range it.sentences {
 			texts[i] = s.Text
 		}
 		_, vectors := tfidf.Fit(texts)
-		return ranks{textRank(vectors), it.representationCosts(vectors)}
+		centrality := textRank(vectors)
+		return ranks{centrality, it.representationCosts(vectors), descending(centrality)}
 	})
 	return it
 }
@@ -113,8 +120,10 @@ func (it *item) add(review []Sentence) {
 	indexes := make([]int, len(review))
 	for i, s := range review {
 		indexes[i] = len(it.sentences)
-		it.sentences = append(it.sentences, s)
-		for aspect := range s.Claims {
+		it.sentences, it.reviewOf = append(it.sentences, s), append(it.reviewOf, len(it.reviews))
+		it.byReviewer[s.Reviewer] = append(it.byReviewer[s.Reviewer], indexes[i])
+		for aspect, polarity := range s.Claims {
+			it.signs[aspect] = append(it.signs[aspect], cmp.Compare(polarity, 0))
 			it.byAspect[aspect] = append(it.byAspect[aspect], indexes[i])
 		}
 	}
@@ -136,8 +145,8 @@ func (l *Library) Candidates(item, aspect string) int {
 // is empty if there is no such sentence.
 func (l *Library) Claims(item, reviewer, text string) map[string]int {
 	if it := l.items[item]; it != nil {
-		for _, s := range it.sentences {
-			if s.Text == text && s.Reviewer == reviewer {
+		for _, i := range it.byReviewer[reviewer] {
+			if s := it.sentences[i]; s.Text == text {
 				return maps.Clone(s.Claims)
 			}
 		}

@@ -227,3 +227,27 @@ func TestRandomDrawsEveryCandidate(t *testing.T) {
 		t.Errorf("drew %d of %d candidates", len(drawn), want)
 	}
 }
+
+func TestSampledRepresentationCostsAreNearTheTrueOnes(t *testing.T) {
+	it := NewLibrary(randomCorpus(1, 2000)).items["i0"]
+	if n := len(it.byAspect["zip"]); n <= representationSample {
+		t.Fatalf("%d sentences are too few to be sampled", n)
+	}
+	vectors := vectorsOf(it)
+	for r, got := range it.representationCosts(vectors)[:50] {
+		want := 0.0
+		for _, sentences := range it.byAspect {
+			own := slices.DeleteFunc(slices.Clone(sentences), func(s int) bool { return it.reviewOf[s] != r })
+			for _, other := range sentences {
+				nearest := 1.0
+				for _, s := range own {
+					nearest = min(nearest, (1-tfidf.Cosine(vectors[s], vectors[other]))/2)
+				}
+				want += nearest
+			}
+		}
+		if math.Abs(got-want) > 0.005*want {
+			t.Errorf("review %d costs %v, want %v", r, got, want)
+		}
+	}
+}

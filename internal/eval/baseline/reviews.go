@@ -2,9 +2,11 @@ package baseline
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
+	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/selection/tfidf"
 )
 
@@ -23,7 +25,15 @@ func (l *Library) Representative() Method {
 // Comprehensive shows the review that meets most of the demand (Tsaparas et al. 2011).
 func (l *Library) Comprehensive() Method {
 	return l.selecting(func(it *item, r Request) []int {
-		review := it.cheapest(r.Length, func(review int) float64 { return -float64(len(it.meeting(it.reviews[review], r.Demand))) })
+		met := make([]int, len(it.reviews))
+		for aspect := range r.Demand {
+			for _, s := range it.byAspect[aspect] {
+				if review := it.reviewOf[s]; met[review] == 0 {
+					met[review] = len(it.meeting(it.reviews[review], r.Demand))
+				}
+			}
+		}
+		review := it.cheapest(r.Length, func(review int) float64 { return -float64(met[review]) })
 		return it.shorten(review, r.Demand, r.Length)
 	})
 }
@@ -32,14 +42,14 @@ func (l *Library) Comprehensive() Method {
 // item's reviews (Lappas et al. 2012).
 func (l *Library) Characteristic() Method {
 	return l.selecting(func(it *item, r Request) []int {
-		return it.shorten(it.characteristic(r.Length, func(string) bool { return true }), nil, r.Length)
+		return it.shorten(it.characteristic(r.Length, maps.Keys(it.byAspect)), nil, r.Length)
 	})
 }
 
 // CharacteristicPlus is Characteristic over the demanded aspects alone.
 func (l *Library) CharacteristicPlus() Method {
 	return l.selecting(func(it *item, r Request) []int {
-		review := it.characteristic(r.Length, func(aspect string) bool { return r.Demand[aspect] > 0 })
+		review := it.characteristic(r.Length, maps.Keys(r.Demand))
 		return it.shorten(review, r.Demand, r.Length)
 	})
 }
@@ -83,8 +93,16 @@ func (it *item) meeting(sentences []int, demand map[string]int) (kept []int) {
 	return kept
 }
 
+// representationSample is the most sentences of an aspect that representationCosts
+// compares a review with one by one.
+const representationSample = 500
+
 // representationCosts returns, for each review, the sum over the item's sentences of
 // δ to the review's nearest on the same aspect, or 1 where it has none.
+//
+// Time is linear in the sentences. The cosines of a review's first sentence on an
+// aspect sum to its dot product with the aspect's summed vector. What its other
+// sentences add is estimated from an evenly spaced sample where the aspect is large.
 func (it *item) representationCosts(vectors []tfidf.Vector) []float64 {
 	aspects, all := slices.Sorted(maps.Keys(it.byAspect)), 0
 	for _, sentences := range it.byAspect {
@@ -92,56 +110,72 @@ func (it *item) representationCosts(vectors []tfidf.Vector) []float64 {
 	}
 	costs := slices.Repeat([]float64{float64(all)}, len(it.reviews))
 	for _, aspect := range aspects {
-		sentences := it.byAspect[aspect]
-		for rest, r := sentences, 0; len(rest) > 0; r++ {
+		sentences, total := it.byAspect[aspect], map[int]float64{}
+		for _, s := range sentences {
+			for _, e := range vectors[s] {
+				total[e.Term] += e.Weight
+			}
+		}
+		sample := metrics.EvenlySpaced(sentences, representationSample)
+		for rest := sentences; len(rest) > 0; {
+			r := it.reviewOf[rest[0]]
 			end, _ := slices.BinarySearch(rest, it.reviews[r][0]+len(it.reviews[r]))
-			if end == 0 {
-				continue
+			cosines := extraCosines(vectors, rest[:end], sample) * float64(len(sentences)) / float64(len(sample))
+			for _, e := range vectors[rest[0]] {
+				cosines += e.Weight * total[e.Term]
 			}
-			for _, other := range sentences {
-				nearest := 0.0
-				for _, own := range rest[:end] {
-					nearest = max(nearest, tfidf.Cosine(vectors[own], vectors[other]))
-				}
-				costs[r] -= 1 - (1-nearest)/2
-			}
+			costs[r] -= (float64(len(sentences)) + cosines) / 2
 			rest = rest[end:]
 		}
 	}
 	return costs
 }
 
-// characteristic returns the review whose opinions are nearest, in squared
-// distance, to the item's. An opinion is an aspect that counts with a sign, and a
-// review's or an item's are a distribution over those. A review without any comes last.
-func (it *item) characteristic(n int, counts func(aspect string) bool) []int {
-	type opinion struct {
-		aspect string
-		sign   int
+// extraCosines sums, over others, how much nearer the nearest of own is than its first.
+func extraCosines(vectors []tfidf.Vector, own, others []int) (sum float64) {
+	if len(own) == 1 {
+		return 0
 	}
+	for _, other := range others {
+		first, extra := tfidf.Cosine(vectors[own[0]], vectors[other]), 0.0
+		for _, s := range own[1:] {
+			extra = max(extra, tfidf.Cosine(vectors[s], vectors[other])-first)
+		}
+		sum += extra
+	}
+	return sum
+}
+
+// characteristic returns the review whose opinions of some aspects are nearest, in
+// squared distance, to the item's. A review's or an item's opinions are a distribution
+// over pairs of aspect and sign. A review without any comes last.
+func (it *item) characteristic(n int, aspects iter.Seq[string]) []int {
 	// Whole numbers are summed, so that no result depends on the order of a map.
-	own, all, total := make([]map[opinion]int, len(it.reviews)), map[opinion]int{}, 0
-	for r, review := range it.reviews {
-		own[r] = map[opinion]int{}
-		for _, i := range review {
-			for aspect, polarity := range it.sentences[i].Claims {
-				if o := (opinion{aspect, cmp.Compare(polarity, 0)}); counts(aspect) {
-					own[r][o]++
-					all[o]++
-					total++
-				}
+	sums, total := make([]struct{ size, squares, product int }, len(it.reviews)), 0
+	for aspect := range aspects {
+		var all [3]int // by sign
+		for _, sign := range it.signs[aspect] {
+			all[sign+1]++
+		}
+		var own [3]int
+		for i, s := range it.byAspect[aspect] {
+			r, sign := it.reviewOf[s], it.signs[aspect][i]+1
+			if i > 0 && it.reviewOf[it.byAspect[aspect][i-1]] != r {
+				own = [3]int{}
 			}
+			sums[r].size++
+			sums[r].squares += 2*own[sign] + 1 // (k + 1)² − k²
+			sums[r].product += all[sign]
+			own[sign]++
+			total++
 		}
 	}
 	return it.cheapest(n, func(r int) float64 {
 		// |p − q|² is |p|² − 2p·q, which is at most 1, plus what no review changes.
-		size, squares, product := 0, 0, 0
-		for o, count := range own[r] {
-			size, squares, product = size+count, squares+count*count, product+count*all[o]
-		}
-		if size == 0 {
+		s := sums[r]
+		if s.size == 0 {
 			return 1
 		}
-		return float64(squares)/float64(size*size) - 2*float64(product)/float64(size*total)
+		return float64(s.squares)/float64(s.size*s.size) - 2*float64(s.product)/float64(s.size*total)
 	})
 }

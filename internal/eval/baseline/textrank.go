@@ -19,7 +19,7 @@ const (
 // know the demand.
 func (l *Library) TextRank() Method {
 	return l.selecting(func(it *item, r Request) (chosen []int) {
-		for _, i := range descending(it.ranks().centrality) {
+		for _, i := range it.ranks().mostCentral {
 			if len(chosen) == r.Length {
 				break
 			}
