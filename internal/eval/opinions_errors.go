@@ -8,6 +8,7 @@ import (
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/text/screen"
 )
 
 const (
@@ -28,8 +29,9 @@ type OpinionError struct {
 }
 
 // Worst returns up to n sentences with the lowest ranks, each for another of the
-// common opinions. model, open with seer.TrainOnly, and c are those that s is of.
-func (s *OpinionScores) Worst(ctx context.Context, model *seer.Model, c *corpus.Corpus, n int) (worst []OpinionError, err error) {
+// common opinions, and none that filter withholds.
+// model, open with seer.TrainOnly, and c are those that s is of.
+func (s *OpinionScores) Worst(ctx context.Context, model *seer.Model, c *corpus.Corpus, filter *screen.Screen, n int) (worst []OpinionError, err error) {
 	tests, frequencies := c.Scored(corpus.Test), countOpinions(c.Only(corpus.Train).Mentions)
 	order := make([]int, len(tests))
 	for i := range order {
@@ -42,7 +44,8 @@ func (s *OpinionScores) Worst(ctx context.Context, model *seer.Model, c *corpus.
 		if len(worst) == n || rank <= guessesShown {
 			break
 		}
-		if shown[m.Opinion] || m.OpinionSpan.Empty() || strings.Contains(m.Text, seer.Blank) || frequencies.rank("", m.Opinion) > commonOpinions {
+		if shown[m.Opinion] || m.OpinionSpan.Empty() || strings.Contains(m.Text, seer.Blank) || frequencies.rank("", m.Opinion) > commonOpinions ||
+			filter.Check(m.Text) != "" {
 			continue
 		}
 		e := OpinionError{Before: m.Text[:m.OpinionSpan.Start], Written: m.OpinionSpan.Of(m.Text), After: m.Text[m.OpinionSpan.End:], Aspect: m.Aspect, Rank: rank}

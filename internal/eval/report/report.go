@@ -17,6 +17,8 @@ import (
 	"github.com/seer-toolkit/seer/internal/eval"
 	"github.com/seer-toolkit/seer/internal/plain"
 	"github.com/seer-toolkit/seer/internal/progress"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/train"
 )
 
@@ -53,6 +55,7 @@ type findings struct {
 	Paper        published
 	aspects      *hierarchy.Summary
 	corpus       *corpus.Corpus
+	screen       *screen.Screen
 }
 
 // published holds the paper's figures by measure and row, one for each category.
@@ -70,7 +73,7 @@ func Write(ctx context.Context, w io.Writer, model *seer.Model, opts Options) er
 	}
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"style":  func() template.CSS { return template.CSS(style) },
-		"spoken": corpus.Spoken, "count": count,
+		"spoken": corpus.Spoken, "count": count, "masked": f.screen.Mask,
 	}).Parse(pageSource)
 	if err != nil {
 		return err
@@ -87,6 +90,11 @@ func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *findings
 	if err := json.Unmarshal(f.Manifest.Metrics["network"], &f.Network); err != nil {
 		return nil, fmt.Errorf("the manifest's record of the network: %w", err)
 	}
+	var extractor struct{ Custom lexicon.Custom }
+	if err := folder.Decode(bundle.Extractor, &extractor); err != nil {
+		return nil, err
+	}
+	f.screen = screen.New(extractor.Custom.Withhold)
 	if f.corpus, err = folder.Corpus(); err != nil {
 		return nil, err
 	}
@@ -97,7 +105,7 @@ func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *findings
 	if f.Opinions, err = eval.Opinions(ctx, folder, eval.OpinionOptions{Runtime: opts.Runtime, Seed: opts.Seed, Log: opts.Log}); err != nil {
 		return nil, err
 	}
-	if f.Errors, err = f.Opinions.Worst(ctx, model, f.corpus, errorsShown); err != nil {
+	if f.Errors, err = f.Opinions.Worst(ctx, model, f.corpus, f.screen, errorsShown); err != nil {
 		return nil, err
 	}
 	if f.Sentiment, err = eval.Sentiment(ctx, folder, opts.Log); err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/sample"
+	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/train"
 )
 
@@ -23,15 +24,20 @@ import (
 // would have stored it with entities.
 const markup = "<u>x</u>"
 
-func TestPageIsWholeAndTextStaysText(t *testing.T) {
+func TestPageIsWholeAndSafeToShare(t *testing.T) {
 	var reviews bytes.Buffer
+	n := 0
 	for decoder := json.NewDecoder(sample.Reviews()); decoder.More(); {
 		var review map[string]any
 		if err := decoder.Decode(&review); err != nil {
 			t.Fatal(err)
 		}
-		review["reviewerID"] = review["reviewerID"].(string) + markup + "\x1b\u202e"
+		review["reviewerID"] = review["reviewerID"].(string) + "shopper-id"
+		review["asin"] = review["asin"].(string) + markup + "\x1b\u202e"
 		review["reviewText"] = strings.ReplaceAll(review["reviewText"].(string), ".", " "+html.EscapeString(markup)+".")
+		if n++; n%2 == 0 {
+			review["reviewText"] = strings.ReplaceAll(review["reviewText"].(string), ".", ", ring 415-555-0132.")
+		}
 		if err := json.NewEncoder(&reviews).Encode(review); err != nil {
 			t.Fatal(err)
 		}
@@ -39,14 +45,14 @@ func TestPageIsWholeAndTextStaysText(t *testing.T) {
 	page := pageOf(t, &reviews)
 	for _, want := range []string{
 		"Table 2", "Table 3", "Table 4", "Table 5", "Table 6", "Table 7", "published, from other data", "0.251 / 0.151", "512,703",
-		"<polyline", "What the user wrote", "<mark>", `<details open><summary class="node">`, "&lt;u&gt;x&lt;/u&gt;.</p>", "</html>",
+		"<polyline", "What the user wrote", "<mark>", `<details open><summary class="node">`, "&lt;u&gt;x&lt;/u&gt;.</p>", "</html>", screen.Removed,
 	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
 		}
 	}
 	// ZgotmplZ is what html/template leaves for a value that it refuses.
-	if found := regexp.MustCompile(`<u>|\x1b|\x{202e}|<script|<link|src=|href="[^#]|url\(|NaN|\bInf\b|ZgotmplZ`).FindString(page); found != "" {
+	if found := regexp.MustCompile(`555-0132|shopper-id|<u>|\x1b|\x{202e}|<script|<link|src=|href="[^#]|url\(|NaN|\bInf\b|ZgotmplZ`).FindString(page); found != "" {
 		t.Errorf("the page has %q", found)
 	}
 }
