@@ -47,9 +47,9 @@ func Install(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot install onnxruntime: %w\n"+
 			"Mend that and run `seer setup` again, or install onnxruntime 1.%d or newer with one of\n"+
-			"  conda install -c conda-forge onnxruntime\n"+
-			"  pip install onnxruntime\n"+
 			"  brew install onnxruntime\n"+
+			"  conda install -c conda-forge 'onnxruntime>=1.%[2]d'\n"+
+			"  pip install 'onnxruntime>=1.%[2]d'  (not on an Intel Mac)\n"+
 			"and, if `seer setup` does not find it, set $%s to its %s",
 			err, oldestMinor, Variable, libraryPattern(runtime.GOOS))
 	}

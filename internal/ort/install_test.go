@@ -98,7 +98,7 @@ func TestInstallTakesOnlyThePinnedPackage(t *testing.T) {
 	mockNPM(t, "")
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	t.Setenv("HOME", t.TempDir())
-	if _, err := Install(t.Context()); err == nil || !strings.Contains(err.Error(), "pip install onnxruntime") {
+	if _, err := Install(t.Context()); err == nil || !strings.Contains(err.Error(), "pip install 'onnxruntime>=1.24'") {
 		t.Errorf("got %v, want advice on what to install", err)
 	}
 	if path, err := FindPinned(); !errors.Is(err, ErrNotFound) {

@@ -2,6 +2,7 @@ package ort
 
 import (
 	"fmt"
+	"os"
 	"sync"
 
 	onnxruntime "github.com/yalue/onnxruntime_go"
@@ -33,12 +34,18 @@ func Load(explicit string) (Library, error) {
 		return Library{}, err
 	}
 	if loaded.Path == "" {
+		// The library reads this as it starts. By the time DisableTelemetry can be
+		// called, it has written a device id and started an uploader. With cgo,
+		// Setenv also sets the C library's environment.
+		if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
+			return Library{}, err
+		}
 		onnxruntime.SetSharedLibraryPath(path)
 		// Failures come back as errors, so the library need not print them too.
 		if err := onnxruntime.InitializeEnvironment(onnxruntime.WithLogLevelFatal()); err != nil {
 			return Library{}, fmt.Errorf("%s does not load as onnxruntime 1.24 or newer (`seer setup` installs one): %w", path, err)
 		}
-		if err := onnxruntime.DisableTelemetry(); err != nil {
+		if err := onnxruntime.DisableTelemetry(); err != nil { // for versions that lack the variable
 			return Library{}, fmt.Errorf("%s: turning telemetry off: %w", path, err)
 		}
 		loaded.Library = Library{Path: path, Version: onnxruntime.GetVersion()}

@@ -1,6 +1,8 @@
 package ort_test
 
 import (
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,5 +66,22 @@ func TestSessionRunsAtOnceUntilClosed(t *testing.T) {
 	}
 	if _, err := look(0); err == nil {
 		t.Error("a closed session ran")
+	}
+}
+
+// The library starts once in a process, so the test above is run in a new one.
+func TestAFreshHomeStaysEmpty(t *testing.T) {
+	library, err := ort.Find("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	home := t.TempDir()
+	child := exec.Command(os.Args[0], "-test.run=^TestSessionRunsAtOnceUntilClosed$", "-test.v")
+	child.Env = []string{"HOME=" + home, "TMPDIR=" + home, ort.Variable + "=" + library, "ORT_DISABLE_TELEMETRY=0"}
+	if said, err := child.CombinedOutput(); err != nil || !strings.Contains(string(said), "--- PASS") {
+		t.Fatalf("%v: %s", err, said)
+	}
+	if left, err := os.ReadDir(home); err != nil || len(left) > 0 {
+		t.Errorf("the home holds %v (%v)", left, err)
 	}
 }
