@@ -10,9 +10,9 @@ import (
 )
 
 // FitReader is Fit for the reviews or the profile that r holds, read with the
-// defaults, and the model folder dir.
+// defaults, and the model folder dir. Only its owner can read a new folder.
 func FitReader(ctx context.Context, r io.Reader, dir string, opts Options) (err error) {
-	draft, err := bundle.Create(dir)
+	draft, err := bundle.Create(dir, "-")
 	if err != nil {
 		return err
 	}

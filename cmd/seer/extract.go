@@ -63,7 +63,7 @@ func runExtract(c *cli.Context) error {
 	if err := writeOutput(c, "out", func(w io.Writer) (err error) {
 		report, err = extractProfile(c, opts, w)
 		return err
-	}, append(c.Args().Slice(), c.String("lexicon"))...); err != nil {
+	}, append(reviewPaths(c), c.String("lexicon"))...); err != nil {
 		return err
 	}
 	return show(c, report, func(p *page) {

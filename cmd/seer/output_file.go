@@ -13,6 +13,8 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/klauspost/compress/gzip"
 	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/privacy"
 )
 
 // writeOutput is writeFile for the file that a flag names. If the flag was not
@@ -32,7 +34,7 @@ func writeFile(c *cli.Context, flag, path string, write func(io.Writer) error, i
 	if err != nil {
 		return err
 	}
-	file, err := renameio.NewPendingFile(target, renameio.WithTempDir(filepath.Dir(target)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	file, err := renameio.NewPendingFile(target, renameio.WithTempDir(filepath.Dir(target)), renameio.WithPermissions(0o666&privacy.Mask(target, inputs...)), renameio.WithExistingPermissions())
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}

@@ -92,7 +92,7 @@ func runTrain(c *cli.Context) error {
 
 // fitModel tidies up before it returns, since printing to a closed pipe ends the process.
 func fitModel(c *cli.Context, out string, opts train.Options) (_ *bundle.Manifest, err error) {
-	draft, err := bundle.Create(out)
+	draft, err := bundle.Create(out, append(reviewPaths(c), c.String("init"), c.String("import"))...)
 	if err != nil {
 		return nil, err
 	}
@@ -106,4 +106,12 @@ func fitModel(c *cli.Context, out string, opts train.Options) (_ *bundle.Manifes
 		notices(c).Printf("--lexicon does not change a profile, and applies only to a new user's reviews; give it to seer extract too")
 	}
 	return train.Fit(c.Context, in, draft, opts)
+}
+
+// reviewPaths returns the files that a command reads reviews from. "-" is standard input.
+func reviewPaths(c *cli.Context) []string {
+	if c.NArg() == 0 {
+		return []string{"-"}
+	}
+	return c.Args().Slice()
 }

@@ -96,7 +96,7 @@ func (b *Bundle) openRows(root *os.Root, name string) (err error) {
 	if b.file, err = root.Open(name); err != nil {
 		return err
 	}
-	if b.db, err = connect(b.Path(sentencesPart)); err != nil {
+	if b.db, err = connect(b.file); err != nil {
 		return err
 	}
 	var r markRow

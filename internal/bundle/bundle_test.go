@@ -264,3 +264,53 @@ func TestDamageIsNamedOrHarmless(t *testing.T) {
 		}
 	}
 }
+
+func TestAVeryLongPath(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), strings.Repeat(strings.Repeat("long", 40)+"/", 4), "m")
+	write(t, dir, contents(t, 1))
+	if _, err := readAll(dir); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestReplacingKeepsPermissions(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "m")
+	write(t, dir, contents(t, 1))
+	modes := func() map[Part]os.FileMode {
+		modes := map[Part]os.FileMode{}
+		for _, name := range append(names(t, dir), ".") {
+			modes[unversioned(name)] = must(os.Stat(filepath.Join(dir, name)))(t).Mode()
+		}
+		return modes
+	}
+	for i, name := range append(names(t, dir), ".") {
+		mode := []os.FileMode{0o600, 0o440, 0o664}[i%3]
+		if name == "." {
+			mode = 0o710
+		}
+		if err := os.Chmod(filepath.Join(dir, name), mode); err != nil {
+			t.Fatal(err)
+		}
+	}
+	before := modes()
+	write(t, dir, contents(t, 2))
+	if after := modes(); !reflect.DeepEqual(after, before) {
+		t.Errorf("the modes were %v, and are %v", before, after)
+	}
+}
+
+func TestUnfinishedWorkIsPrivate(t *testing.T) {
+	for _, dir := range []string{t.TempDir(), filepath.Join(t.TempDir(), "new")} {
+		draft := must(Create(dir))(t)
+		defer draft.Close()
+		guard := draft.staging
+		if draft.fresh {
+			guard = filepath.Dir(guard)
+		}
+		for _, folder := range []string{guard, filepath.Dir(draft.Checkpoints())} {
+			if perm := must(os.Stat(folder))(t).Mode().Perm(); perm != 0o700 {
+				t.Errorf("%s has the mode %o", folder, perm)
+			}
+		}
+	}
+}

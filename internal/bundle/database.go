@@ -4,22 +4,21 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"os"
 	"sync"
 )
 
-// database reads the SQLite file through one connection that it never gives up:
-// a second one could not be opened once a newer model has replaced the file.
-// Queries take no context for the same reason, since cancelling one may end the
-// connection.
+// database reads the SQLite file through one connection, with its prepared
+// statements. Queries take no context, since cancelling one may end the connection.
 type database struct {
 	mu         sync.Mutex
-	pool       *sql.DB
+	pool       *sqliteFile
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 }
 
-func connect(path string) (*database, error) {
-	pool, err := openDatabase(path, "mode=ro&immutable=1&_pragma=cell_size_check(on)&_pragma=trusted_schema(off)")
+func connect(file *os.File) (*database, error) {
+	pool, err := openSQLite(file, "mode=ro&immutable=1&_pragma=cell_size_check(on)&_pragma=trusted_schema(off)")
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/gofrs/flock"
+
+	"github.com/seer-toolkit/seer/internal/privacy"
 )
 
 const (
@@ -20,6 +22,7 @@ const (
 	lockName       = "seer.lock"
 	checkpointName = "checkpoint"
 	stagingName    = ".seer-staging"
+	privateFolder  = 0o700
 )
 
 // Draft is the sole right to write one model folder. Until Commit returns, the
@@ -32,19 +35,24 @@ type Draft struct {
 	fresh   bool
 	lock    *flock.Flock
 	files   map[Part]File
+	// mask is the most permissions that the inputs allow a new file or folder.
+	mask fs.FileMode
 }
 
 // Create reserves dir for a new model. It fails at once if dir holds something
 // that is not a model, cannot be written, or is reserved by another process.
-func Create(dir string) (*Draft, error) {
-	d, err := reserve(dir)
+//
+// A new model is no more readable than the inputs that it is made from, as
+// privacy.Mask judges them. One that replaces a model keeps that model's permissions.
+func Create(dir string, inputs ...string) (*Draft, error) {
+	d, err := reserve(dir, inputs)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write a model to %s: %w", dir, err)
 	}
 	return d, nil
 }
 
-func reserve(dir string) (*Draft, error) {
+func reserve(dir string, inputs []string) (*Draft, error) {
 	if dir == "" {
 		return nil, errors.New("the folder has no name")
 	}
@@ -60,8 +68,8 @@ func reserve(dir string) (*Draft, error) {
 	if _, err := checkReplaceable(dir); err != nil {
 		return nil, err
 	}
-	d := &Draft{dir: dir, work: dir + workSuffix, files: map[Part]File{}}
-	if err := os.MkdirAll(d.work, 0o777); err != nil {
+	d := &Draft{dir: dir, work: dir + workSuffix, files: map[Part]File{}, mask: privacy.Mask(dir, inputs...)}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(dir), 0o777), os.MkdirAll(d.work, privateFolder)); err != nil {
 		return nil, err
 	}
 	d.lock = flock.New(filepath.Join(d.work, lockName))
@@ -93,10 +101,11 @@ func (d *Draft) stage() error {
 	if err := os.RemoveAll(d.staging); err != nil {
 		return err
 	}
+	perm := d.mask
 	if exists {
-		d.staging = filepath.Join(d.dir, stagingName)
+		d.staging, perm = filepath.Join(d.dir, stagingName), privateFolder
 	}
-	return errors.Join(os.RemoveAll(d.staging), os.Mkdir(d.staging, 0o777))
+	return errors.Join(os.RemoveAll(d.staging), os.Mkdir(d.staging, perm))
 }
 
 // checkReplaceable accepts a missing or empty folder, a model, and what is left
@@ -148,28 +157,57 @@ func (d *Draft) Close() error {
 
 func (d *Draft) path(name Part) string { return filepath.Join(d.staging, string(name)) }
 
-// add stages a part.
-func (d *Draft) add(part Part, data []byte) error {
-	if err := os.WriteFile(d.path(part), data, 0o666); err != nil {
-		return err
-	}
-	return d.seal(part)
-}
-
-// seal flushes a staged part to disk and gives it its versioned name.
-func (d *Draft) seal(part Part) error {
-	f, err := os.Open(d.path(part))
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	file, err := describe(f)
+// add stages a part under its versioned name.
+func (d *Draft) add(part Part, fill func(*os.File) error) error {
+	file, err := d.write(part, fill)
 	if err != nil {
 		return err
 	}
 	file.Name = part.versioned(file.SHA256)
 	d.files[part] = file
-	return errors.Join(f.Sync(), os.Rename(f.Name(), filepath.Join(d.staging, file.Name)))
+	return os.Rename(d.path(part), filepath.Join(d.staging, file.Name))
+}
+
+func writing(data []byte) func(*os.File) error {
+	return func(f *os.File) error {
+		_, err := f.WriteAt(data, 0)
+		return err
+	}
+}
+
+// write stages a file and flushes it to disk. fill must leave the file's offset at 0.
+func (d *Draft) write(part Part, fill func(*os.File) error) (file File, err error) {
+	f, err := os.OpenFile(d.path(part), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o666&d.mask)
+	if err != nil {
+		return file, err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	if err := fill(f); err != nil {
+		return file, err
+	}
+	if old := d.replaced(part); old != nil {
+		if err := privacy.Inherit(f.Name(), old); err != nil {
+			return file, err
+		}
+	}
+	file, err = describe(f)
+	return file, errors.Join(err, f.Sync())
+}
+
+// replaced returns the older model's file of a part, or its database if it lacks
+// that part, or else nil.
+func (d *Draft) replaced(part Part) fs.FileInfo {
+	entries, _ := os.ReadDir(d.dir) // a new folder is not there yet
+	for _, wanted := range []Part{part, sentencesPart} {
+		for _, entry := range entries {
+			if unversioned(entry.Name()) == wanted {
+				if info, err := os.Stat(filepath.Join(d.dir, entry.Name())); err == nil {
+					return info
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // publish writes the manifest and makes the staged model the folder's, by one
@@ -186,10 +224,7 @@ func (d *Draft) publish(m *Manifest) (err error) {
 		return err
 	}
 	staged := d.path(manifestName)
-	if err := os.WriteFile(staged, text.Bytes(), 0o666); err != nil {
-		return err
-	}
-	if err := flush(staged); err != nil {
+	if _, err := d.write(manifestName, writing(text.Bytes())); err != nil {
 		return err
 	}
 	if d.fresh {

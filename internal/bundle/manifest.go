@@ -64,9 +64,12 @@ var versionMark = sync.OnceValue(func() *regexp.Regexp {
 
 // isPartFile reports whether name is some version of one of a model's files.
 func isPartFile(name string) bool {
-	bare := versionMark().ReplaceAllLiteralString(name, ".")
-	return bare != name && slices.Contains(parts, Part(bare))
+	part := unversioned(name)
+	return string(part) != name && slices.Contains(parts, part)
 }
+
+// unversioned undoes Part.versioned.
+func unversioned(name string) Part { return Part(versionMark().ReplaceAllLiteralString(name, ".")) }
 
 // Manifest describes a model. It is the only file with a fixed name, so
 // replacing it switches from one model to the next.

@@ -1,15 +1,11 @@
 package bundle
 
 import (
-	"database/sql"
 	"encoding/binary"
 	"fmt"
 	"math"
-	"net/url"
-	"path/filepath"
 
 	"github.com/cespare/xxhash/v2"
-	_ "modernc.org/sqlite" // the database/sql driver
 
 	"github.com/seer-toolkit/seer/corpus"
 )
@@ -113,13 +109,4 @@ func hash(fields []any) int64 {
 		}
 	}
 	return int64(xxhash.Sum64(b))
-}
-
-// openDatabase opens the SQLite file at path with the options of a URI's query.
-func openDatabase(path, options string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: options}).String())
 }

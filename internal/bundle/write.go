@@ -62,14 +62,14 @@ func (d *Draft) commit(ctx context.Context, c *Contents) (*Manifest, error) {
 		return nil, err
 	}
 	for part, data := range files {
-		if err := d.add(part, data); err != nil {
+		if err := d.add(part, writing(data)); err != nil {
 			return nil, err
 		}
 	}
-	if err := writeDatabase(ctx, d.path(sentencesPart), c, m); err != nil {
+	if err := d.add(sentencesPart, func(f *os.File) error { return writeDatabase(ctx, f, c, m) }); err != nil {
 		return nil, fmt.Errorf("%s: %w", sentencesPart, err)
 	}
-	if err := errors.Join(d.seal(sentencesPart), ctx.Err()); err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return m, d.publish(m)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -17,10 +18,10 @@ import (
 // rowsBetweenChecks is how often writing looks at its context and reports progress.
 const rowsBetweenChecks = 4096
 
-// writeDatabase writes a new SQLite file, and describes it in m. It needs no journal,
+// writeDatabase fills an empty SQLite file, and describes it in m. It needs no journal,
 // since a file that is not finished never becomes part of a model.
-func writeDatabase(ctx context.Context, path string, c *Contents, m *Manifest) (err error) {
-	db, err := openDatabase(path, "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=temp_store(memory)")
+func writeDatabase(ctx context.Context, file *os.File, c *Contents, m *Manifest) (err error) {
+	db, err := openSQLite(file, "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=temp_store(memory)")
 	if err != nil {
 		return err
 	}
