@@ -3,9 +3,6 @@ package serve
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"net/http"
-	"slices"
 
 	"github.com/seer-toolkit/seer"
 )
@@ -22,11 +19,7 @@ const (
 	maxAspectBytes = 128
 )
 
-const (
-	defaultTop = 5
-	// batchChunk is how many of a batch's requests have their opinions ranked together.
-	batchChunk = 64
-)
+const defaultTop = 5
 
 // limit returns the sentences that a request asks for, and gives it the server's
 // time limit. That leaves time to word the best selection so far.
@@ -56,94 +49,33 @@ func checkTotal(explanations, sentences int) error {
 	return nil
 }
 
+// checkSize refuses explanations whose texts alone are too much for one answer. The
+// texts are shared with the model until they are encoded, so this comes first.
+func checkSize(explanations ...*seer.Explanation) error {
+	size := 0
+	for _, e := range explanations {
+		for _, s := range e.Sentences {
+			if size += len(s.Text) + len(s.Original); s.Source != nil {
+				size += len(s.Source.Before) + len(s.Source.After)
+			}
+		}
+	}
+	if size > maxAnswerBytes {
+		return errAnswerTooLarge
+	}
+	return nil
+}
+
 func (s *Server) explain(ctx context.Context, m *model, r *seer.Request) (*seer.Explanation, error) {
 	if _, err := s.limit(r); err != nil {
 		return nil, err
 	}
 	e, err := m.Explain(ctx, *r)
-	if err == nil {
-		s.publish(e)
-	}
-	return e, err
-}
-
-type batchRequest struct {
-	// Requests are read one by one, so that a wrong one fails alone.
-	Requests []batchEntry `json:"requests"`
-}
-
-type batchEntry struct{ json.RawMessage }
-
-// identifiedRequest and batchResult pass the caller's own "id" through.
-type identifiedRequest struct {
-	ID json.RawMessage `json:"id,omitempty"`
-	seer.Request
-}
-
-type batchAnswer struct {
-	Results []batchResult `json:"results"`
-}
-
-// batchResult has an explanation, or else the error and status that its request would get alone.
-type batchResult struct {
-	ID json.RawMessage `json:"id,omitempty"`
-	*seer.Explanation
-	Error  string `json:"error,omitempty"`
-	Status int    `json:"status,omitempty"`
-}
-
-func (s *Server) batch(ctx context.Context, m *model, b *batchRequest) (*batchAnswer, error) {
-	if b.Requests == nil {
-		return nil, invalidf(`it has no "requests", as in {"requests":[{"user":"U","item":"I"}]}`)
-	}
-	if err := checkTotal(len(b.Requests), 0); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	results := make([]batchResult, len(b.Requests))
-	fail := func(i int, err error) {
-		f := failureOf(withCause(ctx, err))
-		results[i].Error, results[i].Status = f.message, f.status
-	}
-	var requests []seer.Request
-	var places []int
-	total := 0
-	for i, entry := range b.Requests {
-		r, sentences, err := s.readEntry(entry)
-		if results[i].ID = r.ID; err != nil {
-			fail(i, err)
-		} else {
-			requests, places, total = append(requests, r.Request), append(places, i), total+sentences
-		}
-	}
-	if err := checkTotal(len(requests), total); err != nil {
-		return nil, err
-	}
-	for chunk := range slices.Chunk(requests, batchChunk) {
-		for k, result := range m.ExplainAll(ctx, chunk) {
-			switch {
-			case result.Err == nil:
-				s.publish(result.Explanation)
-				results[places[k]].Explanation = result.Explanation
-			case failureOf(result.Err).status == http.StatusInternalServerError:
-				return nil, result.Err
-			default:
-				fail(places[k], result.Err)
-			}
-		}
-		places = places[len(chunk):]
-	}
-	return &batchAnswer{results}, nil
-}
-
-func (s *Server) readEntry(entry batchEntry) (r identifiedRequest, sentences int, err error) {
-	err = decode(entry.RawMessage, &r)
-	if len(r.ID) > maxIDBytes {
-		r.ID, err = nil, invalidf("the id is over the limit of %d bytes", maxIDBytes)
-	}
-	if err == nil {
-		sentences, err = s.limit(&r.Request)
-	}
-	return r, sentences, err
+	s.publish(e)
+	return e, checkSize(e)
 }
 
 type recommendRequest struct {
@@ -163,10 +95,12 @@ func (s *Server) recommend(ctx context.Context, m *model, r *recommendRequest) (
 		return nil, err
 	}
 	items, err := m.Recommend(ctx, r.Request, top)
-	for _, item := range items {
+	explanations := make([]*seer.Explanation, len(items))
+	for i, item := range items {
 		s.publish(item.Explanation)
+		explanations[i] = item.Explanation
 	}
-	return &recommendAnswer{r.User, items}, err
+	return &recommendAnswer{r.User, items}, cmp.Or(err, checkSize(explanations...))
 }
 
 func complete(ctx context.Context, m *model, c *seer.Completion) (*seer.Completed, error) {

@@ -126,12 +126,28 @@ func TestTheDocumentFitsWhatIsSent(t *testing.T) {
 			t.Errorf("%s: status %d, and against the document: %v", path, got.status, errs)
 		}
 	}
-	for _, wrong := range []string{`{"user":"hana"}`, `{"item":"a","solver":"cplex"}`, `{"item":"a","colour":1}`} {
-		r.expect(http.StatusBadRequest, "/v1/explain", wrong)
-		if len(faults(document.Paths["/v1/explain"].Post.RequestBody.Content, wrong)) == 0 {
-			t.Errorf("the document allows %s, which the server refuses", wrong)
+	huma.ValidateStrictCasing = true // as JSON Schema is
+	const item = `{"item":"summit-40",`
+	for path, bodies := range map[string][]string{
+		"/v1/explain": {
+			`{"user":"hana"}`, `{"item":null}`, `{"item":""}`, `{"ITEM":"summit-40"}`, item + `"solver":"cplex"}`, item + `"colour":1}`,
+			item + `"solver":"","user":null,"demand":null,"reviews":null,"sentences":null,"sources":null,"delta":null}`,
+			item + `"demand":{"Zipper":100}}`, item + `"demand":{"zipper":101}}`, item + `"demand":{"zipper":-1}}`, item + `"demand":{"zipper":null}}`,
+			item + `"sentences":0}`, item + `"sentences":101}`, item + `"sentence_weight":101}`, item + `"coherence_weight":-1}`,
+			item + `"reviews":[null]}`, item + `"reviews":[{"Text":"Good."}]}`, item + `"reviews":[{"rating":null}]}`,
+		},
+		"/v1/recommend": {`null`, `{"top":null}`, `{"top":1000}`, `{"top":1001}`, `{"Top":1}`},
+		"/v1/complete":  {`{"text":"[]","sentiment":null}`, `{"text":"[]","sentiment":1.5}`, `{"text":"[]","top":10001}`},
+		"/v1/batch":     {`{"requests":null}`, `{"Requests":[]}`, `{"requests":[` + item + `"id":{"Any":[null]}}]}`},
+	} {
+		for _, body := range bodies {
+			got, errs := r.send(path, strings.NewReader(body)), faults(document.Paths[path].Post.RequestBody.Content, body)
+			if (got.status == http.StatusOK) != (len(errs) == 0) {
+				t.Errorf("%s %s: status %d, and against the document: %v", path, body, got.status, errs)
+			}
 		}
 	}
+	contains(t, string(published), `"maximum":10000,"minimum":1,"type":"integer"`, `"type":["string","null"]`)
 }
 
 func TestAnswersCannotControlATerminalOrAPage(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/seer-toolkit/seer"
 )
@@ -32,13 +33,22 @@ func failureOf(err error) *failure {
 	}
 	switch {
 	case errors.Is(err, seer.ErrInvalid):
-		return &failure{http.StatusBadRequest, err.Error()}
+		return &failure{http.StatusBadRequest, abridge(err.Error())}
 	case errors.Is(err, seer.ErrUnknownItem):
-		return &failure{http.StatusNotFound, err.Error() + "; GET /v1/items lists its items"}
+		return &failure{http.StatusNotFound, abridge(err.Error()) + "; GET /v1/items lists its items"}
 	case errors.Is(err, context.Canceled):
 		return &failure{statusClientGone, "the client went away"}
 	}
 	return &failure{http.StatusInternalServerError, "the server failed; its log has the cause"}
+}
+
+// abridge leaves out the middle of a message that quotes much of its request.
+func abridge(message string) string {
+	const kept = 400 // bytes at each end
+	if len(message) <= 2*kept {
+		return message
+	}
+	return strings.ToValidUTF8(message[:kept]+"…"+message[len(message)-kept:], "")
 }
 
 // problem is the body of every answer that is not 200.

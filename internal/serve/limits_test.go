@@ -25,7 +25,8 @@ func TestWrongRequests(t *testing.T) {
 		{400, "/v1/explain", " ", "it is empty"},
 		{400, "/v1/explain", `user=hana`, "not one whole JSON object"},
 		{400, "/v1/explain", "{\"item\":\"summit-40\",\"user\":\"j\xf6rg\"}", "not UTF-8"},
-		{400, "/v1/explain", `null`, "names no item"},
+		{400, "/v1/explain", `null`, "JSON null"},
+		{400, "/v1/explain", `{"Item":"summit-40"}`, `unknown field "Item"`},
 		{400, "/v1/explain", `[]`, "array where an object belongs"},
 		{400, "/v1/explain", sampleRequest + sampleRequest, "more text follows"},
 		{400, "/v1/explain", `{"item":"a","aspects":["zipper"]}`, `unknown field "aspects"`},
@@ -68,16 +69,13 @@ func TestWrongRequests(t *testing.T) {
 
 func TestOverload(t *testing.T) {
 	r := start(t, Options{MaxPending: 1})
-	finish := r.hold()
+	r.queue.enter()
 	if after := r.expect(http.StatusServiceUnavailable, "/v1/explain", sampleRequest).header.Get("Retry-After"); after != "1" {
 		t.Errorf("Retry-After is %q", after)
 	}
 	r.expect(http.StatusOK, "/healthz", "")
 	contains(t, r.expect(http.StatusOK, "/metrics", "").body, "seer_http_requests_pending 1")
-	if got := finish(); got.status != http.StatusOK {
-		t.Errorf("the request that had the place got %+v", got)
-	}
-	until(t, "the place to be free", func() bool { return r.queue.pending() == 0 })
+	r.queue.leave()
 	r.expect(http.StatusOK, "/v1/explain", sampleRequest)
 }
 
@@ -93,15 +91,13 @@ func TestBatchesDoNotHoldUpSingleRequests(t *testing.T) {
 }
 
 // attempt runs a function as an endpoint, and returns the error that comes of it.
-func (r *running) attempt(answer func(context.Context, *model, *struct{}) (*batchAnswer, error)) (body string, err error) {
-	w := httptest.NewRecorder()
-	err = r.answer(w, httptest.NewRequest(get, r.URL(), nil), route{method: get, action: withModel(r.Server, single, answer)})
-	return w.Body.String(), err
+func (r *running) attempt(answer func(context.Context, *model, *struct{}) (*batchAnswer, error)) error {
+	return r.answer(httptest.NewRecorder(), httptest.NewRequest(get, r.URL(), nil), route{method: get, action: withModel(r.Server, single, answer)})
 }
 
 func TestTimeout(t *testing.T) {
 	r := start(t, Options{Timeout: time.Millisecond})
-	_, err := r.attempt(func(ctx context.Context, m *model, _ *struct{}) (*batchAnswer, error) {
+	err := r.attempt(func(ctx context.Context, m *model, _ *struct{}) (*batchAnswer, error) {
 		<-ctx.Done()
 		_, err := r.recommend(ctx, m, &recommendRequest{})
 		return nil, err
@@ -109,17 +105,20 @@ func TestTimeout(t *testing.T) {
 	if !errors.Is(err, errTimeout) {
 		t.Errorf("a late recommendation failed with %v", err)
 	}
-	body, err := r.attempt(func(ctx context.Context, m *model, _ *struct{}) (*batchAnswer, error) {
+	var body []byte
+	err = r.attempt(func(ctx context.Context, m *model, _ *struct{}) (*batchAnswer, error) {
 		<-ctx.Done()
-		return r.batch(ctx, m, &batchRequest{[]batchEntry{{json.RawMessage(sampleRequest)}}})
+		var err error
+		body, err = r.batch(ctx, m, &batchRequest{[]batchEntry{{json.RawMessage(sampleRequest)}}})
+		return nil, err
 	})
 	must(t, err)
-	contains(t, body, "ran out of time", `"status":504`)
+	contains(t, string(body), "ran out of time", `"status":504`)
 }
 
 func TestAPanicFailsOnlyItsRequest(t *testing.T) {
 	r := start(t, Options{MaxPending: 1})
-	_, err := r.attempt(func(context.Context, *model, *struct{}) (*batchAnswer, error) { panic("a bug") })
+	err := r.attempt(func(context.Context, *model, *struct{}) (*batchAnswer, error) { panic("a bug") })
 	if f := failureOf(err); f.status != http.StatusInternalServerError || strings.Contains(f.message, "a bug") {
 		t.Errorf("the client is told %+v", f)
 	}

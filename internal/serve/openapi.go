@@ -1,8 +1,10 @@
 package serve
 
 import (
+	"fmt"
 	"path"
 	"reflect"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -48,7 +50,7 @@ func describe(routes []route, needsToken bool) *huma.OpenAPI {
 		} else if r.request != nil {
 			for field := range r.request.Fields() {
 				operation.Parameters = append(operation.Parameters, &huma.Param{
-					In: "query", Name: field.Tag.Get("json"), Description: field.Tag.Get("doc"), Schema: schemas.Schema(field.Type, false, ""),
+					In: "query", Name: field.Tag.Get("json"), Description: field.Tag.Get("doc"), Schema: querySchema(field.Tag.Get("json")),
 				})
 			}
 		}
@@ -61,7 +63,18 @@ func describe(routes []route, needsToken bool) *huma.OpenAPI {
 	return document
 }
 
-// refine adds what the types do not tell: which keys may be left out, and the choices.
+func querySchema(key string) *huma.Schema {
+	switch key {
+	case "limit":
+		return &huma.Schema{Type: huma.TypeInteger, Minimum: new(1.0), Maximum: new(float64(maxListed)), Default: defaultListed}
+	case "min_mentions":
+		return &huma.Schema{Type: huma.TypeInteger, Minimum: new(0.0), Default: 1}
+	}
+	return &huma.Schema{Type: huma.TypeString}
+}
+
+// refine adds what the types do not tell: which keys may be left out or null, the
+// choices and the limits.
 func refine(schemas huma.Registry) {
 	of := func(value any) *huma.Schema { return schemas.Schema(reflect.TypeOf(value), false, "") }
 	requiring := func(value any, keys ...string) map[string]*huma.Schema {
@@ -70,16 +83,37 @@ func refine(schemas huma.Registry) {
 		s.PrecomputeMessages()
 		return s.Properties
 	}
-	for _, keys := range []map[string]*huma.Schema{
-		requiring(seer.Request{}, "item"), requiring(identifiedRequest{}, "item"), requiring(recommendRequest{}),
-	} {
-		keys["demand"].Description = "The number of sentences wanted on each aspect. Without it, the user's main interests get one each."
-		keys["solver"].Enum = []any{string(seer.ILP), string(seer.Greedy)}
-		keys["substitute"].Enum = []any{string(seer.Faithful), string(seer.Paper), string(seer.Off)}
-		keys["delta"].Enum = []any{string(seer.TFIDF), string(seer.Network)}
+	// In a request, null stands for a key that is left out, and so do 0 and "" where they are no choice.
+	request := func(value any, required ...string) map[string]*huma.Schema {
+		keys := requiring(value, required...)
+		for key, s := range keys {
+			if s.Nullable = s.Type != "" && !slices.Contains(required, key); !s.Nullable && s.Type == huma.TypeString {
+				s.MinLength = new(1)
+			}
+		}
+		return keys
 	}
-	requiring(seer.Completion{}, "text")
+	between := func(s *huma.Schema, least, most float64) { s.Minimum, s.Maximum = &least, &most }
+	recommendation, completion := request(recommendRequest{}), request(seer.Completion{}, "text")
+	for _, keys := range []map[string]*huma.Schema{request(seer.Request{}, "item"), request(identifiedRequest{}, "item"), recommendation} {
+		keys["demand"].Description = fmt.Sprintf("The number of sentences wanted on each aspect: %d in all, and %d bytes in a name, at most. "+
+			"Without it, the user's main interests get one each.", maxDemand, maxAspectBytes)
+		keys["solver"].Enum = []any{string(seer.ILP), string(seer.Greedy), "", nil}
+		keys["substitute"].Enum = []any{string(seer.Faithful), string(seer.Paper), string(seer.Off), "", nil}
+		keys["delta"].Enum = []any{string(seer.TFIDF), string(seer.Network), "", nil}
+		keys["user"].MaxLength, keys["demand"].MaxProperties, keys["reviews"].MaxItems = new(maxIDBytes), new(maxDemand), new(seer.MaxDemand)
+		between(keys["demand"].AdditionalProperties.(*huma.Schema), 0, maxDemand)
+		between(keys["sentences"], 0, maxDemand)
+		between(keys["coherence_weight"], 0, seer.MaxWeight)
+		between(keys["sentence_weight"], 0, seer.MaxWeight)
+	}
+	between(recommendation["top"], 0, maxBatch)
+	between(completion["top"], 0, seer.MaxCompletions)
+	between(completion["sentiment"], -1, 1)
+	request(seer.Review{})
+	requests := request(batchRequest{}, "requests")["requests"]
+	requests.MaxItems, requests.Description = new(maxBatch), "One that is wrong fails alone, with an error in its place among the results."
 	requiring(batchResult{})
-	of(recommendRequest{}).Properties["item"].Description = "Ignored."
+	recommendation["item"].Description = "Ignored."
 	of(seer.Sentence{}).Properties["reviewer"].Description = "Empty unless the server allows reviewers' ids."
 }

@@ -25,7 +25,8 @@ const singlesPerCore = 4
 
 var errOverloaded = &failure{http.StatusServiceUnavailable, "the server is overloaded; try again shortly"}
 
-// queue bounds the requests that hold memory, and those that use the processor.
+// queue bounds the requests that have arrived and await their answer, and those
+// among them that use the processor.
 type queue struct {
 	places chan struct{}
 	turns  [lanes]chan struct{}

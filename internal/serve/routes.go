@@ -44,7 +44,7 @@ func (s *Server) routes() (routes []route) {
 	document := sync.OnceValue(func() any { return describe(routes, s.opts.Token != "") })
 	routes = []route{
 		{method: post, path: "/v1/explain", summary: "Explain an item to a user", action: withModel(s, single, s.explain)},
-		{method: post, path: "/v1/batch", summary: "Answer many explain requests, each with an explanation or an error", action: withModel(s, bulk, s.batch)},
+		{method: post, path: "/v1/batch", summary: "Answer many explain requests, each with an explanation or an error", action: withModelJSON[batchRequest, batchAnswer](s, bulk, s.batch)},
 		{method: post, path: "/v1/recommend", summary: "List the best items for a user, each with its explanation", action: withModel(s, bulk, s.recommend)},
 		{method: post, path: "/v1/complete", summary: "Rank the opinions that could fill a sentence's blank, written []", action: withModel(s, single, complete)},
 		{method: get, path: "/v1/aspects", summary: "Get the aspect tree, with the counts of the category or of one item", action: withModel(s, single, aspects)},
@@ -144,10 +144,25 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, route route) (er
 // modelHeader names the model that an answer came from.
 const modelHeader = "Seer-Model"
 
-// withModel makes an action of a function of the model, within the server's
-// limits. A slow client holds a place in the queue, but no turn and no model.
+// withModel makes an action of a function of the model, within the server's limits.
 func withModel[Request, Answer any](s *Server, l lane, answer func(context.Context, *model, *Request) (*Answer, error)) action {
-	work := func(w http.ResponseWriter, r *http.Request, body []byte) (*Answer, error) {
+	return withModelJSON[Request, Answer](s, l, func(ctx context.Context, m *model, request *Request) ([]byte, error) {
+		result, err := answer(ctx, m, request)
+		if err != nil {
+			return nil, err
+		}
+		return encode(result)
+	})
+}
+
+// withModelJSON is withModel for a function that encodes its Answer itself. While
+// a client sends or reads, it holds no place in the queue, no turn and no model.
+func withModelJSON[Request, Answer any](s *Server, l lane, answer func(context.Context, *model, *Request) ([]byte, error)) action {
+	work := func(w http.ResponseWriter, r *http.Request, body []byte) ([]byte, error) {
+		if !s.queue.enter() {
+			return nil, errOverloaded
+		}
+		defer s.queue.leave()
 		if err := s.queue.await(r.Context(), l); err != nil {
 			return nil, err
 		}
@@ -170,18 +185,14 @@ func withModel[Request, Answer any](s *Server, l lane, answer func(context.Conte
 		return result, withCause(ctx, err)
 	}
 	return action{request: reflect.TypeFor[Request](), answer: reflect.TypeFor[Answer](), serve: func(w http.ResponseWriter, r *http.Request) error {
-		if !s.queue.enter() {
-			return errOverloaded
-		}
-		defer s.queue.leave()
-		body, err := readBody(w, r)
+		body, err := s.transfers.receive(w, r)
 		if err != nil {
 			return err
 		}
 		result, err := work(w, r, body)
-		if err != nil {
-			return err
+		if err == nil {
+			s.transfers.send(w, result)
 		}
-		return writeJSON(w, http.StatusOK, result)
+		return err
 	}}
 }

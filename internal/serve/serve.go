@@ -1,9 +1,9 @@
 // Package serve answers HTTP requests from a model folder: a JSON API, and a
 // page to try it on. docs/http.md describes both.
 //
-// A request passes the access checks (access.go), waits for its turn (queue.go),
-// and is then answered (endpoints.go) from the folder's newest whole model
-// (reload.go).
+// A request passes the access checks (access.go), is read (transfers.go), waits
+// for its turn (queue.go), and is then answered (endpoints.go) from the folder's
+// newest whole model (reload.go).
 package serve
 
 import (
@@ -61,12 +61,13 @@ type Options struct {
 
 // Server is an open model and a socket to answer on.
 type Server struct {
-	opts     Options
-	listener net.Listener
-	models   *models
-	queue    *queue
-	metrics  *metrics
-	draining atomic.Bool
+	opts      Options
+	listener  net.Listener
+	models    *models
+	queue     *queue
+	transfers *transfers
+	metrics   *metrics
+	draining  atomic.Bool
 }
 
 // ErrNeedsToken is Open's refusal of an address that other machines can reach.
@@ -83,7 +84,7 @@ func Open(dir string, opts Options) (*Server, error) {
 	if !address.IP.IsLoopback() && opts.Token == "" {
 		return nil, fmt.Errorf("%s %w", opts.Address, ErrNeedsToken)
 	}
-	s := &Server{opts: opts, queue: newQueue(cmp.Or(opts.MaxPending, DefaultMaxPending))}
+	s := &Server{opts: opts, queue: newQueue(cmp.Or(opts.MaxPending, DefaultMaxPending)), transfers: &transfers{limit: maxTransferBytes}}
 	s.metrics = newMetrics(s.queue)
 	if s.models, err = openModels(dir, &s.opts, s.metrics); err != nil {
 		return nil, err

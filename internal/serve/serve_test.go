@@ -197,6 +197,12 @@ func (r *running) untilLogged(message string, times int) {
 	until(r.t, message, func() bool { return strings.Count(r.log.String(), fmt.Sprintf(`"msg":%q`, message)) >= times })
 }
 
+func (ts *transfers) count() int {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	return ts.active.Len()
+}
+
 // hold starts a request, and returns a function that sends the rest of it and awaits the reply.
 func (r *running) hold() func() reply {
 	r.t.Helper()
@@ -204,7 +210,7 @@ func (r *running) hold() func() reply {
 	done := make(chan reply, 1)
 	go func() { done <- r.send("/v1/explain", body) }()
 	_, _ = io.WriteString(rest, " ")
-	until(r.t, "the request to arrive", func() bool { return r.queue.pending() == 1 })
+	until(r.t, "the request to arrive", func() bool { return r.transfers.count() == 1 })
 	return func() reply {
 		_, _ = io.WriteString(rest, sampleRequest)
 		rest.Close()
