@@ -1,5 +1,5 @@
 # Needs Go, a C compiler and, unless onnxruntime is already installed, npm.
-# Every target compiles with the same flags, so they share Go's build cache.
+# Every target but dist compiles with the same flags, so they share Go's build cache.
 
 PREFIX ?= $(HOME)/.local
 SEER := bin/seer$(shell go env GOEXE)
@@ -55,6 +55,8 @@ install: setup
 	install -m 755 $(SEER) "$(PREFIX)/bin/"
 	@case ":$$PATH:" in *":$(PREFIX)/bin:"*) ;; *) echo 'Add $(PREFIX)/bin to PATH to run seer by name.' ;; esac
 
+# -trimpath keeps the builder's paths out of the binary.
+dist: export GOFLAGS += -trimpath
 dist: build
 	bash scripts/dist.sh $(SEER)
 

@@ -2,7 +2,6 @@
 # Usage: scripts/dist.sh BINARY, from the repository's root (`make dist`).
 # Writes dist/seer-VERSION-OS-ARCH.tar.gz: the binary, onnxruntime, the manual and all licences.
 set -euo pipefail
-shopt -s nullglob nocaseglob
 
 binary=$1
 version=$("$binary" --version | sed 's/.* //')
@@ -16,28 +15,40 @@ library=$("$binary" setup --pinned --json | sed 's/.*"path":"\([^"]*\)".*/\1/')
 mkdir -p "$root/licenses/onnxruntime" "$root/licenses/go"
 cp -R "$binary" "$library" LICENSE ./*.md docs "$root/"
 
-# onnxruntime has the MIT licence too, and its npm package lacks the file.
-sed 's/^Copyright .*/Copyright (c) Microsoft Corporation/' LICENSE >"$root/licenses/onnxruntime/LICENSE"
-cat >"$root/licenses/onnxruntime/NOTICE" <<NOTICE
+# The npm package has no licence files, so those of the same version's wheel are kept here.
+runtime=$(basename "$(dirname "$library")")
+cp "scripts/licenses/$runtime"/{LICENSE,ThirdPartyNotices.txt} "$root/licenses/onnxruntime/"
+cat >"$root/licenses/SOURCES" <<SOURCES
 $(basename "$library") is Microsoft's build from the npm package onnxruntime-node, unchanged.
-The notices of the code that it includes are in ThirdPartyNotices.txt at
-https://github.com/microsoft/onnxruntime, under the tag of its version.
-NOTICE
+Its source is at https://github.com/microsoft/onnxruntime, under the tag v${runtime#onnxruntime-}.
+It includes Eigen, which is under the Mozilla Public License 2.0: cmake/deps.txt there
+gives the address of the exact source.
+
+These Go modules are linked unchanged, and are under the Mozilla Public License 2.0.
+The command beside each fetches its source and prints the folder that holds it.
+
+SOURCES
 
 cp "$(go env GOROOT)/LICENSE" "$root/licenses/go/"
-go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/seer | sort -u |
-	while read -r module folder; do
-		licences=("$folder"/*licen[cs]e* "$folder"/copying* "$folder"/notice*)
-		if ((${#licences[@]} == 0)); then
+go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/seer | sort -u |
+	while read -r module release folder; do
+		# A module's subfolders may hold others' code, under licences of its own.
+		(cd "$folder" && find . -name testdata -prune -o -type f ! -name '*.go' ! -name '*.sh' \
+			\( -ipath '*licen[cs]e*' -o -iname 'copying*' -o -iname 'copyright*' -o -iname 'notice*' -o -iname 'patents*' \) -print) |
+			while read -r file; do
+				mkdir -p "$(dirname "$root/licenses/$module/$file")"
+				install -m 644 "$folder/$file" "$root/licenses/$module/$file"
+			done
+		if [[ ! -d $root/licenses/$module ]]; then
 			echo "dist: $module has no licence file in $folder" >&2
 			exit 1
 		fi
-		mkdir -p "$root/licenses/$module"
-		cp -R "${licences[@]}" "$root/licenses/$module/"
-		chmod -R u+w "$root/licenses/$module" # the module cache is read-only
+		if grep -rqiE '^[[:space:]#]*Mozilla Public License' "$root/licenses/$module" --exclude='*3RD-PARTY*'; then
+			echo "https://$module	go mod download -json $module@$release" >>"$root/licenses/SOURCES"
+		fi
 	done
 
-tar -czf "$scratch/$name.tar.gz" -C "$scratch" "$name"
+tar --numeric-owner -czf "$scratch/$name.tar.gz" -C "$scratch" "$name"
 mkdir -p dist
 mv "$scratch/$name.tar.gz" dist/
 echo "dist/$name.tar.gz"
