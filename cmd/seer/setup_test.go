@@ -26,7 +26,7 @@ func TestSetupRefusals(t *testing.T) {
 		t.Setenv(variable, empty)
 	}
 	refuse(t, exitFailed, []string{"setup", "--onnxruntime", empty}, "--onnxruntime", empty)
-	refuse(t, exitFailed, []string{"setup", "--pinned"}, `"npm"`, "pip install onnxruntime", ort.Variable)
+	refuse(t, exitFailed, []string{"setup", "--pinned"}, `"npm"`, "pip install 'onnxruntime>=1.24'", ort.Variable)
 	refuse(t, exitUsage, []string{"setup", "--pinned", "--onnxruntime", empty}, "together")
 }
 
