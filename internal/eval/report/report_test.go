@@ -20,9 +20,9 @@ import (
 	"github.com/seer-toolkit/seer/train"
 )
 
-// markup is put into the model's name, its ids and its sentences, where a shop
-// would have stored it with entities.
-const markup = "<u>x</u>"
+// markup is put into the model's name and its ids, and heart into its sentences,
+// since one with a tag is never shown.
+const markup, heart = "<u>x</u>", "<3"
 
 func TestPageIsWholeAndSafeToShare(t *testing.T) {
 	var reviews bytes.Buffer
@@ -34,7 +34,7 @@ func TestPageIsWholeAndSafeToShare(t *testing.T) {
 		}
 		review["reviewerID"] = review["reviewerID"].(string) + "shopper-id"
 		review["asin"] = review["asin"].(string) + markup + "\x1b\u202e"
-		review["reviewText"] = strings.ReplaceAll(review["reviewText"].(string), ".", " "+html.EscapeString(markup)+".")
+		review["reviewText"] = strings.ReplaceAll(review["reviewText"].(string), ".", " "+html.EscapeString(heart)+".")
 		if n++; n%2 == 0 {
 			review["reviewText"] = strings.ReplaceAll(review["reviewText"].(string), ".", ", ring 415-555-0132.")
 		}
@@ -45,14 +45,14 @@ func TestPageIsWholeAndSafeToShare(t *testing.T) {
 	page := pageOf(t, &reviews)
 	for _, want := range []string{
 		"Table 2", "Table 3", "Table 4", "Table 5", "Table 6", "Table 7", "published, from other data", "0.251 / 0.151", "512,703",
-		"<polyline", "What the user wrote", "<mark>", `<details open><summary class="node">`, "&lt;u&gt;x&lt;/u&gt;.</p>", "</html>", screen.Removed,
+		"<polyline", "What the user wrote", "<mark>", `<details open><summary class="node">`, "&lt;u&gt;x&lt;/u&gt;", "&lt;3.</p>", "</html>", screen.Removed,
 	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
 		}
 	}
 	// ZgotmplZ is what html/template leaves for a value that it refuses.
-	if found := regexp.MustCompile(`555-0132|shopper-id|<u>|\x1b|\x{202e}|<script|<link|src=|href="[^#]|url\(|NaN|\bInf\b|ZgotmplZ`).FindString(page); found != "" {
+	if found := regexp.MustCompile(`555-0132|shopper-id|<u>|<3|\x1b|\x{202e}|<script|<link|src=|href="[^#]|url\(|NaN|\bInf\b|ZgotmplZ`).FindString(page); found != "" {
 		t.Errorf("the page has %q", found)
 	}
 }
