@@ -3,6 +3,7 @@
 package cornac
 
 import (
+	"encoding/csv"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -105,7 +106,7 @@ func (f *folder) array(name string, shape ...int) array {
 	return array{shape: shape}
 }
 
-// names reads lines of name,index, and returns the names by index.
+// names reads CSV lines of name,index, and returns the names by index.
 func (f *folder) names(file string) []string {
 	if f.err != nil {
 		return nil
@@ -119,6 +120,13 @@ func (f *folder) names(file string) []string {
 			return fmt.Errorf("%.80q is not name,index", line)
 		}
 		name := strings.TrimSpace(line[:comma])
+		if strings.HasPrefix(name, `"`) {
+			cells, err := csv.NewReader(strings.NewReader(name)).Read()
+			if err != nil || len(cells) != 1 {
+				return fmt.Errorf("%.80q is not name,index with the name quoted as in CSV", line)
+			}
+			name = strings.TrimSpace(cells[0])
+		}
 		if _, taken := byIndex[index]; taken || seen[name] {
 			return fmt.Errorf("the name %q or the index %d is there twice", name, index)
 		}

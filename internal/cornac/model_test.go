@@ -39,7 +39,7 @@ func folderWith(t *testing.T, sets ...map[string]string) string {
 }
 
 var (
-	savedIDs = map[string]string{"uid_map": "a,b/ü&1,1\r\n0439893577,0\r\n", "iid_map": "i,0\n", "aspect_id_map": "size,0\n"}
+	savedIDs = map[string]string{"uid_map": "a,b/ü&1,1\r\n0439893577,0\r\n", "iid_map": `"12"" cone, red",0`, "aspect_id_map": "size,0\n"}
 	savedEFM = map[string]string{
 		"U1.npy": npyFile[float64]("True", "2, 2", 1, 3, 2, 4), "H1.npy": npyFile[float32]("False", "2, 1", 5, 6),
 		"U2.npy": npyFile[float32]("False", "1, 2", 7, 8), "H2.npy": npyFile[float32]("False", "1, 1", 9),
@@ -52,7 +52,7 @@ var (
 )
 
 func TestReadModel(t *testing.T) {
-	users, items, aspects := []string{"0439893577", "a,b/ü&1"}, []string{"i"}, []string{"size"}
+	users, items, aspects := []string{"0439893577", "a,b/ü&1"}, []string{`12" cone, red`}, []string{"size"}
 	for dir, want := range map[string]*Model{
 		folderWith(t, savedIDs, savedEFM):  {users, items, aspects, [][]float32{{1, 2, 5}, {3, 4, 6}}, [][]float32{{7, 8, 9}}, [][]float32{{10, 11}}, nil, nil},
 		folderWith(t, savedIDs, savedMTER): {users, items, aspects, [][]float32{{1, 2}, {3, 4}}, [][]float32{{5}}, [][]float32{{6, 7}}, []float32{8, 9}, []float32{1, 2, 3, 4}},
