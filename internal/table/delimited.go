@@ -56,7 +56,14 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 		if lines.err != nil && errors.Is(err, errOpenQuote) {
 			break
 		}
-		if err == nil && d.noData() {
+		if err == nil && !slices.ContainsFunc(d.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
+			continue
+		}
+		if again := d.headerAgain(b.layout); err == nil && again != nil {
+			if b = again; b.err != nil {
+				return info, lines.s.failAt(l.number, b.err)
+			}
+			d.header, width, firstRow = trimNames(d.cells), len(d.cells), true
 			continue
 		}
 		spare := len(d.cells) == len(d.header)+1 && d.cells[len(d.header)] == ""
@@ -92,9 +99,7 @@ func findHeader(first []line, layouts []Layout) (best *delimited, bound *binding
 				d.splitPlain(l)
 			}
 			d.padded = len(d.cells) > 1 && strings.Count(l.text, separator+" ") == len(d.cells)-1
-			for _, name := range d.cells {
-				d.header = append(d.header, strings.TrimSpace(name))
-			}
+			d.header = trimNames(d.cells)
 			b := bind(layouts, d.header)
 			better := best == nil || cmp.Or(cmp.Compare(b.matched, bound.matched), cmp.Compare(len(d.header), len(best.header))) > 0
 			// A later line with a single name in it is more likely data than the header.
@@ -109,22 +114,38 @@ func findHeader(first []line, layouts []Layout) (best *delimited, bound *binding
 	return best, bound, at
 }
 
-// noData reports whether the cells are all blank, or are the header again, as
-// where files were joined end to end.
-func (d *delimited) noData() bool {
-	filled := func(cell string) bool { return strings.TrimSpace(cell) != "" }
+func trimNames(cells []string) (names []string) {
+	for _, cell := range cells {
+		names = append(names, strings.TrimSpace(strings.TrimPrefix(cell, "\ufeff")))
+	}
+	return names
+}
+
+// headerAgain returns the binding of the cells if they are another header, as where
+// files were joined end to end. Its columns may differ from the first one's.
+func (d *delimited) headerAgain(layout Layout) *binding {
+	const longestName = 64
 	same := func(cell, name string) bool { return strings.TrimSpace(strings.TrimPrefix(cell, "\ufeff")) == name }
-	return !slices.ContainsFunc(d.cells, filled) || slices.EqualFunc(d.cells, d.header, same)
+	if slices.EqualFunc(d.cells, d.header, same) {
+		return bindLayout(layout, d.header)
+	}
+	if slices.ContainsFunc(d.cells, func(cell string) bool { return len(cell) > longestName || startsWithDigit(cell) }) {
+		return nil
+	}
+	if b := bindLayout(layout, trimNames(d.cells)); b.missing == 0 && b.matched > 1 {
+		return b
+	}
+	return nil
 }
 
 // read cuts the row that starts at l into cells. If its quotes do not pair up, the
 // row is that line alone.
 //
-// A TSV file may have no quoting, and cells that merely start with a quote. So a
-// line that has the header's number of tabs is taken as it stands unless its
-// quotes make a whole row, and no quoted cell runs from one such line into another.
+// A file of tabs or bars may have no quoting, and cells that merely start with a
+// quote. So a line that has the header's number of those is taken as it stands
+// unless its quotes make a whole row.
 func (d *delimited) read(l line) error {
-	whole := func(l line) bool { return d.separator == "\t" && strings.Count(l.text, "\t") == len(d.header)-1 }
+	whole := func(l line) bool { return d.mayBeUnquoted() && d.hasAllCells(l) }
 	size, fault := len(l.text), l.fault
 	d.taken = d.taken[:0]
 	err := d.split(l.text, func() (string, bool) {
@@ -133,7 +154,7 @@ func (d *delimited) read(l line) error {
 			return "", false
 		}
 		d.taken, size, fault = append(d.taken, next), size+len(next.text), cmp.Or(fault, next.fault)
-		return next.text, size <= MaxLine && !errors.Is(fault, errTooLong) && (!whole(l) || !whole(next))
+		return next.text, size <= MaxLine && !errors.Is(fault, errTooLong) && !d.bothRows(l, next)
 	})
 	if err == nil && (len(d.cells) == len(d.header) || !whole(l)) {
 		return fault
@@ -148,6 +169,35 @@ func (d *delimited) read(l line) error {
 	}
 	return cmp.Or(l.fault, err)
 }
+
+func (d *delimited) mayBeUnquoted() bool {
+	return d.separator == "\t" || d.separator == "|" && len(d.header) > 2
+}
+
+func (d *delimited) hasAllCells(l line) bool {
+	return strings.Count(l.text, d.separator) == len(d.header)-1
+}
+
+// bothRows reports whether two lines are each a row, so that a quote which joins
+// them is a stray one. Commas and semicolons are common in prose, so with those the
+// lines must also have a number in the same column.
+func (d *delimited) bothRows(one, other line) bool {
+	if !d.hasAllCells(one) || !d.hasAllCells(other) {
+		return false
+	}
+	cells, others := strings.Split(one.bare(), d.separator), strings.Split(other.bare(), d.separator)
+	for i, cell := range cells {
+		if strings.Contains(cell, `"`) {
+			break
+		}
+		if startsWithDigit(cell) && startsWithDigit(others[i]) && !strings.Contains(others[i], " ") {
+			return true
+		}
+	}
+	return d.mayBeUnquoted()
+}
+
+func startsWithDigit(cell string) bool { return cell != "" && '0' <= cell[0] && cell[0] <= '9' }
 
 func (d *delimited) splitPlain(l line) { d.cells = strings.Split(l.bare(), d.separator) }
 

@@ -77,6 +77,9 @@ type stream struct {
 	// lossy is set where the decoder turns bytes that it does not know into
 	// U+FFFD, and nothing else into it.
 	lossy bool
+	// utf8Lead is the count of multi-byte UTF-8 characters less that of invalid bytes,
+	// in the text that has been checked.
+	utf8Lead int
 }
 
 // Open returns the text of the file at path, or of standard input for "-", with
@@ -170,10 +173,37 @@ func (s *stream) decode() error {
 
 // checkText reports whether text was made of bytes that are in the encoding.
 func (s *stream) checkText(text string) error {
-	if !utf8.ValidString(text) || s.lossy && strings.ContainsRune(text, utf8.RuneError) {
-		return s.encodingError()
+	if utf8.ValidString(text) {
+		if s.lossy && strings.ContainsRune(text, utf8.RuneError) {
+			return s.encodingError()
+		}
+		if s.utf8Lead < decisiveLead {
+			s.utf8Lead += utf8Lead(text)
+		}
+		return nil
 	}
-	return nil
+	// Another encoding would garble the rest of a file that is mostly UTF-8.
+	if s.utf8Lead += utf8Lead(text); s.utf8Lead > -decisiveLead && s.utf8Lead+utf8Lead(s.head(s.Buffered())) >= 0 {
+		return errStrayBytes
+	}
+	return s.encodingError()
+}
+
+// decisiveLead is the utf8Lead past which no more text is counted to tell UTF-8
+// from another encoding.
+const decisiveLead = 100
+
+var errStrayBytes = errors.New("the line has bytes that are not UTF-8, although the rest of the file is; mend the line")
+
+func utf8Lead(text string) (lead int) {
+	for i, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {
+			lead--
+		} else if r >= utf8.RuneSelf {
+			lead++
+		}
+	}
+	return lead
 }
 
 func (s *stream) encodingError() error {

@@ -79,6 +79,7 @@ func TestFormsOfOneTable(t *testing.T) {
 		"title, empty rows":  {"Notes, May\n\n" + strings.Replace(clean, "bo", ",,\n \nbo", 1), 4, 7},
 		"spare separator":    {"who,note,mark\nann,\"fine, café\",1,\nbo,poor,2,\n", 2, 3},
 		"joined files":       {strings.Replace(clean, "bo", "\ufeffwho,note,mark\nbo", 1), 2, 4},
+		"joined, reordered":  {"who,note,mark\nann,\"fine, café\",1\nmark,age,Note,who_id\n2,40,poor,bo\n", 2, 4},
 		"fallback passed by": {"name,who,note,mark\nx,ann,\"fine, café\",1\ny,bo,poor,2\n", 2, 3},
 		"JSON Lines":         {ann + "\r\n\r\n" + bo, 1, 3},
 		"JSON array":         {"[" + ann + "," + bo + "]", 1, 1},
@@ -96,6 +97,8 @@ func TestFormsOfOneTable(t *testing.T) {
 func TestQuotes(t *testing.T) {
 	for content, want := range map[string][]string{
 		"who,note\na,a 12\" cone\nb,\"say \"\"hi\"\"\r\n\r\nagain\"\nc,\"\"\n": {`2:a|a 12" cone|`, "3:b|say \"hi\"\r\n\r\nagain|", "6:c||"},
+		"who|mark|note\na|x|\"Never closed\nb|y|fits 9\"\n":                    {`2:a|"Never closed|x`, `3:b|fits 9"|y`},
+		"who,mark,note\na,1,\"one\nlight, small, cheap\"\n":                    {"2:a|one\nlight, small, cheap|1"},
 		// TSV with quoting, and TSV with none.
 		"who\tnote\na\t\"one\ttwo\nthree\"\n":                   {"2:a|one\ttwo\nthree|"},
 		"who\tnote\na\t\"one\ntwo\"\n":                          {"2:a|one\ntwo|"},
@@ -105,6 +108,23 @@ func TestQuotes(t *testing.T) {
 	} {
 		if got, err := read(content, Options{}); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, %v, want %q", content, got, err, want)
+		}
+	}
+}
+
+func TestAStrayQuoteSwallowsNoRow(t *testing.T) {
+	_, err := read("who,mark,note\na,1,\"Never closed\nb,2,plain\nc,3,fits 9\"\n", Options{})
+	wantError(t, err, "stdin:2: ", "never closed")
+}
+
+func TestStrayBytesAreNoOtherEncoding(t *testing.T) {
+	const good, bad = "a,it’s fine\n", "b,caf\xe9\n"
+	for content, other := range map[string]bool{
+		good + bad: false, bad + strings.Repeat("c,plain\n", 100) + good: false, bad: true, bad + bad + bad + bad + good: true,
+	} {
+		_, err := read("who,note\n"+content, Options{})
+		if wantError(t, err, "not UTF-8"); errors.Is(err, ErrEncoding) != other {
+			t.Errorf("%q: got %v", content, err)
 		}
 	}
 }
