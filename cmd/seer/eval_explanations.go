@@ -46,7 +46,7 @@ func runEvalExplanations(c *cli.Context) error {
 	}
 	defer model.Close()
 	var scores *eval.ExplanationScores
-	err = writeOutput(c, "dump", func(w io.Writer) error {
+	err = writeOutput(c, "dump", explanationsDump, func(w io.Writer) error {
 		reviews, err := model.Folder().Corpus()
 		if err != nil {
 			return err

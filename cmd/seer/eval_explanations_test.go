@@ -55,12 +55,13 @@ func TestEvalExplanationsRefuses(t *testing.T) {
 	refuse(t, exitUsage, with(), "--model is needed")
 	refuse(t, exitUsage, with("--model", model, "--on", "train"), "test, validation")
 	refuse(t, exitUsage, with("--model", model, "--methods", "seer,lexrank"), `"lexrank"`, "textrank")
-	refuse(t, exitUsage, with("--model", model, "--dump", filepath.Join(model, "manifest.json")), "also an input")
+	refuse(t, exitUsage, with("--model", model, "--dump", filepath.Join(model, "manifest.json")), "is not a dump")
 	refuse(t, exitFailed, with("--model", t.TempDir()), "is not a model")
 
-	dump := fileWith(t, "dump.jsonl", "kept")
+	const older = `{"user":"u","method":"seer","text":"older"}`
+	dump := fileWith(t, "dump.jsonl", older)
 	refuse(t, exitFailed, with("--model", untestedModel(t), "--dump", dump), "no test review", "--split")
-	if text, _ := os.ReadFile(dump); string(text) != "kept" {
+	if text, _ := os.ReadFile(dump); string(text) != older {
 		t.Errorf("a failed run left %q in the dump", text)
 	}
 }

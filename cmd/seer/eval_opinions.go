@@ -59,7 +59,7 @@ func evalOpinions(c *cli.Context) error {
 		return compareOpinions(c, dirs)
 	}
 	var s *eval.OpinionScores
-	if err := writeOutput(c, "dump", func(dump io.Writer) (err error) {
+	if err := writeOutput(c, "dump", opinionsDump, func(dump io.Writer) (err error) {
 		if s, err = scoreOpinions(c, dirs[0]); err != nil {
 			return err
 		}

@@ -47,7 +47,7 @@ func evalSentiment(c *cli.Context) error {
 		inputs = append(inputs, c.String(flag))
 	}
 	var s *eval.SentimentScores
-	if err := writeOutput(c, "dump", func(dump io.Writer) (err error) {
+	if err := writeOutput(c, "dump", sentimentDump, func(dump io.Writer) (err error) {
 		if s, err = score(c); err != nil {
 			return err
 		}

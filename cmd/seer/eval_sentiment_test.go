@@ -89,6 +89,6 @@ func TestEvalSentimentUsage(t *testing.T) {
 	refuse(t, exitUsage, append(files, "--sentiment", "efm", "--iterations", "0"), "is not 1 or more")
 	refuse(t, exitUsage, append(files, "--sentiment", "efm", "--import", "z.csv"), "takes a model as it is")
 	refuse(t, exitUsage, append(files, "--dump", files[3]), "is also an input")
-	refuse(t, exitUsage, []string{"eval", "sentiment", "--model", model, "--dump", filepath.Join(model, "manifest.json")}, "is also an input")
+	refuse(t, exitUsage, []string{"eval", "sentiment", "--model", model, "--dump", filepath.Join(model, "manifest.json")}, "is not a dump")
 	refuse(t, exitFailed, append(files, "--import", t.TempDir()), "should have either U1.npy")
 }

@@ -60,7 +60,7 @@ func runExtract(c *cli.Context) error {
 		return err
 	}
 	var report *extractReport
-	if err := writeOutput(c, "out", func(w io.Writer) (err error) {
+	if err := writeOutput(c, "out", profileFile, func(w io.Writer) (err error) {
 		report, err = extractProfile(c, opts, w)
 		return err
 	}, append(reviewPaths(c), c.String("lexicon"))...); err != nil {

@@ -80,7 +80,7 @@ func TestExtractInAPipeWithALexicon(t *testing.T) {
 }
 
 func TestExtractLosesNoFile(t *testing.T) {
-	raw, out := fileWith(t, "reviews.csv", kettleReviews()), fileWith(t, "profile.csv", "older")
+	raw, out := fileWith(t, "reviews.csv", kettleReviews()), fileWith(t, "profile.csv", "")
 	words := fileWith(t, "words.txt", "positive: twangy")
 	dull := fileWith(t, "dull.csv", "user,item,text\nu,k,I bought it on Monday.\n")
 	refuse(t, exitUsage, []string{"extract", raw}, "--out is needed")
@@ -94,22 +94,22 @@ func TestExtractLosesNoFile(t *testing.T) {
 	profile := fileWith(t, "done.csv", succeed(t, "extract", raw, "--out", "-").stdout)
 	refuse(t, exitFailed, []string{"extract", profile, "--out", out}, "is a profile")
 	left, _ := os.ReadDir(filepath.Dir(out))
-	if text, _ := os.ReadFile(out); string(text) != "older" || len(left) != 1 {
+	if text, _ := os.ReadFile(out); string(text) != "" || len(left) != 1 {
 		t.Errorf("the failures left %v, and %q in the profile", left, text)
 	}
 }
 
 func TestAnOutputGoesThroughALink(t *testing.T) {
-	model, target, link := sampleModel(t), fileWith(t, "older.csv", "older"), filepath.Join(t.TempDir(), "link")
+	model, target, link := sampleModel(t), fileWith(t, "older.csv", "user,item,aspect,z\n"), filepath.Join(t.TempDir(), "link")
 	if err := errors.Join(os.Symlink(target, link), os.Symlink(filepath.Join(model, "manifest.json"), link+"-in")); err != nil {
 		t.Fatal(err)
 	}
 	dump := []string{"eval", "sentiment", "--model", model, "--dump"}
 	succeed(t, append(dump, link)...)
-	if text, _ := os.ReadFile(target); !strings.HasPrefix(string(text), "user,item,aspect,z") {
+	if text, _ := os.ReadFile(target); !strings.HasPrefix(string(text), "user,item,aspect,z") || strings.Count(string(text), "\n") < 2 {
 		t.Errorf("the link's file holds %.40q", text)
 	}
-	refuse(t, exitUsage, append(dump, link+"-in"), "is also an input")
+	refuse(t, exitUsage, append(dump, link+"-in"), "is not a dump")
 	refuse(t, exitUsage, append(dump, "-"), "not a plain file")
 }
 

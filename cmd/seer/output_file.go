@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,22 +16,51 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/internal/privacy"
+	"github.com/seer-toolkit/seer/internal/table"
 )
+
+// fileKind is a kind of file that a command writes, known by how it starts. An
+// output replaces only a file of its own kind.
+type fileKind struct {
+	name  string
+	start *regexp.Regexp
+}
+
+var (
+	profileFile      = fileKind{"a profile from seer extract", regexp.MustCompile(`^reviewerID,.*,split_by,original_sentence,`)}
+	reportFile       = fileKind{"a report from seer report", regexp.MustCompile(`(?s)^<!doctype html>.*seer report</title>`)}
+	lpFile           = fileKind{"an LP file from seer select", regexp.MustCompile(`^Minimize\n`)}
+	opinionsDump     = fileKind{"a dump from seer eval opinions", regexp.MustCompile(`^user,item,aspect,opinion,rank\n`)}
+	sentimentDump    = fileKind{"a dump from seer eval sentiment", regexp.MustCompile(`^user,item,aspect,z\n`)}
+	explanationsDump = fileKind{"a dump from seer eval explanations", regexp.MustCompile(`^\{"user":.*,"method":.*,"text":`)}
+)
+
+// mayReplace reports whether the file at path is of this kind, or empty.
+func (k fileKind) mayReplace(path string) bool {
+	const enough = 16 << 10
+	file, err := table.Open(path, table.Options{})
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, enough))
+	return err == nil && len(head) == 0 || k.start.Match(head)
+}
 
 // writeOutput is writeFile for the file that a flag names. If the flag was not
 // given, what write writes is discarded.
-func writeOutput(c *cli.Context, flag string, write func(io.Writer) error, inputs ...string) error {
+func writeOutput(c *cli.Context, flag string, kind fileKind, write func(io.Writer) error, inputs ...string) error {
 	if !c.IsSet(flag) {
 		return write(io.Discard)
 	}
-	return writeFile(c, flag, c.String(flag), write, inputs...)
+	return writeFile(c, flag, c.String(flag), kind, write, inputs...)
 }
 
 // writeFile has write fill the file at path, which appears only when it is complete,
 // and is gzipped if its name says so. A path that will not do is refused before
 // write starts its work.
-func writeFile(c *cli.Context, flag, path string, write func(io.Writer) error, inputs ...string) error {
-	target, err := outputTarget(c, flag, path, inputs)
+func writeFile(c *cli.Context, flag, path string, kind fileKind, write func(io.Writer) error, inputs ...string) error {
+	target, err := outputTarget(c, flag, path, kind, inputs)
 	if err != nil {
 		return err
 	}
@@ -58,24 +88,20 @@ func writeFile(c *cli.Context, flag, path string, write func(io.Writer) error, i
 }
 
 // outputTarget returns the file that path stands for, since a link is to stay a link.
-// It refuses anything but a plain file, and also one of inputs, a file in a folder
-// among them, or the file on standard input.
-func outputTarget(c *cli.Context, flag, path string, inputs []string) (string, error) {
+// It refuses to replace an input, or anything but a plain file of the given kind.
+func outputTarget(c *cli.Context, flag, path string, kind fileKind, inputs []string) (string, error) {
 	existing, err := os.Stat(path)
-	if path == "-" || err == nil && !existing.Mode().IsRegular() {
-		return "", usagef("--%s %s is not a plain file; give a file's name", flag, path)
-	}
-	if existing == nil {
-		return path, nil
-	}
-	target, err := filepath.EvalSymlinks(path)
 	same := func(input os.FileInfo, err error) bool { return err == nil && os.SameFile(existing, input) }
-	holds := func(input string) bool {
-		return input != "" && (same(os.Stat(input)) || same(os.Stat(filepath.Join(input, filepath.Base(target)))))
-	}
 	stdin, redirected := c.App.Reader.(interruptible)
-	if redirected && same(stdin.file.Stat()) || slices.ContainsFunc(inputs, holds) {
+	switch {
+	case path == "-" || err == nil && !existing.Mode().IsRegular():
+		return "", usagef("--%s %s is not a plain file; give a file's name", flag, path)
+	case existing == nil:
+		return path, nil
+	case redirected && same(stdin.file.Stat()), slices.ContainsFunc(inputs, func(input string) bool { return same(os.Stat(input)) }):
 		return "", usagef("--%s %s is also an input; give it another name", flag, path)
+	case !kind.mayReplace(path):
+		return "", usagef("--%s %s exists and is not %s; give another name, or delete the file first", flag, path, kind.name)
 	}
-	return target, err
+	return filepath.EvalSymlinks(path)
 }

@@ -34,7 +34,7 @@ func runReport(c *cli.Context) error {
 		return err
 	}
 	defer model.Close()
-	err = writeOutput(c, "out", func(w io.Writer) error {
+	err = writeOutput(c, "out", reportFile, func(w io.Writer) error {
 		return report.Write(c.Context, w, model, report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: notices(c)})
 	}, dir)
 	if err != nil {

@@ -31,7 +31,7 @@ func TestReportHasTheFiguresOfEval(t *testing.T) {
 func TestReportRefuses(t *testing.T) {
 	model, out := sampleModel(t), filepath.Join(t.TempDir(), "report.html")
 	refuse(t, exitUsage, []string{"report", "--model", model}, "--out is needed")
-	refuse(t, exitUsage, []string{"report", "--model", model, "--out", filepath.Join(model, "manifest.json")}, "also an input")
+	refuse(t, exitUsage, []string{"report", "--model", model, "--out", filepath.Join(model, "manifest.json")}, "is not a report")
 	refuse(t, exitFailed, []string{"report", "--model", untestedModel(t), "--out", out}, "no test review")
 	if left, _ := os.ReadDir(filepath.Dir(out)); len(left) > 0 {
 		t.Errorf("a failed run left %v", left)
