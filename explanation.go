@@ -46,7 +46,8 @@ type Sentence struct {
 	// empty where the place is not known, or the aspect is only implied.
 	AspectSpan  [2]int `json:"aspect_span"`
 	OpinionSpan [2]int `json:"opinion_span"`
-	// Reviewer is the author's id. Review numbers the explanation's reviews from 1.
+	// Reviewer is the author's id, or empty for an anonymous review.
+	// Review numbers the explanation's reviews from 1.
 	Reviewer string `json:"reviewer"`
 	Review   int    `json:"review"`
 	// Source is set if Options.Sources asks for it.

@@ -104,7 +104,9 @@ func (m *Model) readItem(id string) (*item, int, error) {
 	it.findGrievances()
 	it.tastes = make([][]float64, len(record.Reviews))
 	for i, review := range record.Reviews {
-		it.byAuthor[review.User] = i
+		if review.User != "" {
+			it.byAuthor[review.User] = i
+		}
 	}
 	for _, s := range it.sentences {
 		if it.tastes[s.review] == nil {

@@ -19,6 +19,8 @@ func (s Split) String() string {
 
 // Review is one user's review of one item, without its text.
 type Review struct {
+	// User is empty for an anonymous review, which counts for its item and is in
+	// no user's history.
 	User, Item string
 	// Rating is on the input's own scale, and means nothing unless Rated.
 	Rating float64

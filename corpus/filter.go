@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -18,7 +19,11 @@ func core(reviews []Review, k int) (kept []bool) {
 	var doomed []int
 	for s := range sides {
 		for _, group := range sides[s].groups {
-			if sides[s].left = append(sides[s].left, len(group)); len(group) < k {
+			size := len(group)
+			if s == 0 && reviews[group[0]].User == "" {
+				size = math.MaxInt // anonymous reviews have no user to drop
+			}
+			if sides[s].left = append(sides[s].left, size); size < k {
 				doomed = append(doomed, group...)
 			}
 		}

@@ -50,7 +50,10 @@ func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 		err = l.readFile(ctx, paths[i], columns)
 	}
 	if err == nil {
-		err = cmp.Or(spool.flush(), l.finish())
+		err = spool.flush()
+	}
+	if err == nil {
+		err = l.finish(ctx)
 	}
 	if err != nil {
 		_ = l.Close() // nothing of it is wanted
@@ -136,11 +139,20 @@ func withHint(err error) error {
 }
 
 // finish turns the rows into reviews, filters and splits them, and sums them up.
-func (l *loader) finish() error {
+func (l *loader) finish(ctx context.Context) error {
 	s := &l.Summary
+	if !l.Profile {
+		if err := l.groupCopies(ctx); err != nil {
+			return err
+		}
+	}
+	if !l.profile.numbered {
+		l.anonymise()
+	}
 	if err := l.mergeRows(); err != nil {
 		return err
 	}
+	l.dropCopies()
 	l.Reviews = make([]Review, len(l.rows))
 	for i, row := range l.rows {
 		l.Reviews[i] = Review{l.users.names[row.user], l.items.names[row.item], row.rating, row.rated, row.time.dayFirst, row.split}
@@ -183,7 +195,9 @@ func (l *loader) sumUp() {
 	s := &l.Summary
 	users, items := make([]bool, len(l.users.names)), make([]bool, len(l.items.names))
 	for _, row := range l.rows {
-		users[row.user], items[row.item] = true, true
+		if users[row.user], items[row.item] = l.users.names[row.user] != "", true; !users[row.user] {
+			s.Anonymous++
+		}
 		if !row.rated {
 			s.Unrated++
 		}

@@ -131,7 +131,7 @@ func TestBadRows(t *testing.T) {
 		"b,x,five,1,ok":   `rating "five" is not a number; --skip-bad`,
 		"b,x,1e300,1,ok":  "beyond the limit",
 		"b,x,5,someday,a": `time "someday" is not a date`,
-		",x,5,1,ok":       `user "" is empty`,
+		"b,,5,1,ok":       `item "" is empty`,
 		"b,x,5,1":         "has 4 cells",
 		"b,x,5,1,caf\xe9": "--encoding",
 		"b,x,5,1," + strings.Repeat("a", maxText+1):    "limit of 1 MiB",
@@ -213,14 +213,14 @@ func TestOrderOfDayAndMonth(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add("user,item,stars,date,text\na,x,4,3/4/2021 1:00 PM,fine\na,x,,13/4/2021,fine\n")
 	f.Add(authorsProfile)
-	f.Add(profileHeader + "\n'-a,x,5,1,tone,0,warm,1,1,tone warm,2,test,time,Töne warm,3,0,5,6,10,1\n")
+	f.Add(profileHeader + "\n'-a,x,5,1,tone,0,warm,1,1,tone warm,2,test,time,Töne warm,3,0,5,6,10,1,1\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		in, err := tryLoad(t, Options{SkipBad: true}, content)
 		if err != nil {
 			return
 		}
 		s, kept := in.Summary, len(textsOf(t, in))+len(in.Mentions)
-		if d := s.Dropped; s.Rows != kept+d.Bad+d.NoText+d.Repeated || s.Train+s.Validation+s.Test != len(in.Reviews) {
+		if d := s.Dropped; s.Rows != kept+d.Bad+d.NoText+d.Repeated+d.Copies || s.Train+s.Validation+s.Test != len(in.Reviews) {
 			t.Errorf("kept %d, but the summary is %+v", kept, s)
 		}
 		if in.Profile {

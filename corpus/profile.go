@@ -31,11 +31,12 @@ const (
 	opinionStartColumn
 	opinionEndColumn
 	negatedColumn
+	reviewNumberColumn
 )
 
 // profileHeader names the columns, by place.
 const profileHeader = "reviewerID,asin,overall,unixReviewTime,aspect,aspect_pos,opinion,opinion_pos,sentiment,sentence,sentence_len," +
-	"split,split_by,original_sentence,sentence_offset,aspect_start,aspect_end,opinion_start,opinion_end,opinion_negated"
+	"split,split_by,original_sentence,sentence_offset,aspect_start,aspect_end,opinion_start,opinion_end,opinion_negated,review_number"
 
 // The values of the split_by column.
 const (
@@ -76,6 +77,9 @@ var errSplitMixed = errors.New("some of the profiles have a split column and som
 type profileReader struct {
 	names              interner // of aspects and opinions
 	splitGiven, byTime bool
+	// numbered is set for a profile that numbers its reviews. ProfileWriter wrote it,
+	// so its shared ids have been found already.
+	numbered bool
 }
 
 // takeMention reads one row of a profile. One that ProfileWriter wrote is known by
@@ -98,6 +102,10 @@ func (l *loader) takeMention(row *table.Row) error {
 		if r.split, err = readSplit(row); err != nil {
 			return err
 		}
+	}
+	p.numbered = row.Name(reviewNumberColumn) != ""
+	if r.fingerprint = fingerprint(row.Text(reviewNumberColumn) + "r" + row.Text(ratingColumn)); r.timed {
+		r.copyGroup = uint64(r.time.dayFirst) // without the texts, only times tell a user's versions apart
 	}
 	m, err := readMention(row, clean)
 	if err == nil {

@@ -102,8 +102,8 @@ func TestWrittenProfile(t *testing.T) {
 		{Text: "Too heavy", Aspect: "weight", Opinion: "heavy", OpinionSpan: Span{4, 9}, Polarity: -1},
 	}}
 	want := profileHeader + `
-a,x,,7,built-in_tuner,5,easy_to_use,2,1,"'- - easy_to_use , the built-in_tuners are n't loud & clear",11,test,user,"'` + text + `",9,20,35,3,14,0
-a,x,,7,weight,,heavy,1,-1,too heavy,2,test,user,Too heavy,0,0,0,4,9,0
+a,x,,7,built-in_tuner,5,easy_to_use,2,1,"'- - easy_to_use , the built-in_tuners are n't loud & clear",11,test,user,"'` + text + `",9,20,35,3,14,0,1
+a,x,,7,weight,,heavy,1,-1,too heavy,2,test,user,Too heavy,0,0,0,4,9,0,1
 `
 	if got := writeProfile(t, c); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
@@ -117,7 +117,7 @@ a,x,,7,weight,,heavy,1,-1,too heavy,2,test,user,Too heavy,0,0,0,4,9,0
 }
 
 func TestBadProfiles(t *testing.T) {
-	const good = "a,x,5,1,tone,0,warm,1,1,tone warm,2,train,user,Töne warm,0,0,5,6,10,0\n"
+	const good = "a,x,5,1,tone,0,warm,1,1,tone warm,2,train,user,Töne warm,0,0,5,6,10,0,1\n"
 	for _, c := range [][3]string{
 		{"train", "holdout", `stdin:3: split "holdout"`},
 		{"train", "test", `item "x" by user "a" in both train and test`},

@@ -45,7 +45,7 @@ func TestRealFormats(t *testing.T) {
 	}{
 		"music/reviews.json.gz":                 {10261, 10254, false},
 		"formats/amazon2018-appliances.json.gz": {2277, 183, false},
-		"formats/amazon2018-magazines.json.gz":  {2375, 2301, false},
+		"formats/amazon2018-magazines.json.gz":  {2375, 2299, false},
 		"formats/amazon-us.tsv":                 {85, 85, true},
 		"formats/finefood.csv":                  {1000, 1000, true},
 		"formats/yelp.json":                     {500, 500, true},

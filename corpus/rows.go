@@ -1,11 +1,10 @@
 package corpus
 
 import (
-	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/seer-toolkit/seer/internal/table"
 )
@@ -23,13 +22,27 @@ const maxRating = 1e6
 // millions of them cost the garbage collector nothing.
 type reviewRow struct {
 	user, item   int32
+	file         int32
+	titleLength  int32 // of the start of text that is not the review's body
 	rated, timed bool
+	long         bool // too long for two people to write by chance
 	split        Split
 	rating       float64
 	time         moment // once its file is read, dayFirst is the time
 	text         extent
-	fingerprint  uint64
+	// fingerprint tells different reviews apart. Rows of one item share a copyGroup
+	// if their texts are the same or nearly so.
+	fingerprint, copyGroup uint64
 }
+
+// body returns the place of the text without its title, since a copy may be
+// posted under another title.
+func (r *reviewRow) body() extent {
+	return extent{r.text.start + int64(r.titleLength), r.text.length - int(r.titleLength)}
+}
+
+// roundedID matches a long number that a spreadsheet has saved as 9.78031E+12.
+var roundedID = regexp.MustCompile(`^\d([.,]\d+[Ee]|E)\+\d\d$`)
 
 // interner numbers strings, and keeps one copy of each.
 type interner struct {
@@ -58,8 +71,11 @@ func (in *interner) copyOf(name string) string {
 // applied to the ids.
 func (l *loader) readShared(row *table.Row, unescape func(string) string) (r reviewRow, err error) {
 	for _, column := range []int{userColumn, itemColumn} {
-		if id := row.Text(column); id == "" {
+		if id := row.Text(column); id == "" && column == itemColumn {
 			return r, row.Wrong(column, "is empty or missing")
+		} else if strings.Contains(id, "+") && roundedID.MatchString(id) {
+			l.fatal = row.Wrong(column, "was rounded by a spreadsheet, which makes different ids the same; export the file again with that column as text")
+			return r, l.fatal
 		} else if len(id) > maxID {
 			return r, row.Wrong(column, "is longer than the limit of 1 KiB")
 		}
@@ -79,6 +95,7 @@ func (l *loader) readShared(row *table.Row, unescape func(string) string) (r rev
 			return r, err
 		}
 	}
+	r.file = int32(len(l.Summary.Files))
 	r.user, r.item = l.users.number(unescape(row.Text(userColumn))), l.items.number(unescape(row.Text(itemColumn)))
 	return r, nil
 }
@@ -101,42 +118,39 @@ func (l *loader) takeReview(row *table.Row) error {
 		l.Summary.Dropped.NoText++
 		return nil
 	}
-	// A copy may be posted under another title.
-	r.text, r.fingerprint = l.spool.add(text), fingerprint(cmp.Or(row.Text(textColumn), text))
+	if row.Text(textColumn) != "" {
+		r.titleLength = int32(len(text) - len(row.Raw(textColumn)))
+	}
+	r.text, r.fingerprint = l.spool.add(text), fingerprint(text[r.titleLength:])
+	r.copyGroup = r.fingerprint
 	l.rows = append(l.rows, r)
 	return nil
 }
 
-// fingerprint is the 64-bit FNV-1a hash of a text, blind to ASCII's letter case,
-// spaces and punctuation, in which copies of a review often differ.
-func fingerprint(text string) uint64 {
-	const basis, prime = 14695981039346656037, 1099511628211
-	hash := uint64(basis)
-	for i := range len(text) {
-		c := text[i]
-		if lower := c | 0x20; 'a' <= lower && lower <= 'z' {
-			hash = (hash ^ uint64(lower)) * prime
-		} else if '0' <= c && c <= '9' || c >= utf8.RuneSelf {
-			hash = (hash ^ uint64(c)) * prime
-		}
-	}
-	return hash
-}
-
 // mergeRows leaves one row for each user and item, where the first stood: the
-// latest, and of equals the last. A profile's mentions all stay.
+// latest, and of equals the last. A profile's mentions all stay. Anonymous rows are
+// different reviews, unless a profile or another file repeats one.
 func (l *loader) mergeRows() error {
-	places, merged := make(map[[2]int32]int, len(l.rows)), l.rows[:0]
+	type identity struct {
+		user, item  int32
+		time        int64
+		fingerprint uint64
+	}
+	places, merged := make(map[identity]int, len(l.rows)), l.rows[:0]
 	moved := make([]int, len(l.rows))
 	for i, row := range l.rows {
-		pair := [2]int32{row.user, row.item}
-		at, seen := places[pair]
+		key, anonymous := identity{user: row.user, item: row.item}, l.users.names[row.user] == ""
+		if anonymous {
+			key.time, key.fingerprint = row.time.dayFirst, row.fingerprint
+		}
+		at, seen := places[key]
 		switch {
-		case !seen:
-			at, places[pair], merged = len(merged), len(merged), append(merged, row)
+		case !seen, anonymous && !l.Profile && row.file == merged[at].file:
+			at, places[key], merged = len(merged), len(merged), append(merged, row)
 		case row.split != merged[at].split:
 			return fmt.Errorf("the profile has the review of item %q by user %q in both %v and %v",
 				l.items.names[row.item], l.users.names[row.user], merged[at].split, row.split)
+		case anonymous:
 		case row.time.dayFirst >= merged[at].time.dayFirst:
 			merged[at] = row
 		}

@@ -65,21 +65,24 @@ const (
 
 // split holds out the last of each user's reviews by (time, item), as Le and Lauw
 // (2020) do, or the last of all reviews where that leaves too little.
-// It looks at no rating and no mention. fingerprints, nil for a profile, tell
-// which texts are the same. It returns how many copies it moved.
+// A split by user leaves anonymous reviews in train. It looks at no rating and no
+// mention. fingerprints, nil for a profile, tell which texts are the same. It returns
+// how many copies it moved.
 func (c *Corpus) split(shares Shares, fingerprints []uint64) (moved int) {
 	reviews := c.Reviews
 	byTime := func(a, b int) int {
 		if order := cmp.Compare(reviews[a].Time, reviews[b].Time); order != 0 {
 			return order
 		}
-		return cmp.Or(strings.Compare(reviews[a].Item, reviews[b].Item), strings.Compare(reviews[a].User, reviews[b].User))
+		return cmp.Or(strings.Compare(reviews[a].Item, reviews[b].Item), strings.Compare(reviews[a].User, reviews[b].User), a-b)
 	}
 	users, _ := groupBy(reviews, func(r *Review) string { return r.User })
 	for _, own := range users {
 		slices.SortFunc(own, byTime)
-		shares.cut(reviews, own)
-		moved += uniteCopies(reviews, own, fingerprints)
+		if reviews[own[0]].User != "" {
+			shares.cut(reviews, own)
+			moved += uniteCopies(reviews, own, fingerprints)
+		}
 	}
 	if c.ByTime = !enoughHeldOut(reviews, shares); !c.ByTime {
 		return moved

@@ -26,6 +26,10 @@ type Summary struct {
 	// Unrated and Untimed count the kept reviews that have no rating, and no time.
 	Unrated int `json:"unrated"`
 	Untimed int `json:"untimed"`
+	// Anonymous counts the kept reviews that belong to no user: their id was blank,
+	// or is one of SharedIDs, which stand for more than one person.
+	Anonymous int      `json:"anonymous"`
+	SharedIDs []string `json:"shared_ids,omitempty"`
 
 	// Train, Validation and Test count reviews.
 	Train      int `json:"train"`
@@ -48,6 +52,8 @@ type Dropped struct {
 	NoText int `json:"no_text"`
 	// Repeated rows gave way to the user's latest review of the same item.
 	Repeated int `json:"repeated"`
+	// Copies had the text, or nearly, of an earlier review of the same item.
+	Copies int `json:"copies"`
 	// Sparse rows fell to Options.MinReviews.
 	Sparse int `json:"sparse"`
 }
@@ -82,6 +88,8 @@ func (s *Summary) Lines() (lines []string) {
 	kept := fmt.Sprintf("%s of %s by %s", count(s.Reviews, "review"), count(s.Items, "item"), count(s.Users, "user"))
 	add(s.Mentions == 0, "kept %s", kept)
 	add(s.Mentions > 0, "kept %s in %s", count(s.Mentions, "mention"), kept)
+	add(s.Anonymous > 0, "no user in %s, counted for the item but in nobody's history", count(s.Anonymous, "review"))
+	add(len(s.SharedIDs) > 0, "  taken as no one person: %s", someOf(s.SharedIDs))
 	add(s.Unrated > 0, "no rating in %s", count(s.Unrated, "review"))
 	add(s.Untimed == s.Reviews, "no times, so the order of the rows stands in")
 	add(0 < s.Untimed && s.Untimed < s.Reviews, "no time in %s, taken as the oldest", count(s.Untimed, "review"))
@@ -119,6 +127,7 @@ func (d Dropped) reasons() string {
 		{d.Bad, "as malformed"},
 		{d.NoText, "with no text"},
 		{d.Repeated, "for the same user's latest review of the same item"},
+		{d.Copies, "with a text copied from an earlier review of the same item"},
 		{d.Sparse, "of users or items with too few reviews"},
 	} {
 		if reason.rows > 0 {
@@ -126,6 +135,18 @@ func (d Dropped) reasons() string {
 		}
 	}
 	return strings.Join(reasons, ", ")
+}
+
+// someOf quotes the first few ids, and counts the rest.
+func someOf(ids []string) string {
+	var shown []string
+	for _, id := range ids[:min(len(ids), badExamples)] {
+		shown = append(shown, fmt.Sprintf("%.60q", id))
+	}
+	if rest := len(ids) - len(shown); rest > 0 {
+		shown = append(shown, count(rest, "other"))
+	}
+	return english.WordSeries(shown, "and")
 }
 
 func comma(n int) string { return humanize.Comma(int64(n)) }

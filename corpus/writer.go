@@ -60,6 +60,7 @@ func (p *ProfileWriter) Write(r Review, m Mention) error {
 		opinionStartColumn:    strconv.Itoa(m.OpinionSpan.Start),
 		opinionEndColumn:      strconv.Itoa(m.OpinionSpan.End),
 		negatedColumn:         "0",
+		reviewNumberColumn:    strconv.Itoa(m.Review + 1),
 	}
 	if r.Rated {
 		cells[ratingColumn] = strconv.FormatFloat(r.Rating, 'f', -1, 64)

@@ -49,6 +49,7 @@ func (r *Ranker) Histories(c *corpus.Corpus) *Histories {
 		note(h.users, c.Reviews[m.Review].User, i)
 		note(h.items, c.Reviews[m.Review].Item, i)
 	}
+	delete(h.users, "") // anonymous reviews are in no user's history
 	return h
 }
 

@@ -114,7 +114,9 @@ type dataset struct {
 func newDataset(c *corpus.Corpus, imported *source) *dataset {
 	d := &dataset{corpus: c, userIDs: numbering{}, itemIDs: numbering{}, aspects: numbering{}, scale: findScale(c.Reviews)}
 	for _, r := range c.Reviews {
-		d.userIDs.add(r.User)
+		if r.User != "" {
+			d.userIDs.add(r.User)
+		}
 		d.itemIDs.add(r.Item)
 	}
 	for _, m := range c.Mentions {
@@ -131,6 +133,9 @@ func newDataset(c *corpus.Corpus, imported *source) *dataset {
 	d.byUser, d.byItem = make([][]*review, len(d.userIDs)), make([][]*review, len(d.itemIDs))
 	for k := range d.reviews {
 		r := &d.reviews[k]
+		if r.user < 0 { // an anonymous review is the only one of a user who has no id
+			r.user, d.byUser = int32(len(d.byUser)), append(d.byUser, nil)
+		}
 		d.byUser[r.user], d.byItem[r.item] = append(d.byUser[r.user], r), append(d.byItem[r.item], r)
 	}
 	itemNames := d.itemIDs.names()

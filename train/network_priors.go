@@ -49,6 +49,7 @@ func (d *lessons) histories(model *prior.Model, of []lesson, owner func(*corpus.
 	for _, l := range of {
 		sentences[owner(l.review)] = nil
 	}
+	delete(sentences, "") // anonymous reviews are in no user's history
 	for _, l := range d.train {
 		if past, wanted := sentences[owner(l.review)]; wanted {
 			sentences[owner(l.review)] = append(past, l.Sentence)

@@ -117,7 +117,11 @@ func (p *page) sentence(s seer.Sentence) {
 		about += ", implied"
 	}
 	p.line("%s", text)
-	p.line("    %s · reviewer %s", about, s.Reviewer)
+	if s.Reviewer == "" {
+		p.line("    %s · anonymous reviewer", about)
+	} else {
+		p.line("    %s · reviewer %s", about, s.Reviewer)
+	}
 	if s.Edited {
 		p.line("    edited from: %s", s.Original)
 	}

@@ -14,7 +14,8 @@ import (
 // from it is verified then. A row of users or items has its own checksum, and
 // holds the sum of the hashes of its reviews and sentences. It also names the
 // next id, so that the row before a missing id proves that the id is missing
-// and not lost; the first row, whose id is empty, is there for that alone.
+// and not lost; the first row, whose id is empty, is there for that alone: it
+// is no user, although anonymous reviews have that id too.
 const (
 	ownerColumns = `(id TEXT PRIMARY KEY, next TEXT, params BLOB, train_params BLOB, rows_hash INTEGER, checksum INTEGER)`
 	schema       = `

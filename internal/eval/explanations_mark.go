@@ -110,12 +110,12 @@ func (m *marker) mark(sentences []baseline.Sentence) Answer {
 	s.Rouge1, s.Rouge2, s.RougeL = metrics.RougeN(words, m.reference, 1), metrics.RougeN(words, m.reference, 2), metrics.RougeL(words, m.reference)
 	s.Coverage, s.HierarchyCoverage = m.coverage(sentences)
 	s.PolarityAgreement, s.PolarityRecall = m.agreement(sentences)
-	reviewers := map[string]bool{}
+	reviews := map[int]bool{}
 	for _, sentence := range sentences {
-		reviewers[sentence.Reviewer] = true
+		reviews[sentence.Review] = true
 	}
-	delete(reviewers, "")
-	a.reviews = len(reviewers)
+	delete(reviews, 0)
+	a.reviews = len(reviews)
 	return a
 }
 

@@ -125,7 +125,7 @@ func (e *experiment) explain(ctx context.Context, cases []Case, options seer.Opt
 			if s.Edited {
 				claims[s.About] += e.editedPolarity(&s) - int(s.Sentiment)
 			}
-			explanations[i] = append(explanations[i], baseline.Sentence{Text: s.Text, Reviewer: s.Reviewer, Claims: claims})
+			explanations[i] = append(explanations[i], baseline.Sentence{Text: s.Text, Reviewer: s.Reviewer, Review: s.Review, Claims: claims})
 		}
 	}
 	return explanations, err

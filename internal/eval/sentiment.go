@@ -238,11 +238,13 @@ func (t *sentimentTrial) scoreRatings(s *SentimentScores) {
 	}
 }
 
-// Dump writes the z of each test triple, as a CSV of user,item,aspect,z.
+// Dump writes the z of each test triple that has a user, as a CSV of user,item,aspect,z.
 func (s *SentimentScores) Dump(w io.Writer) error {
 	rows := [][]string{{"user", "item", "aspect", "z"}}
 	for _, v := range s.verdicts {
-		rows = append(rows, []string{plain.Cell(v.user), plain.Cell(v.item), plain.Cell(v.aspect), strconv.FormatFloat(v.Z, 'g', -1, 64)})
+		if v.user != "" {
+			rows = append(rows, []string{plain.Cell(v.user), plain.Cell(v.item), plain.Cell(v.aspect), strconv.FormatFloat(v.Z, 'g', -1, 64)})
+		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

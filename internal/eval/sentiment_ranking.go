@@ -79,6 +79,9 @@ func (t *sentimentTrial) catalogue() (items []*models.Params, popularity []float
 	}
 	byUser := map[string]*shelf{}
 	for _, r := range t.all.Reviews {
+		if r.User == "" {
+			continue
+		}
 		if byUser[r.User] == nil {
 			byUser[r.User] = &shelf{user: t.Users[r.User]}
 			shelves = append(shelves, byUser[r.User])

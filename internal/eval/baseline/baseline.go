@@ -31,8 +31,10 @@ func (r Request) Aspects() []string { return slices.Sorted(maps.Keys(r.Demand)) 
 // Sentence is one sentence of a review or an explanation.
 type Sentence struct {
 	Text string
-	// Reviewer is empty for a template's sentence.
+	// Reviewer is empty for an anonymous review's sentence, and for a template's.
 	Reviewer string
+	// Review tells reviews apart. It is 0 for a template's sentence.
+	Review int
 	// Claims holds the summed polarity of its opinions of each aspect.
 	Claims map[string]int
 }
@@ -54,7 +56,7 @@ func Reviews(c *corpus.Corpus, mentions []corpus.Mention) [][]Sentence {
 		if !known {
 			at = len(reviews[m.Review])
 			places[id] = at
-			reviews[m.Review] = append(reviews[m.Review], Sentence{m.Readable().Text, c.Reviews[m.Review].User, map[string]int{}})
+			reviews[m.Review] = append(reviews[m.Review], Sentence{m.Readable().Text, c.Reviews[m.Review].User, m.Review + 1, map[string]int{}})
 		}
 		reviews[m.Review][at].Claims[m.Aspect] += int(m.Polarity)
 	}

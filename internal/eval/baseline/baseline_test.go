@@ -167,7 +167,7 @@ func TestReviewsGathersTheMentionsOfASentence(t *testing.T) {
 	c := &corpus.Corpus{Reviews: []corpus.Review{{User: "quiet"}, {User: "u"}}}
 	const text = "good zip &amp; bad strap"
 	got := Reviews(c, []corpus.Mention{{Review: 1, Text: text, Aspect: "zip", Polarity: 1}, {Review: 1, Text: text, Aspect: "strap", Polarity: -1}})
-	want := [][]Sentence{nil, {{"good zip & bad strap", "u", map[string]int{"zip": 1, "strap": -1}}}}
+	want := [][]Sentence{nil, {{"good zip & bad strap", "u", 2, map[string]int{"zip": 1, "strap": -1}}}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

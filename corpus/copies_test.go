@@ -1,0 +1,95 @@
+package corpus
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestCopiesCountOnce(t *testing.T) {
+	const text = "The lid seals well and my tea was still hot after a long day outside"
+	for name, c := range map[string]struct {
+		item, text     string
+		rating, copies int
+	}{
+		"the same":          {"x", text, 1, 1},
+		"case and marks":    {"x", strings.ToUpper(text) + "!!", 5, 1},
+		"two words changed": {"x", strings.NewReplacer("tea", "coffee", "long", "whole").Replace(text), 4, 1},
+		"words added":       {"x", "Wow! " + text + ". Thanks from Jo", 5, 1},
+		"another verdict":   {"x", strings.Replace(text, "still", "not", 1), 1, 0},
+		"the same start":    {"x", "The lid seals well and it fits into the side pocket of my small bag", 5, 0},
+		"another item":      {"y", text, 5, 0},
+	} {
+		in := load(t, Options{}, fmt.Sprintf("user,item,rating,time,text\nb,%s,%d,2,%s\na,x,5,1,%s\nc,x,5,3,Great price for a flask.\nd,x,5,4,Great price for a flask.\n", c.item, c.rating, c.text, text))
+		if s := in.Summary; s.Dropped.Copies != c.copies || s.Reviews != 4-c.copies || in.Reviews[1-c.copies].User != "a" {
+			t.Errorf("%s: got %v, %+v", name, in.Reviews, s.Dropped)
+		}
+	}
+}
+
+func TestSketchAgainstSetsOfBigrams(t *testing.T) {
+	words := rapid.SliceOfN(rapid.SampledFrom(strings.Fields("a lid is hot été 12")), 2, sketchSize/2)
+	rapid.Check(t, func(t *rapid.T) {
+		var sketches [2]sketch
+		in, shared := map[[2]string]int{}, 0
+		for side := range sketches {
+			text := words.Draw(t, "text")
+			sketches[side], _ = newSketch([]byte(strings.Join(text, ", ")))
+			for i := range len(text) - 1 {
+				in[[2]string(text[i:])] |= 1 << side
+			}
+		}
+		for _, sides := range in {
+			shared += sides / 3
+		}
+		if got, want := sketches[0].similarity(sketches[1]), float64(shared)/float64(len(in)); got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+// crowdedItem returns n random reviews of one item, and then a near copy of every tenth.
+func crowdedItem(n int) string {
+	random := rand.New(rand.NewPCG(1, 1))
+	zipf, texts := rand.NewZipf(random, 1.2, 2, 5000), make([][]string, n)
+	for i := range texts {
+		for range 20 + random.IntN(100) {
+			texts[i] = append(texts[i], fmt.Sprint("w", zipf.Uint64()))
+		}
+	}
+	for i := 0; i < n; i += 10 {
+		text := slices.Clone(texts[i])
+		for range len(text) / 15 {
+			text[random.IntN(len(text))] = "changed"
+		}
+		texts = append(texts, text)
+	}
+	var rows strings.Builder
+	for i, text := range texts {
+		fmt.Fprintf(&rows, "u%d,x,%s\n", i, strings.Join(text, " "))
+	}
+	return "user,item,text\n" + rows.String()
+}
+
+func TestNearCopiesInACrowd(t *testing.T) {
+	in := load(t, Options{}, crowdedItem(5000))
+	if copies := in.Summary.Dropped.Copies; copies < 495 || in.Reviews[4999].User != "u4999" {
+		t.Errorf("dropped %d of 500 near copies, and the last original is by %s", copies, in.Reviews[4999].User)
+	}
+}
+
+func BenchmarkCopies(b *testing.B) {
+	for _, n := range []int{5000, 50_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			content, found := crowdedItem(n), 0
+			for b.Loop() {
+				found = load(b, Options{}, content).Summary.Dropped.Copies
+			}
+			b.ReportMetric(float64(found)/float64(n/10), "recall")
+		})
+	}
+}
