@@ -43,10 +43,10 @@ func (s Span) Of(text string) string { return text[s.Start:s.End] }
 type Mention struct {
 	// Review indexes Corpus.Reviews.
 	Review int
-	// Text is the sentence, byte for byte as it stands in the review. For a
-	// profile that lacks the original it is the profile's tokens.
+	// Text is the sentence, byte for byte as it stands in the review once that is
+	// cleaned of markup and escapes. For a profile that lacks the original it is the profile's tokens.
 	Text string
-	// Offset is where Text starts in the review, or 0 if that is unknown.
+	// Offset is where Text starts in the cleaned review, or 0 if that is unknown.
 	Offset int
 	// Aspect and Opinion are names as a profile has them: lower case, with the
 	// words of a phrase joined by "_".

@@ -18,6 +18,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/implicit"
 	"github.com/seer-toolkit/seer/internal/ort"
 	"github.com/seer-toolkit/seer/internal/progress"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/models"
 )
 
@@ -97,7 +98,13 @@ func (f *fit) findMentions(ctx context.Context) (err error) {
 		}
 		s := result.Summary
 		f.Log.Printf("extraction: %d mentions of %d aspects; %d of %d reviews have none", s.Mentions, s.Aspects, s.Silent, s.Reviews)
-		f.model.Texts, f.model.Metrics["extraction"] = f.in.Texts, s
+		if leftOut := s.LeftOut(); leftOut != "" {
+			f.Log.Printf("extraction: %s", leftOut)
+		}
+		f.model.Metrics["extraction"] = s
+		f.model.Texts = func(ctx context.Context, yield func(int, string) error) error {
+			return f.in.Texts(ctx, func(review int, raw string) error { return yield(review, clean.Text(raw)) })
+		}
 	}
 	if f.ProsCons != nil {
 		dropped, err := f.ProsCons.Filter(c)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
@@ -44,6 +45,7 @@ func New(learnt Learnt) *Extractor {
 // Mentions returns the mentions of an unrated review, in order. An opinion that
 // names no aspect has an empty Aspect.
 func (e *Extractor) Mentions(text string) []corpus.Mention {
+	text = clean.Text(text)
 	return e.resolve(text, parse.Text(e.words, text).Candidates, unknown)
 }
 

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
@@ -42,8 +43,8 @@ func TestOffsetsPointAtTheRightBytes(t *testing.T) {
 		{narrative + "The cable is excellent.", excellent},
 		{strings.ReplaceAll(strings.ToLower(narrative), ".", "") + "The cable is excellent.", excellent},
 		{"Great tone &amp; finish.<br />Poor manual.", []want{
-			{"Great tone &amp; finish.", "tone", "tone", "Great", 1},
-			{"Great tone &amp; finish.", "finish", "finish", "Great", 1},
+			{"Great tone & finish.", "tone", "tone", "Great", 1},
+			{"Great tone & finish.", "finish", "finish", "Great", 1},
 			{"Poor manual.", "manual", "manual", "Poor", -1},
 		}},
 		{"It would be great if the bag were padded.", nil},
@@ -54,7 +55,7 @@ func TestOffsetsPointAtTheRightBytes(t *testing.T) {
 			continue
 		}
 		for i, m := range mentions {
-			got := want{c.text[m.Offset:][:len(m.Text)], m.Aspect, m.AspectSpan.Of(m.Text), m.OpinionSpan.Of(m.Text), m.Polarity}
+			got := want{clean.Text(c.text)[m.Offset:][:len(m.Text)], m.Aspect, m.AspectSpan.Of(m.Text), m.OpinionSpan.Of(m.Text), m.Polarity}
 			if got != c.wants[i] || got.sentence != m.Text {
 				t.Errorf("%.60q: got %+v in %q, want %+v", c.text, got, m.Text, c.wants[i])
 			}
@@ -144,6 +145,24 @@ func TestRules(t *testing.T) {
 		{"The cord could be a little longer.", "cord could_be_a_little_longer-"},
 		{"The fit could be worse.", ""},
 		{"There are too many ads and not enough content.", "ad too_many-, content enough-"},
+		{"Neither the lid nor the spout of the kettle is sturdy.", "lid sturdy-, spout sturdy-"},
+		{"Neither hinge broke.", "hinge broke+"},
+		{"We loved neither the soup nor the bread.", "soup loved-, bread loved-"},
+		{"It has neither a good grip nor a sturdy base.", "grip good-, base sturdy-"},
+		{"The lid is not sturdy, nor is the handle comfortable.", "lid sturdy-, handle comfortable-"},
+		{"Nor do I like the lid.", "lid like-"},
+		{"I would never say that the plot is great.", "plot great-"},
+		{"There is nothing wrong with the lid.", "lid wrong+"},
+		{"I can't say anything good about the lid.", "lid good-"},
+		{"The view is nothing short of stunning.", "view stunning+"},
+		// Text as shops store it.
+		{"The lid isn`t sturdy. The base isnÃ¢â‚¬â„¢t stable. The grip isn\ufffdt good.", "lid sturdy-, base stable-, grip good-"},
+		{"The lid is great for caf\ufffd au lait.", ""},
+		{"The lid is _not_ sturdy.", "lid sturdy-"},
+		{"No leaks 😍 Great lid", "lid great+"},
+		{"no hum\ngreat lid\nflimsy base", "lid great+, base flimsy-"},
+		{"The cord is approx. 3 ft. long and very sturdy.", "cord sturdy+"},
+		{"www.example.com is great.", ""},
 		// The aspect decides.
 		{"It has a strong clasp and a strong odor.", "clasp strong+, odor strong-"},
 		{"Long battery life, long wait.", "battery_life long+, wait long-"},
@@ -160,6 +179,12 @@ func TestRules(t *testing.T) {
 		{"I was looking for a comfortable pillow.", ""},
 		{"The strap should be stronger.", ""},
 		{"Is the screen good?", ""},
+		{"Had the lid been sturdy, we would have kept it.", ""},
+		{"The crust is wonderful if you like stale bread.", ""},
+		{"The crust is wonderful if you like rye.", "crust wonderful+"},
+		{`The "durable" coating came with a scratch.`, ""},
+		{"Yeah, right, great service.", ""},
+		{"The lid is better on the previous version.", ""},
 		{"Some reviewers said the fan is noisy.", ""},
 		{"My old kettle had a terrible lid.", ""},
 		{"My old kettle leaked. The spout was terrible. The lid was loose. This one has a great spout.", "spout great+"},
@@ -211,7 +236,7 @@ func TestCustomWords(t *testing.T) {
 
 // checkMentions fails unless each mention lies where it says in text, in order.
 func checkMentions(t interface{ Fatalf(string, ...any) }, text string, mentions []corpus.Mention) {
-	offset := 0
+	offset, text := 0, clean.Text(text)
 	for _, m := range mentions {
 		inside := func(s corpus.Span) bool { return s.Start >= 0 && !s.Empty() && s.End <= len(m.Text) }
 		if m.Offset < offset || !strings.HasPrefix(text[m.Offset:], m.Text) || m.Opinion == "" || !inside(m.OpinionSpan) || inside(m.AspectSpan) != (m.Aspect != "") {

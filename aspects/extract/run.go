@@ -8,12 +8,15 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seer-toolkit/seer/aspects/extract/internal/parse"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/scratch"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
@@ -41,13 +44,32 @@ type Result struct {
 type Summary struct {
 	Reviews int `json:"reviews"`
 	// Silent is the number of reviews with no mention.
-	Silent     int `json:"reviews_without_mentions"`
+	Silent int `json:"reviews_without_mentions"`
+	// NotEnglish counts those of the silent reviews that are in another language.
+	NotEnglish int `json:"reviews_not_english"`
+	// Garbled counts the sentences that were left out for their wrongly decoded characters.
+	Garbled    int `json:"garbled_sentences"`
 	Mentions   int `json:"mentions"`
 	Positive   int `json:"positive"`
 	Negative   int `json:"negative"`
 	Aspects    int `json:"aspects"`
 	Opinions   int `json:"opinions"`
 	Unattached int `json:"unattached"`
+}
+
+// LeftOut says how much text could not be read, or is empty if all could.
+func (s Summary) LeftOut() string {
+	var parts []string
+	if s.NotEnglish > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %s for not being in English", s.NotEnglish, english.Plural(s.Reviews, "review", "")))
+	}
+	if s.Garbled > 0 {
+		parts = append(parts, english.Plural(s.Garbled, "sentence", "")+" for garbled characters, the mark of a wrong encoding")
+	}
+	if parts == nil {
+		return ""
+	}
+	return "left out " + strings.Join(parts, ", and ")
 }
 
 // ErrNoAspects is the error of a run that finds no opinion of any aspect.
@@ -68,7 +90,8 @@ func Run(ctx context.Context, in *corpus.Input, opts Options, emit func(corpus.M
 	}
 	result, err := run(ctx, in.Reviews, in.Texts, opts, emit)
 	if err == nil && result.Summary.Mentions == 0 {
-		return nil, fmt.Errorf("%w: the reviews must be in English and judge some part or property, as \"the strap is comfortable\" does", ErrNoAspects)
+		const need = `the reviews must be in English and judge some part or property, as "the strap is comfortable" does`
+		return nil, fmt.Errorf("%w: %s", ErrNoAspects, strings.TrimPrefix(result.Summary.LeftOut()+"; "+need, "; "))
 	}
 	return result, err
 }
@@ -105,7 +128,7 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	err = parseAll(ctx, extractor.words, each, func(shard []parse.Review) error {
 		for i := range shard {
 			counts.add(done+i, shard[i])
-			shard[i] = parse.Review{Candidates: shard[i].Candidates}
+			shard[i] = parse.Review{Candidates: shard[i].Candidates, NotEnglish: shard[i].NotEnglish, Garbled: shard[i].Garbled}
 		}
 		if done += len(shard); opts.Progress != nil {
 			opts.Progress(done, len(reviews))
@@ -147,7 +170,7 @@ func parseAll(ctx context.Context, words lexicon.Lexicon, each texts, take func(
 		group.Go(func() error {
 			found := make([]parse.Review, len(shard))
 			for i, text := range shard {
-				found[i] = parse.Text(words, text)
+				found[i] = parse.Text(words, clean.Text(text))
 			}
 			result <- found
 			return nil
@@ -207,7 +230,7 @@ func (e *Extractor) emitAll(ctx context.Context, each texts, moods []mood, spool
 			}
 		}
 		before := s.Mentions
-		for _, m := range e.resolve(text, shard[0].Candidates, moods[review]) {
+		for _, m := range e.resolve(clean.Text(text), shard[0].Candidates, moods[review]) {
 			if m.Aspect == "" {
 				s.Unattached++
 			} else {
@@ -223,6 +246,9 @@ func (e *Extractor) emitAll(ctx context.Context, each texts, moods []mood, spool
 		}
 		if s.Reviews++; s.Mentions == before {
 			s.Silent++
+		}
+		if s.Garbled += shard[0].Garbled; shard[0].NotEnglish {
+			s.NotEnglish++
 		}
 		shard = shard[1:]
 		return nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/english"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -79,7 +80,7 @@ func Fit(ctx context.Context, paths []string, progress func(done, total int)) (*
 
 // nounPhrases returns the noun phrases of a line without their adjectives, which are opinions.
 func nounPhrases(line string) (phrases []string) {
-	for _, sentence := range english.Sentences(line) {
+	for _, sentence := range english.Sentences(clean.Text(line)) {
 		english.Tag(sentence.Tokens)
 		for _, phrase := range english.NounPhrases(sentence.Tokens) {
 			var nouns []string

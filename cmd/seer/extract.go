@@ -99,6 +99,9 @@ func extractProfile(c *cli.Context, opts extract.Options, w io.Writer) (*extract
 	if err != nil {
 		return nil, err
 	}
+	if leftOut := result.Summary.LeftOut(); leftOut != "" {
+		notices(c).Printf("%s", leftOut)
+	}
 	top := slices.SortedFunc(maps.Values(counts), func(a, b aspectCount) int {
 		return cmp.Or(b.Mentions-a.Mentions, cmp.Compare(a.Aspect, b.Aspect))
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
@@ -87,7 +88,7 @@ func parseTriplets(line string) (TripletSentence, error) {
 func Extraction(ctx context.Context, sentences []TripletSentence, opts extract.Options) (ExtractionScores, error) {
 	texts := make([]string, len(sentences))
 	for i, s := range sentences {
-		texts[i] = s.Text
+		texts[i] = clean.Text(s.Text)
 	}
 	mentions, err := extract.FromTexts(ctx, texts, opts)
 	if err != nil {

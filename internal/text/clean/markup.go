@@ -12,6 +12,9 @@ import (
 // lineBreakTag stands for <br> until unwrap decides whether it ends a sentence.
 const lineBreakTag = '\v'
 
+// removed marks where markup stood, so that one between two spaces leaves only one.
+const removed = "\x00"
+
 // Any other word in angle brackets is the reviewer's own: "<grin>".
 var (
 	blockElements = strings.Fields(`address article aside blockquote body caption center dd details div dl dt figcaption figure footer form
@@ -45,12 +48,12 @@ func Entities(text string) string {
 // stripMarkup drops inline tags, and makes a paragraph break of a block-level one.
 func stripMarkup(text string) string {
 	if strings.Contains(text, "[") {
-		text = bracketed.ReplaceAllString(text, "$1")
+		text = bracketed.ReplaceAllString(text, removed+"$1")
 	}
 	if strings.Contains(text, "<") {
 		text = angled.ReplaceAllStringFunc(text, textOfTag)
 	}
-	return text
+	return strings.ReplaceAll(strings.ReplaceAll(text, " "+removed+" ", " "), removed, "")
 }
 
 func textOfTag(source string) string {
@@ -65,7 +68,7 @@ func textOfTag(source string) string {
 	case tag.Data == "br":
 		return string(lineBreakTag)
 	case kind == html.CommentToken, slices.Contains(inlineElements, tag.Data):
-		return ""
+		return removed
 	case slices.Contains(blockElements, tag.Data):
 		return "\n\n"
 	}

@@ -10,19 +10,20 @@ import (
 
 func TestSentences(t *testing.T) {
 	for text, want := range map[string][]string{
-		"  -- The strap isn’t comfortable.":            {"The strap isn’t comfortable."},
-		"Bought it last week.The knobs are solid!":     {"Bought it last week.", "The knobs are solid!"},
-		"Great tone &amp; finish.<br />Poor manual.":   {"Great tone &amp; finish.", "Poor manual."},
-		"It costs $3.50 at shop.com, e.g. in May. Ok":  {"It costs $3.50 at shop.com, e.g. in May.", "Ok"},
-		"Dr. Lee likes the .73 mm pick. so do i.":      {"Dr. Lee likes the .73 mm pick.", "so do i."},
-		"Good...but short... Next time, a longer one.": {"Good...but short...", "Next time, a longer one."},
-		"1. Light\r\n2) Cheap\n* Loud":                 {"Light", "Cheap", "Loud"},
-		`He said "wow!" Really?! :) Yes`:               {`He said "wow!"`, "Really?!", "Yes"},
-		"good toneThe case is thin It broke":           {"good tone", "The case is thin", "It broke"},
-		"I read The Times when 2 < 3 and 5 > 4":        {"I read The Times when 2 < 3 and 5 > 4"},
-		"[[VIDEOID:ab12]] A fine clip <p></p> ... !":   {"A fine clip"},
-		strings.Repeat("and on ", 10) + "\nit goes":    {strings.Repeat("and on ", 10) + "\nit goes"},
-		"": nil,
+		"  -- The strap isn’t comfortable.":                         {"The strap isn’t comfortable."},
+		"Bought it last week.The knobs are solid!":                  {"Bought it last week.", "The knobs are solid!"},
+		"See https://a.example/b.c?d=1. Mail j.doe@a.example. Ok":   {"See https://a.example/b.c?d=1.", "Mail j.doe@a.example.", "Ok"},
+		"It holds a 9 lb. Acme. It is 2 in. wide. Plug it in. Done": {"It holds a 9 lb. Acme.", "It is 2 in. wide.", "Plug it in.", "Done"},
+		"✅ Light ❌ Not 😬 Acme":                                      {"Light", "Not 😬 Acme"},
+		"It costs $3.50 at shop.com, e.g. in May. Ok":               {"It costs $3.50 at shop.com, e.g. in May.", "Ok"},
+		"Dr. Lee likes the .73 mm pick. so do i.":                   {"Dr. Lee likes the .73 mm pick.", "so do i."},
+		"Good...but short... Next time, a longer one.":              {"Good...but short...", "Next time, a longer one."},
+		"1. Light\r\n2) Cheap\n* Loud":                              {"Light", "Cheap", "Loud"},
+		`He said "wow!" Really?! :) Yes`:                            {`He said "wow!"`, "Really?!", "Yes"},
+		"good toneThe case is thin It broke":                        {"good tone", "The case is thin", "It broke"},
+		"I read The Times when 2 < 3 and 5 > 4":                     {"I read The Times when 2 < 3 and 5 > 4"},
+		"A fine clip\n ... !":                                       {"A fine clip"},
+		"":                                                          nil,
 	} {
 		var got []string
 		for _, s := range Sentences(text) {
@@ -43,14 +44,14 @@ func words(tokens []Token) string {
 }
 
 func TestTokens(t *testing.T) {
-	got := words(Sentences("It&#39;s TOP-notch &amp; isn’t 1/4&quot;—nice")[0].Tokens)
+	got := words(Sentences("Itʼs TOP-notch & isn’t 1/4”—nice")[0].Tokens)
 	if want := `it 's top-notch & is n't 1/4 " ‒ nice`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestSpansAreOrderedInAnyText(t *testing.T) {
-	pieces := []string{"a", "The", "It", "n't", "'", "s", ".", "!", " ", "\n", "<", ">", "br", "[[", "]]", "&", "amp;", "#0;", "1", "é", "\xff", "-", "(", `"`}
+	pieces := []string{"a", "The", "It", "n't", "'", "s", ".", "!", " ", "\n", "@", "www", "com", "😬", "\ufe0f", "1", "é", "\xff", "-", "(", `"`}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 400).Draw(t, "pieces"), "")
 		end := 0

@@ -6,30 +6,26 @@ import (
 	"unicode"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
 // MaxTokens is the length at which a sentence that never ends is cut.
 const MaxTokens = 150
 
-// wrapWidth is the least length, in bytes, of a line that may have been broken
-// by word wrap rather than by its writer.
-const wrapWidth = 60
-
-// Sentence is a sentence without the markup, bullets and list numbers around it.
+// Sentence is a sentence without the bullets and list numbers around it.
 type Sentence struct {
 	Span   corpus.Span
 	Tokens []Token
 }
 
-// Sentences cuts text into sentences, untagged. It expects what reviews are
-// like: no space after a full stop, no capitals, HTML, and lists. A line break
-// or a piece of markup ends a sentence.
+// Sentences cuts a [clean.Text] into sentences, untagged. It expects what reviews are
+// like: no space after a full stop, no capitals, and lists. A line break ends a sentence.
 func Sentences(text string) []Sentence {
 	var sentences []Sentence
 	tokens := make([]Token, 0, len(text)/4+1)
 	for at := 0; at < len(text); {
 		from := len(tokens)
-		tokens, at = scanParagraph(tokens, text, at)
+		tokens, at = scanLine(tokens, text, at)
 		for rest := tokens[from:]; len(rest) > 0; {
 			rest = rest[leaderLength(rest):]
 			n := sentenceLength(text, rest)
@@ -42,22 +38,15 @@ func Sentences(text string) []Sentence {
 	return sentences
 }
 
-// scanParagraph appends the tokens from text[at:] up to a line break or a piece
-// of markup, and returns the place after that.
-func scanParagraph(tokens []Token, text string, at int) ([]Token, int) {
-	for line := at; at < len(text); {
-		r, size := runeAt(text, at)
-		switch {
+// scanLine appends the tokens from text[at:] up to a line break, and returns the
+// place after that. Emoji are no tokens.
+func scanLine(tokens []Token, text string, at int) ([]Token, int) {
+	for at < len(text) {
+		switch r, size := runeAt(text, at); {
 		case r == '\n':
-			if next, _ := runeAt(text, at+size); at-line < wrapWidth || !unicode.IsLower(next) {
-				return tokens, at + size
-			}
+			return tokens, at + size
+		case unicode.IsSpace(r), clean.IsEmoji(r):
 			at += size
-			line = at
-		case unicode.IsSpace(r):
-			at += size
-		case (r == '<' || r == '[') && markupLength(text[at:]) > 0:
-			return tokens, at + markupLength(text[at:])
 		default:
 			t := tokenAt(text, at)
 			tokens, at = append(tokens, t), t.Span.End
@@ -73,7 +62,7 @@ func leaderLength(tokens []Token) int {
 		if i+1 < len(tokens) {
 			next = tokens[i+1]
 		}
-		numbered := len(t.Word) <= 2 && unicode.IsDigit(rune(t.Word[0])) && (next.Word == "." || next.Word == ")")
+		numbered := len(t.Word) <= 2 && t.isNumber() && (next.Word == "." || next.Word == ")")
 		opens := (t.Word == `"` || t.Word == "(" || t.Word == "$") && next.IsWord() && touch(t, next)
 		if t.IsWord() && !numbered || opens {
 			return i
@@ -86,12 +75,15 @@ func leaderLength(tokens []Token) int {
 func sentenceLength(text string, tokens []Token) int {
 	for i := 1; i < min(len(tokens)-1, MaxTokens); i++ {
 		before, t, next := tokens[i-1], tokens[i], tokens[i+1]
-		if endsSentence(before, t, next) {
+		if endsSentence(tokens, i) {
 			n := i + 1
 			for n < min(len(tokens), MaxTokens) && touch(tokens[n-1], tokens[n]) && strings.Trim(tokens[n].Word, `.!?"')]`) == "" {
 				n++
 			}
 			return n
+		}
+		if endsAtEmoji(text, before, t) {
+			return i
 		}
 		// The full stop was left out: "works fine The case is flimsy".
 		if t.Capital && before.IsWord() && opensSentence(text[t.Span.Start:]) && (touch(before, t) || !before.Capital && !next.Capital) {
@@ -101,8 +93,9 @@ func sentenceLength(text string, tokens []Token) int {
 	return min(len(tokens), MaxTokens)
 }
 
-// endsSentence reports whether t, between before and next, is a sentence's last mark.
-func endsSentence(before, t, next Token) bool {
+// endsSentence reports whether tokens[i], which has a token on either side, is a sentence's last mark.
+func endsSentence(tokens []Token, i int) bool {
+	before, t, next := tokens[i-1], tokens[i], tokens[i+1]
 	switch {
 	case t.Word[0] == '!' || t.Word[0] == '?':
 		return next.Word != ")" || before.Word != "("
@@ -110,23 +103,42 @@ func endsSentence(before, t, next Token) bool {
 		return next.Capital || next.Word == "i"
 	case t.Word != "." || next.Word == ",":
 		return false
-	case unicode.IsDigit(rune(next.Word[0])) && touch(t, next) && !touch(before, t):
+	case next.isNumber() && touch(t, next) && !touch(before, t):
 		return false // ".73 mm"
 	case !touch(before, t):
 		return true
 	}
-	switch before.Word {
-	case "mr", "mrs", "ms", "dr", "st", "vs", "approx", "esp", "incl", "mt", "www":
+	opens := next.Capital && slices.Contains(openers, next.Word) || next.Word == "i"
+	unit := strings.TrimLeft(before.Word, "0123456789./-")
+	measured := unit != before.Word || i > 1 && tokens[i-2].isNumber()
+	switch {
+	case slices.Contains(leadingAbbreviations, before.Word):
 		return false
-	case "etc", "ft", "oz", "lb", "lbs", "min", "hr", "hrs", "inc", "jr", "ave":
-		return next.Capital || next.Word == "i"
-	case "no":
-		return !unicode.IsDigit(rune(next.Word[0]))
+	case measured && slices.Contains(units, unit):
+		// A name follows in "a 9 lb. Gibson", and a sentence in "It is 9 lb. Very heavy."
+		article := slices.ContainsFunc(tokens[max(0, i-3):i], func(t Token) bool { return t.Word == "a" || t.Word == "the" || t.Word == "my" })
+		return opens || next.Capital && !article
+	case slices.Contains(trailingAbbreviations, before.Word):
+		return opens || next.Capital
+	case before.Word == "no":
+		return !next.isNumber()
+	case len(before.Word) == 1 && unicode.IsLetter(rune(before.Word[0])): // "e.g.", "J. Smith"
+		return opens
 	}
-	if len(before.Word) == 1 && unicode.IsLetter(rune(before.Word[0])) { // "e.g.", "J. Smith"
-		return next.Capital && slices.Contains(openers, next.Word) || next.Word == "i"
-	}
-	return !touch(t, next) || !slices.Contains([]string{"com", "net", "org", "edu"}, next.Word)
+	return true
+}
+
+// Abbreviations that never end a sentence, those that may, and those that follow a number.
+var (
+	leadingAbbreviations  = strings.Fields("mr mrs ms dr prof st mt vs approx appx esp incl excl eg ie cf")
+	trailingAbbreviations = strings.Fields("etc ft oz lb lbs min hr hrs inc ltd co corp jr sr ave blvd rd dept misc avg vol pkg qty mfg orig tbsp tsp")
+	units                 = strings.Fields("in ft yd mm cm oz fl lb lbs kg gal qt pt sq sec min mins hr hrs wk wks mo mos yr yrs pc pcs")
+)
+
+// endsAtEmoji reports whether an emoji between two tokens stands for a full stop: "No hum 😍 Great tone".
+func endsAtEmoji(text string, before, t Token) bool {
+	between := text[before.Span.End:t.Span.Start]
+	return t.Capital && strings.ContainsFunc(between, clean.IsEmoji) && !strings.ContainsAny(between, "®™") && !clean.Unfinished(before.Word)
 }
 
 // openers start a sentence wherever they have a capital.

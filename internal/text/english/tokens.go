@@ -3,18 +3,19 @@
 package english
 
 import (
-	"html"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
 // Token is a word, a number or a mark. "isn't" is the tokens "is" and "n't",
-// "top-notch" is one token, and so is a run of one mark, such as "...".
+// "top-notch" is one token, and so is a link, or a run of one mark, such as "...".
 type Token struct {
-	// Word is in lower case, with HTML entities decoded and quotes straight.
+	// Word is in lower case, with quotes straight.
 	Word string
 	// Tag is the Penn Treebank part of speech, once [Tag] has run.
 	Tag string
@@ -30,31 +31,15 @@ func (t Token) IsWord() bool {
 	return inWord(r) || r == '\'' && len(t.Word) > 1 && t.Word[1] != '\''
 }
 
-// Longest HTML entity and longest piece of markup that are recognised, in bytes.
-const (
-	maxEntity = 10
-	maxMarkup = 500
-)
+func (t Token) isNumber() bool { return '0' <= t.Word[0] && t.Word[0] <= '9' }
 
-// runeAt decodes the character or HTML entity at text[i:]. It returns size 0 at the end.
+// runeAt decodes the character at text[i:], with quotes made straight. It returns size 0 at the end.
 func runeAt(text string, i int) (r rune, size int) {
 	if i >= len(text) {
 		return 0, 0
 	}
-	if c := text[i]; c < utf8.RuneSelf && c != '&' {
-		return rune(c), 1
-	}
-	r, size = utf8.DecodeRuneInString(text[i:])
-	if r == '&' {
-		if n := strings.IndexByte(text[i:min(i+maxEntity, len(text))], ';') + 1; n > 0 {
-			if decoded := html.UnescapeString(text[i : i+n]); utf8.RuneCountInString(decoded) == 1 {
-				r, _ = utf8.DecodeRuneInString(decoded)
-				size = n
-			}
-		}
-	}
-	switch r {
-	case '’', '‘', '´':
+	switch r, size = utf8.DecodeRuneInString(text[i:]); r {
+	case '’', '‘', '´', 'ʼ', '′', '＇', '`':
 		r = '\''
 	case '“', '”':
 		r = '"'
@@ -68,25 +53,30 @@ func inWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
 	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !clean.IsEmoji(r)
 }
 
-// markupLength returns the length of the HTML tag, or of Amazon's
-// [[ASIN:...]], at the start of s, or 0 if there is none.
-func markupLength(s string) int {
-	s = s[:min(len(s), maxMarkup)]
-	if strings.HasPrefix(s, "[[") {
-		if n := strings.Index(s, "]]"); n > 0 {
-			return n + len("]]")
-		}
+// link matches a web or e-mail address at the start of a text.
+var link = regexp.MustCompile(`^(?i:https?://|www\.|[\w.+-]+@[\w-]+\.|[\w-]+(\.[\w-]+)*\.(com|net|org|edu|gov|biz|io|ly|co\.uk)\b)` +
+	`([^\s<>"()]*[\w/=])?`)
+
+// maxHost is how far into an address, in bytes, its first ".", "@" or ":" is looked for.
+const maxHost = 64
+
+// linkLength returns the length of the web or e-mail address that s starts with, or 0.
+func linkLength(s string) int {
+	at := strings.IndexAny(s[:min(len(s), maxHost)], ".@: ")
+	if at < 0 || s[at] == ' ' || at+1 == len(s) || s[at+1] == ' ' {
+		return 0 // most words end here, without the cost of the pattern
 	}
-	if len(s) > 2 && s[0] == '<' && (s[1] == '/' || s[1] < utf8.RuneSelf && unicode.IsLetter(rune(s[1]))) {
-		if n := strings.IndexAny(s[1:], "<>") + 1; s[n] == '>' {
-			return n + 1
-		}
-	}
-	return 0
+	return len(link.FindString(s[:min(len(s), maxLink)]))
 }
+
+// maxLink is the length, in bytes, at which an address is cut.
+const maxLink = 2048
+
+// IsLink reports whether t is a web or e-mail address.
+func (t Token) IsLink() bool { return linkLength(t.Word) == len(t.Word) }
 
 // tokenAt returns the token that starts at text[start], which is no space.
 func tokenAt(text string, start int) Token {
@@ -96,9 +86,9 @@ func tokenAt(text string, start int) Token {
 	case n > 0:
 		end = start + n
 	case inWord(first):
-		end = wordEnd(text, first, end)
+		end = max(wordEnd(text, first, end), start+linkLength(text[start:]))
 	default:
-		for r, n := runeAt(text, end); n > 0 && r == first && markupLength(text[end:]) == 0; r, n = runeAt(text, end) {
+		for r, n := runeAt(text, end); n > 0 && r == first; r, n = runeAt(text, end) {
 			end += n
 		}
 	}
@@ -152,7 +142,7 @@ next:
 }
 
 func normalise(raw string) string {
-	if !strings.ContainsFunc(raw, func(r rune) bool { return r == '&' || r >= utf8.RuneSelf }) {
+	if !strings.ContainsFunc(raw, func(r rune) bool { return r == '`' || r >= utf8.RuneSelf }) {
 		return strings.ToLower(raw)
 	}
 	var word strings.Builder

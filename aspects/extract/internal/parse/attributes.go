@@ -13,8 +13,8 @@ func (p *parser) attribute(i int) {
 		return
 	}
 	for _, o := range np.opinions {
-		o.negated = o.negated || np.determiner == "no"
-		if !o.negated && !p.startsClause(i) {
+		o.negated = o.negated || np.determiner == "no" || np.denied
+		if !o.negated && !p.startsClause(i) && !p.at(i-1).is(nounPhrase) {
 			if p.deniedVerb(i) {
 				return // "It does not replace a good amp."
 			}

@@ -203,7 +203,8 @@ func (us units) contentKind(i int) kind {
 		return verb
 	case u.tagged("JJ"):
 		ends := next.tag == "." && next.word != "," || next.is(edge) || next.Is(lexicon.Copula)
-		ends = ends || previous.is(determiner) && u.Class == 0 && (next.Is(lexicon.Behaviour|lexicon.Auxiliary) || next.tag == "VBZ" || next.says("on", "of", "in", "with", "that"))
+		ends = ends || previous.is(determiner) && u.Class == 0 && (next.Is(lexicon.Behaviour|lexicon.Auxiliary) || next.tag == "VBZ" || next.says("on", "of", "in", "with", "that") ||
+			next.says("and", "or", "nor") && us.at(i+2).says("the"))
 		compound := previous.is(noun) && (next.Is(lexicon.Copula|lexicon.Behaviour) || next.says("i", "we"))
 		if (inPhrase && ends || compound) && !u.Is(lexicon.Vague) {
 			return noun // "poor manual"

@@ -17,8 +17,10 @@ func (us units) markUnreal() {
 			until = 0
 		}
 		switch {
-		case u.Is(lexicon.Unreal) && u.says("wish", "wished", "hope", "hoping", "hopefully"):
+		case u.Is(lexicon.Unreal) && u.says("wish", "wished", "hope", "hoping", "hopefully", "yeah_right", "yeah_,_right"):
 			until = stop | contrast
+		case u.says("had") && us.opens(i) && us.at(i+1).is(nominal) && us.at(us.after(us.chainEnd(i+1), modifier)).says("been"):
+			until = stop | contrast | comma // "Had the lid been tight, ..."
 		case u.Is(lexicon.Unreal) && us.opensUnreal(i) && u.says("if", "unless", "whether", "when_you", "whenever_you"):
 			until = stop | contrast | comma
 		case until == 0 && u.Is(lexicon.Reporting) && us.reported(i):
@@ -27,7 +29,33 @@ func (us units) markUnreal() {
 			until = stop | joiner | subordinator
 		}
 		u.unreal = until != 0
+		if us.mockingCondition(i) {
+			for j := i - 1; !us.at(j).is(edge | stop | contrast); j-- {
+				us[j].unreal = true
+			}
+		}
 	}
+}
+
+// mockingCondition reports whether a condition that nobody meets starts at i, and
+// takes back the praise before it: "Great, if you enjoy static."
+func (us units) mockingCondition(i int) bool {
+	if !us[i].says("if") || !us.at(i+1).says("you") || !us.at(i+2).says("like", "enjoy", "love") {
+		return false
+	}
+	for j := i + 3; !us.at(j).is(boundary); j++ {
+		words := us[j : j+1]
+		if np := us[j].phrase; np != nil {
+			words = np.name
+			if slices.ContainsFunc(np.opinions, func(o opinion) bool { return o.Is(lexicon.Adjective) && o.Polarity < 0 }) {
+				return true
+			}
+		}
+		if slices.ContainsFunc(words, func(u unit) bool { return u.Is(lexicon.Nuisance) || u.Polarity < 0 && !u.Is(lexicon.Relative) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // opensUnreal reports whether the modal or the like at i makes what follows unreal.

@@ -90,9 +90,12 @@ func knownEffect(o opinion, readings []Reading) int8 {
 }
 
 // measuredByThis reports whether the opinion at i is of something that is
-// compared with the product: "not as smooth as this one".
+// compared with the product: "not as smooth as this one", "better on the older model".
 func (us units) measuredByThis(i int) bool {
 	other := us.at(i + 2)
+	if us[i].Is(lexicon.Comparative) && us.at(i+1).says("on", "in") && other.is(nounPhrase) && other.phrase.foreign {
+		return true
+	}
 	return us.at(i+1).says("than", "as") && (other.says("this", "these") || other.is(nounPhrase) && other.phrase.near()) && !us.startsClause(i+2)
 }
 

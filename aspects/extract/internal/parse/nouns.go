@@ -10,7 +10,7 @@ func (p *parser) nounOpinion(i int) {
 		return
 	}
 	o := opinion{Entry: head.Entry, Words: Words{head.word, head.span}}
-	o.negated = np.determiner == "no" || np.determiner == "zero" || p.negated(i)
+	o.negated = np.determiner == "no" || np.determiner == "zero" || np.denied || p.negated(i)
 	governor, next, qualifier := p.at(p.before(i, modifier)), p.at(i+1), np.name.at(len(np.name)-2)
 	had := governor.is(copula) || governor.says("has", "have", "had", "having") || governor.Is(lexicon.Giving)
 	switch {

@@ -78,8 +78,12 @@ func (us units) negated(i int) bool {
 			return true
 		case u.is(nominal):
 			// "No knob is loose", "I do not think it is good", "I never had it slip".
+			if us.at(j - 1).says("that") {
+				j--
+			}
 			lead := us.at(j - 1)
-			return u.is(nounPhrase) && u.phrase.determiner == "no" || lead.says("neither") ||
+			inverted := lead.is(copula|auxiliary) && us.at(j-2).says("nor", "neither") // "nor is the lid good"
+			return u.is(nounPhrase) && (u.phrase.determiner == "no" || u.phrase.denied) || lead.says("neither") || inverted ||
 				lead.says("think", "find", "found", "say", "call", "consider", "had") && us.negated(j-1)
 		case u.says("or"), u.is(comma) && us.at(us.after(j, adjective|comma)).says("or"):
 			j = us.before(j, adjective|comma) + 1 // "not loud, thin or harsh"

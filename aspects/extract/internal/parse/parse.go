@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/english"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -19,6 +20,10 @@ type Review struct {
 	// Hash tells this text from others.
 	Hash       uint32
 	Candidates []Candidate
+	// NotEnglish is set for a text in another language, of which nothing else is found.
+	NotEnglish bool
+	// Garbled counts the sentences that were passed over for their wrongly decoded characters.
+	Garbled int
 	// Called lists the nouns that follow "this": what the product is called.
 	Called []string
 	// Names and Nouns list the nouns, in the singular, that have a capital within
@@ -86,10 +91,26 @@ type parser struct {
 	place int
 }
 
-// Text finds the opinions of a review, in order.
+// Text finds the opinions of a [clean.Text], in order.
 func Text(words lexicon.Lexicon, text string) Review {
 	p := parser{words: words, found: Review{Hash: crc32.ChecksumIEEE([]byte(text))}}
-	for _, s := range english.Sentences(text) {
+	sentences := english.Sentences(text)
+	evidence, whole := make([]lexicon.LanguageEvidence, len(sentences)), lexicon.LanguageEvidence{}
+	for i, s := range sentences {
+		evidence[i] = words.Language(s.Tokens)
+		whole = whole.Plus(evidence[i])
+	}
+	if p.found.NotEnglish = whole.NotEnglish(); p.found.NotEnglish {
+		return p.found
+	}
+	for i, s := range sentences {
+		if evidence[i].NotEnglish() {
+			continue
+		}
+		if clean.Garbled(s.Span.Of(text)) {
+			p.found.Garbled++
+			continue
+		}
 		if slices.ContainsFunc(s.Tokens[max(0, len(s.Tokens)-2):], func(t english.Token) bool { return t.Word[0] == '?' }) {
 			continue // a question gives no verdict
 		}

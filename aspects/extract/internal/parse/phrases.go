@@ -27,6 +27,8 @@ type phrase struct {
 	foreign bool
 	// counted is set where it has a number: "130 pages".
 	counted bool
+	// denied is set after "neither" or "nor", which negate whatever is said of it.
+	denied bool
 }
 
 // chunk fills the empty out with us, the units of each noun phrase made one.
@@ -42,6 +44,12 @@ func (us units) chunk(out units, words lexicon.Lexicon) units {
 			continue
 		}
 		p.setHead(words)
+		switch previous := out.at(len(out) - 1); previous.word {
+		case "neither":
+			p.denied, out = true, out[:len(out)-1]
+		case "nor":
+			p.denied, *previous = true, unit{kind: and, word: "and", span: previous.span}
+		}
 		u = unit{Entry: lexicon.Entry{Class: p.class & lexicon.Stranger}, kind: nounPhrase, word: p.head, span: u.span, phrase: p}
 		u.span.End = us[end-1].span.End
 		out, i = append(out, u).absorb(), end

@@ -13,6 +13,14 @@ func (p *parser) predicate(i int) {
 		p.feeling(o, i)
 		return
 	}
+	if b := p.before(i, adverb); p.at(b).says("nothing", "anything") && p.at(i+1).says("with", "about") {
+		// "Nothing wrong with the lid", "I cannot say anything bad about the lid".
+		if objects := p.objects(i + 1); o.Is(lexicon.Adjective) && len(objects) > 0 && (o.negated || p.negated(b)) {
+			o.negated = true
+			p.judge(o, objects, nil)
+		}
+		return
+	}
 	targets, link, ok := p.bearers(i)
 	if !ok || !o.Is(adjectival) || u.Is(lexicon.Relative) && p.at(i+1).says("of") { // "full of typos"
 		return
@@ -124,7 +132,7 @@ func (us units) bearers(i int) (targets []int, link *unit, ok bool) {
 		// "Service slow", "I found the neck rough", "not only is it loud".
 		start := us.chainStart(b)
 		judged := us.at(start-1).says("find", "found", "make", "makes", "made", "making", "keep", "keeps", "call") ||
-			us.at(start-1).is(copula) && len(us[start-1].subject) == 0
+			us.at(start-1).is(copula) && (len(us[start-1].subject) == 0 || us.at(start-2).says("nor", "neither"))
 		return []int{start}, link, judged || us.opens(start) && !us.at(i-1).is(determiner)
 	case link.is(joiner | stop):
 		b = us.before(b, joiner|stop|modifier|adjective)

@@ -113,7 +113,10 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 		p.record(o, alternative)
 	}
 	for _, target := range targets {
-		i := p.antecedent(target)
+		i, o := p.antecedent(target), o
+		if np := p.units[target].phrase; np != nil && np.denied {
+			o.negated = true
+		}
 		role := p.roleOf(i)
 		if role == part && i != target {
 			role = named // the pronoun may as well be the product

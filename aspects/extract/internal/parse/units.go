@@ -104,8 +104,14 @@ func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 		}
 		i += n
 		switch {
-		case t.Word[0] == '"' || t.Word[0] == '*' || t.Word == "'" || t.Word == "''" || t.Word == "``":
-			continue
+		case t.Word[0] == '"' || t.Word[0] == '*' || t.Word[0] == '_' || t.Word[0] == '~' || strings.Trim(t.Word, "'") == "":
+			continue // quotes and emphasis
+		case u.Is(lexicon.Adjective) && u.Polarity > 0 && i > n && i < len(tokens) && tokens[i-n-1].Word == `"` && tokens[i].Word == `"`:
+			u.Entry, u.tag = lexicon.Entry{Class: lexicon.Vague}, "JJ" // scare quotes: the "sturdy" stand
+		case t.Word == "." && i > 1 && i < len(tokens) && tokens[i-2].Span.End == t.Span.Start && tokens[i].IsWord():
+			continue // it ends an abbreviation
+		case t.IsLink():
+			u.tag = "PRP" // it is no aspect, nor part of one
 		case !t.IsWord():
 			u.tag = "."
 		case t.Word == "then" && us.at(len(us)-1).Is(lexicon.Comparative):
@@ -122,8 +128,26 @@ func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 	}
 	for i := range us {
 		us[i].kind = us.classify(i)
+		us.readMeasurement(i)
 	}
 	return us
+}
+
+// readMeasurement makes one plain description of "is about 3 feet long", if unit i is its adjective.
+func (us units) readMeasurement(i int) {
+	if !us[i].says("long", "wide", "tall", "high", "deep", "thick") || !us.at(i-2).is(number) {
+		return
+	}
+	start := i - 2
+	if us.at(start-1).says("about", "around", "approx") {
+		start--
+	}
+	if us.at(us.before(start, adverb)).is(copula) {
+		for j := start; j < i; j++ {
+			us[j].kind = adverb
+		}
+		us[i].kind, us[i].Entry = adjective, lexicon.Entry{Class: lexicon.Vague}
+	}
 }
 
 // extend makes u the longest set phrase that tokens start with, and returns its length.

@@ -1,0 +1,69 @@
+package lexicon
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/seer-toolkit/seer/internal/text/english"
+)
+
+// LanguageEvidence counts the words of a text, and those that show it to be English or not.
+type LanguageEvidence struct{ words, english, other int }
+
+// commonWords maps frequent words to whether they are English.
+var commonWords = sync.OnceValue(func() map[string]bool {
+	words, isEnglish := map[string]bool{}, false
+	for line := range lines("languages") {
+		if line[0] == '[' {
+			isEnglish = line == "[english]"
+			continue
+		}
+		for word := range strings.FieldsSeq(line) {
+			words[word] = isEnglish
+		}
+	}
+	return words
+})
+
+// Language weighs the words of one sentence.
+func (l Lexicon) Language(tokens []english.Token) (e LanguageEvidence) {
+	for i, t := range tokens {
+		first, _ := utf8.DecodeRuneInString(t.Word)
+		if !unicode.IsLetter(first) {
+			continue
+		}
+		switch isEnglish, common := commonWords()[t.Word]; {
+		case isEnglish, !common && len(t.Word) > 3 && l[t.Word].Class != 0:
+			e.english++
+		case first > unicode.MaxLatin1 && !unicode.Is(unicode.Latin, first):
+			e.other += 1 + len(t.Word)/bytesPerWord
+		case t.Capital && i > 0:
+			continue // a name: "El Pollo Loco"
+		case common:
+			e.other++
+		case len(t.Word) <= 2:
+			continue // many languages have "a", "in" and "no"
+		}
+		e.words++
+	}
+	return e
+}
+
+const (
+	// bytesPerWord is about the length of a word in scripts that have no spaces.
+	bytesPerWord = 12
+	// A text of minWords words or more is not English if fewer than one in rareShare is known to be.
+	minWords, rareShare = 8, 10
+)
+
+// Plus returns the evidence of two texts together.
+func (e LanguageEvidence) Plus(f LanguageEvidence) LanguageEvidence {
+	return LanguageEvidence{e.words + f.words, e.english + f.english, e.other + f.other}
+}
+
+// NotEnglish reports whether the text is in another language. One that shows nothing either way is English.
+func (e LanguageEvidence) NotEnglish() bool {
+	return e.other > e.english || e.other == e.english && e.other > 1 || e.words >= minWords && e.english*rareShare < e.words
+}
