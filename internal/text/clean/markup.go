@@ -26,7 +26,7 @@ var (
 var (
 	entity = regexp.MustCompile(`&#?\w{1,32};`)
 	// angled matches what may be a tag. A "<" with no ">" of its own is text.
-	angled = regexp.MustCompile(`(?is)<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>|<!--.*?-->|</?[a-z][^<>]*>`)
+	angled = regexp.MustCompile(`(?i)<(?:script|style)\b[^<>]*>(?:[^<]|<[^a-z/])*</(?:script|style)>|<!--[^<]*?-->|</?[a-z][^<>]*>`)
 	// bracketed matches Amazon's [[ASIN:id title]] and [[VIDEOID:id]], and BBCode's inline tags.
 	bracketed = regexp.MustCompile(`\[\[[A-Z]+:[^\s\[\]]* ?([^\[\]]*)\]\]|(?i:\[/?(?:[biu]|url|color|size)(?:=[^\[\]]*)?\])`)
 )

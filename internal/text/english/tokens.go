@@ -56,24 +56,23 @@ func inWord(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !clean.IsEmoji(r)
 }
 
-// link matches a web or e-mail address at the start of a text.
-var link = regexp.MustCompile(`^(?i:https?://|www\.|[\w.+-]+@[\w-]+\.|[\w-]+(\.[\w-]+)*\.(com|net|org|edu|gov|biz|io|ly|co\.uk)\b)` +
-	`([^\s<>"()]*[\w/=])?`)
+// linkStart matches enough of a web or e-mail address to tell that it is one.
+var linkStart = regexp.MustCompile(`^(?i:https?://|www\.|[\w.+-]+@[\w-]+\.|[\w.-]+\.(com|net|org|edu|gov|biz|io|ly|co\.uk)\b)`)
 
-// maxHost is how far into an address, in bytes, its first ".", "@" or ":" is looked for.
-const maxHost = 64
+// maxLinkStart is how far into an address, in bytes, linkStart looks.
+const maxLinkStart = 100
 
 // linkLength returns the length of the web or e-mail address that s starts with, or 0.
 func linkLength(s string) int {
-	at := strings.IndexAny(s[:min(len(s), maxHost)], ".@: ")
-	if at < 0 || s[at] == ' ' || at+1 == len(s) || s[at+1] == ' ' {
-		return 0 // most words end here, without the cost of the pattern
+	start, _, _ := strings.Cut(s[:min(len(s), maxLinkStart)], " ")
+	if !strings.ContainsAny(start[:len(start)-1], ".:") || !linkStart.MatchString(start) { // the first test spares most words the second
+		return 0
 	}
-	return len(link.FindString(s[:min(len(s), maxLink)]))
+	if end := strings.IndexAny(s, " \n\"<>()"); end >= 0 {
+		s = s[:end]
+	}
+	return len(strings.TrimRightFunc(s, func(r rune) bool { return !inWord(r) && r != '/' && r != '=' }))
 }
-
-// maxLink is the length, in bytes, at which an address is cut.
-const maxLink = 2048
 
 // IsLink reports whether t is a web or e-mail address.
 func (t Token) IsLink() bool { return linkLength(t.Word) == len(t.Word) }

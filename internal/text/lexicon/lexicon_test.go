@@ -57,10 +57,10 @@ func readCustom(t *testing.T, text string) (Custom, error) {
 }
 
 func TestReadCustom(t *testing.T) {
-	want := Custom{Aspects: []string{"neck_profile", "fret"}, NotAspects: []string{"box"}, Positive: []string{"twangy"}, NotOpinions: []string{"cool"}}
+	want := Custom{Aspects: []string{"neck_profile", "fret"}, NotAspects: []string{"box"}, Positive: []string{"twangy"}, NotOpinions: []string{"cool"}, Withhold: []string{"acme_2000s"}}
 	for _, text := range []string{
-		"aspect: neck profile, fret\nnot aspect: box\npositive: twangy\nnot opinion: cool\n",
-		"\ufeff# mine\r\nAspects: Neck Profiles; frets,\r\n\r\nNot Aspects : \"boxes\" # no parcels\r\nPOSITIVE:Twangy\r\nnegative:\r\nnot opinions: cool",
+		"aspect: neck profile, fret\nnot aspect: box\npositive: twangy\nnot opinion: cool\nwithhold: acme 2000s",
+		"\ufeff# mine\r\nAspects: Neck Profiles; frets,\r\n\r\nNot Aspects : \"boxes\" # no parcels\r\nPOSITIVE:Twangy\r\nnegative:\r\nnot opinions: cool\r\nWithhold: ACME 2000s",
 	} {
 		if got, err := readCustom(t, text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, %v", text, got, err)
