@@ -15,6 +15,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/sample"
 )
 
@@ -22,7 +23,7 @@ import (
 // has a demand, of aspects that some reviews have.
 func randomRequests(tb testing.TB, model *seer.Model, n int) ([]seer.Request, *corpus.Corpus) {
 	tb.Helper()
-	c, err := model.Folder().Corpus()
+	c, err := bundle.Of(model).Corpus()
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -209,7 +210,7 @@ func TestRecommendLeavesOutWhatTheUserHas(t *testing.T) {
 		t.Fatal(err)
 	}
 	own := slices.DeleteFunc(c.Reviews, func(r corpus.Review) bool { return r.User != sample.Hiker })
-	if len(all)+len(own) != model.Folder().Manifest.Counts.Items {
+	if len(all)+len(own) != bundle.Of(model).Manifest.Counts.Items {
 		t.Errorf("%d items beside the user's %d", len(all), len(own))
 	}
 	for i, r := range all {

@@ -13,11 +13,11 @@ import (
 func TestVersion1StillOpens(t *testing.T) {
 	const dir = "testdata/model-v1"
 	model := open(t, dir)
-	c, err := model.Folder().Corpus()
+	c, err := bundle.Of(model).Corpus()
 	if err != nil || len(c.Reviews) != 308 || len(c.Mentions) != 1056 {
 		t.Fatalf("its corpus: %v", err)
 	}
-	if fitted, err := model.Folder().Fitted(bundle.TrainOnly); err != nil || len(fitted.Users) != 40 || len(fitted.Items) != 12 {
+	if fitted, err := bundle.Of(model).Fitted(bundle.TrainOnly); err != nil || len(fitted.Users) != 40 || len(fitted.Items) != 12 {
 		t.Errorf("its train-only sentiment model: %v", err)
 	}
 	if tree, err := model.Aspects("", 1); err != nil || tree.Mentions < len(c.Mentions) {

@@ -58,7 +58,7 @@ func aspects(c *cli.Context) error {
 	}
 	defer model.Close()
 	if c.Bool("items") {
-		return listItems(c, model.Folder(), format)
+		return listItems(c, bundle.Of(model), format)
 	}
 
 	whole, err := model.Aspects(c.String("item"), 0)
@@ -77,7 +77,7 @@ func aspects(c *cli.Context) error {
 	}
 	var items []string
 	if !c.IsSet("item") {
-		if items, _, err = model.Folder().List(bundle.Items, bundle.All); err != nil {
+		if items, _, err = bundle.Of(model).List(bundle.Items, bundle.All); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval"
 )
 
@@ -43,7 +44,7 @@ func runEvalExplanations(c *cli.Context) error {
 	defer model.Close()
 	var scores *eval.ExplanationScores
 	err = writeOutput(c, "dump", func(w io.Writer) error {
-		reviews, err := model.Folder().Corpus()
+		reviews, err := bundle.Of(model).Corpus()
 		if err != nil {
 			return err
 		}

@@ -13,10 +13,10 @@ func verifyCommand() *cli.Command {
 				return err
 			}
 			defer model.Close()
-			if err := model.Folder().Verify(); err != nil {
+			if err := bundle.Of(model).Verify(); err != nil {
 				return err
 			}
-			manifest := model.Folder().Manifest
+			manifest := bundle.Of(model).Manifest
 			return show(c, manifest, func(p *page) { p.line("%s is whole: %s", c.String("model"), manifest.Counts) })
 		},
 	}

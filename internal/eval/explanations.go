@@ -12,6 +12,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 )
 
@@ -77,7 +78,7 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 	if opts.Validation {
 		split = corpus.Validation
 	}
-	tree, err := model.Folder().Tree()
+	tree, err := bundle.Of(model).Tree()
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/realdata"
 	"github.com/seer-toolkit/seer/internal/sample"
@@ -90,7 +91,7 @@ func trainedOn(tb testing.TB, reviews io.Reader) (*seer.Model, *corpus.Corpus) {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() { _ = model.Close() })
-	c, err := model.Folder().Corpus()
+	c, err := bundle.Of(model).Corpus()
 	if err != nil {
 		tb.Fatal(err)
 	}

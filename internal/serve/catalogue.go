@@ -77,6 +77,6 @@ type modelAnswer struct {
 }
 
 func (s *Server) describeModel(_ context.Context, m *model, _ *struct{}) (*modelAnswer, error) {
-	manifest := m.Folder().Manifest
+	manifest := bundle.Of(m.Model).Manifest
 	return &modelAnswer{m.id, manifest.Counts, manifest.HasTexts, s.opts.ReviewerIDs}, nil
 }

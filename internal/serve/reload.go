@@ -63,7 +63,7 @@ func (m *models) load() error {
 	if err != nil {
 		return err
 	}
-	folder := opened.Folder()
+	folder := bundle.Of(opened)
 	if err := folder.Verify(); err != nil {
 		return errors.Join(err, opened.Close())
 	}

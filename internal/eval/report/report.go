@@ -79,7 +79,7 @@ func Write(ctx context.Context, w io.Writer, model *seer.Model, opts Options) er
 }
 
 func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *findings, err error) {
-	folder := model.Folder()
+	folder := bundle.Of(model)
 	f = &findings{Name: opts.Name, Manifest: folder.Manifest}
 	if err := json.Unmarshal(publishedJSON, &f.Paper); err != nil {
 		return nil, err

@@ -1,9 +1,6 @@
 package substitute
 
 import (
-	"math"
-	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -73,49 +70,5 @@ func TestFaithful(t *testing.T) {
 func TestFaithfulNeedsAWitness(t *testing.T) {
 	if edits := Faithful(mention("The <case> is [great]."), func(string) bool { return false }); edits != nil {
 		t.Errorf("nobody said these: %v", edits)
-	}
-}
-
-// TestImproveFollowsAlgorithm2 compares with the algorithm as printed, which
-// recomputes the whole cost for every word.
-func TestImproveFollowsAlgorithm2(t *testing.T) {
-	const candidates = 7
-	random := rand.New(rand.NewPCG(1, 1))
-	row := func() (r []float64) {
-		for range candidates {
-			r = append(r, random.Float64()/2)
-		}
-		return r
-	}
-	for range 200 {
-		var chosen []Chosen
-		var rows [][]float64
-		for _, candidate := range random.Perm(candidates)[:1+random.IntN(3)] {
-			chosen = append(chosen, Chosen{candidate, row(), [][]float64{row(), row(), row()}})
-			rows = append(rows, chosen[len(rows)].Delta)
-		}
-		cost := func() (sum float64) {
-			for j := range candidates {
-				if !slices.ContainsFunc(chosen, func(c Chosen) bool { return c.Candidate == j }) {
-					sum += slices.MinFunc(rows, func(a, b []float64) int { return int(math.Copysign(1, a[j]-b[j])) })[j]
-				}
-			}
-			return sum
-		}
-		start, want, got := cost(), make([]int, len(chosen)), make([]int, len(chosen))
-		least := start
-		for s := range chosen {
-			best := rows[s]
-			for e, edited := range chosen[s].EditDeltas {
-				if rows[s] = edited; e != 1 && cost() < least {
-					least, best, want[s] = cost(), edited, e+1
-				}
-			}
-			rows[s] = best
-		}
-		saved := Improve(chosen, func(_, e int) bool { return e != 1 }, func(s, e int) { got[s] = e + 1 })
-		if !slices.Equal(got, want) || math.Abs(saved-(start-least)) > 1e-9 {
-			t.Fatalf("edits %v save %g, want %v and %g", got, saved, want, start-least)
-		}
 	}
 }

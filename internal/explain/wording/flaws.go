@@ -10,7 +10,7 @@ import (
 // Flaws is the set of reasons why a sentence reads badly on its own.
 type Flaws uint8
 
-// The flaws that Judge finds.
+// The flaws that FindFlaws finds.
 const (
 	// TooLong is a sentence of more than maxWords words.
 	TooLong Flaws = 1 << iota
@@ -18,8 +18,8 @@ const (
 	Fragment
 	// Question asks and does not tell.
 	Question
-	// Leaning needs the sentence before it: "That one was worse."
-	Leaning
+	// Anaphoric needs the sentence before it: "That one was worse."
+	Anaphoric
 )
 
 const (
@@ -32,19 +32,19 @@ const (
 		"therefore thus hence instead which because nor second secondly third thirdly finally lastly again " +
 		"additionally moreover furthermore nevertheless nonetheless meanwhile either neither except whereas " +
 		"still unlike likewise similarly consequently especially both he she his her "
-	hedges       = " but however although though if would perhaps maybe might unless except until other others another previous either "
-	danglers     = " a an the and but or with of to for because than my your their very "
-	auxiliaries  = " is are was were do does did can could would should will has have "
-	subjects     = " i you it they we there anyone "
-	backPointers = "that one|that said|that being|having said|other than|on the other|in addition|" +
+	hedges            = " but however although though if would perhaps maybe might unless except until other others another previous either "
+	danglingWords     = " a an the and but or with of to for because than my your their very "
+	auxiliaries       = " is are was were do does did can could would should will has have "
+	subjects          = " i you it they we there anyone "
+	anaphoricOpenings = "that one|that said|that being|having said|other than|on the other|in addition|" +
 		"as a result|because of this|because of that|for that reason|for this reason|that is why|that 's why|this is why|" +
 		"with that|the other|the former|the latter|the same|same with|same goes|another|even so|even then|after that|" +
 		"for example|for instance|once again|the only one|since then|in fact|in conclusion|" +
 		"that way|this way|that was|those|as i said|like i said|as mentioned|as i mentioned|not only that|aside from that"
 )
 
-// Judge returns the flaws of a sentence, given its text and its corpus.Tokens.
-func Judge(text string, tokens []string) Flaws {
+// FindFlaws returns the flaws of a sentence, given its text and its corpus.Tokens.
+func FindFlaws(text string, tokens []string) Flaws {
 	words := Words(tokens)
 	var flaws Flaws
 	if len(words) > maxWords {
@@ -62,8 +62,8 @@ func Judge(text string, tokens []string) Flaws {
 	if slices.Contains(tokens, "?") || Among(words[0], auxiliaries) && Among(words[1], subjects) {
 		flaws |= Question
 	}
-	if Among(words[0], connectives) || pointsBack(words) {
-		flaws |= Leaning
+	if Among(words[0], connectives) || opensAnaphorically(words) {
+		flaws |= Anaphoric
 	}
 	return flaws
 }
@@ -71,13 +71,13 @@ func Judge(text string, tokens []string) Flaws {
 func cutOff(text string, tokens []string) bool {
 	first, last := tokens[0], tokens[len(tokens)-1]
 	return !IsWord(first) && first != `"` && first != "“" ||
-		Among(last, danglers) || Among(last, " , : ; - ") ||
+		Among(last, danglingWords) || Among(last, " , : ; - ") ||
 		strings.Count(text, "(") != strings.Count(text, ")") || strings.Count(text, `"`)%2 == 1
 }
 
-func pointsBack(words []string) bool {
+func opensAnaphorically(words []string) bool {
 	opening := strings.Join(words[:min(len(words), 4)], " ") + " "
-	for phrase := range strings.SplitSeq(backPointers, "|") {
+	for phrase := range strings.SplitSeq(anaphoricOpenings, "|") {
 		if rest, ok := strings.CutPrefix(opening, phrase); ok && rest[0] == ' ' {
 			return true
 		}

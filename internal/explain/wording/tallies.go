@@ -21,29 +21,29 @@ func Tallies(mentions []corpus.Mention, screen *screen.Screen) []corpus.Tally {
 		}
 		tallies[index[m.Aspect]].Add(m.Polarity)
 	}
-	const tidy, sound, agreeing, showable, present = 1, 2, 4, 8, 16
-	merits := make([]int, len(tallies))
+	const tidy, wellFormed, agreeing, showable, present = 1, 2, 4, 8, 16
+	scores := make([]int, len(tallies))
 	for _, m := range mentions {
 		i := index[m.Aspect]
-		if merits[i] == present+showable+agreeing+sound+tidy && len(m.Text) >= len(tallies[i].Example) {
+		if scores[i] == present+showable+agreeing+wellFormed+tidy && len(m.Text) >= len(tallies[i].Example) {
 			continue
 		}
-		t, text, merit := &tallies[i], m.Readable().Text, present
+		t, text, score := &tallies[i], m.Readable().Text, present
 		if m.Polarity != 0 && (m.Polarity < 0) == (t.Negative > t.Positive) {
-			merit += agreeing
+			score += agreeing
 		}
 		if screen.Check(text) == "" {
-			merit += showable
+			score += showable
 		}
 		tokens := corpus.Tokens(text)
-		if Judge(text, tokens) == 0 {
-			merit += sound
+		if FindFlaws(text, tokens) == 0 {
+			score += wellFormed
 		}
 		if !Untidy(text) && !Hedged(tokens) {
-			merit += tidy
+			score += tidy
 		}
-		if merit > merits[i] || merit == merits[i] && len(text) < len(t.Example) {
-			merits[i], t.Example = merit, text
+		if score > scores[i] || score == scores[i] && len(text) < len(t.Example) {
+			scores[i], t.Example = score, text
 		}
 	}
 	for i := range tallies {

@@ -1,4 +1,4 @@
-package seer
+package explain
 
 import (
 	"math"
@@ -17,6 +17,9 @@ type cache[V any] struct {
 	mu      sync.Mutex
 	entries *simplelru.LRU[string, *entry[V]]
 	room    int
+	// maxEntry is the most that one entry is charged, so that reading another value
+	// does not evict one that is larger than the whole cache.
+	maxEntry int
 }
 
 type entry[V any] struct {
@@ -27,7 +30,7 @@ type entry[V any] struct {
 }
 
 func newCache[V any](bytes int, read func(string) (V, int, error)) *cache[V] {
-	c := &cache[V]{read: read, room: bytes}
+	c := &cache[V]{read: read, room: bytes, maxEntry: bytes / 2}
 	// It fails only for a count that is not positive.
 	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ string, e *entry[V]) { c.room += e.bytes })
 	return c
@@ -44,14 +47,14 @@ func (c *cache[V]) get(id string) (V, error) {
 	e.once.Do(func() {
 		var bytes int
 		e.value, bytes, e.err = c.read(id)
-		c.settle(id, e, bytes+len(id)+entryBytes)
+		c.account(id, e, min(bytes+len(id)+entryBytes, c.maxEntry))
 	})
 	return e.value, e.err
 }
 
-// settle counts the size of an entry that has been read, and makes room for it.
+// account counts the size of an entry that has been read, and makes room for it.
 // A failure is not kept, so that the next request tries again.
-func (c *cache[V]) settle(id string, e *entry[V], bytes int) {
+func (c *cache[V]) account(id string, e *entry[V], bytes int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if kept, _ := c.entries.Peek(id); kept != e {

@@ -1,4 +1,4 @@
-package seer
+package explain
 
 import (
 	"errors"

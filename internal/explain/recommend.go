@@ -1,4 +1,4 @@
-package seer
+package explain
 
 import (
 	"cmp"
@@ -29,14 +29,14 @@ type catalogue struct {
 	params []*models.Params
 }
 
-func (m *Model) readCatalogue() (*catalogue, error) {
-	ids, params, err := m.folder.List(bundle.Items, m.view)
+func (e *Engine) readCatalogue() (*catalogue, error) {
+	ids, params, err := e.folder.List(bundle.Items, e.view)
 	return &catalogue{ids, params}, err
 }
 
 // Recommend returns the top items that the request's user has not reviewed, the
 // best first, each explained as the request asks. It ignores the request's Item.
-func (m *Model) Recommend(ctx context.Context, request Request, top int) ([]Recommendation, error) {
+func (e *Engine) Recommend(ctx context.Context, request Request, top int) ([]Recommendation, error) {
 	var faults []error
 	if top < 1 || top > MaxRecommendations {
 		faults = append(faults, fmt.Errorf("top is %d, and must be from 1 to %d", top, MaxRecommendations))
@@ -44,16 +44,16 @@ func (m *Model) Recommend(ctx context.Context, request Request, top int) ([]Reco
 	if err := request.validate(faults); err != nil {
 		return nil, err
 	}
-	u, err := m.asker(&request)
+	u, err := e.userOf(&request)
 	if err != nil {
 		return nil, err
 	}
-	items, err := m.catalogue()
+	items, err := e.catalogue()
 	if err != nil {
 		return nil, err
 	}
 	scores := make([]float64, len(items.ids))
-	m.sentiment.Scores(scores, u.params, items.params)
+	e.sentiment.Scores(scores, u.params, items.params)
 	best := make([]int, 0, top+1)
 	for i, id := range items.ids {
 		if len(best) == top && scores[i] <= scores[best[top-1]] || u.reviewed[id] || items.params[i] == nil {
@@ -69,13 +69,13 @@ func (m *Model) Recommend(ctx context.Context, request Request, top int) ([]Reco
 		requests[n].Item = items.ids[i]
 	}
 	recommendations := make([]Recommendation, len(best))
-	for n, result := range m.explainAll(ctx, requests, u) {
+	for n, result := range e.explainAll(ctx, requests, func(*Request) (*user, error) { return u, nil }) {
 		if result.Err != nil {
 			return nil, result.Err
 		}
 		i := best[n]
 		recommendations[n] = Recommendation{Item: items.ids[i], Score: scores[i], Explanation: result.Explanation}
-		if rating, rated := m.sentiment.Rating(u.params, items.params[i]); rated {
+		if rating, rated := e.sentiment.Rating(u.params, items.params[i]); rated {
 			recommendations[n].Rating = &rating
 		}
 	}

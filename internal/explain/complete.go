@@ -1,4 +1,4 @@
-package seer
+package explain
 
 import (
 	"cmp"
@@ -62,35 +62,35 @@ func (c *Completion) Validate() error {
 }
 
 // Complete ranks the opinions that could fill a sentence's blank, as substitution does.
-func (m *Model) Complete(ctx context.Context, c Completion) (*Completed, error) {
+func (e *Engine) Complete(ctx context.Context, c Completion) (*Completed, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	u, err := m.users.get(c.User)
+	u, err := e.users.get(c.User)
 	if err != nil {
 		return nil, err
 	}
 	var it *item
 	if c.Item != "" {
-		if it, err = m.items.get(c.Item); err != nil {
+		if it, err = e.items.get(c.Item); err != nil {
 			return nil, err
 		}
 	}
 	at := strings.Index(c.Text, Blank)
-	query := m.query(c.Text, corpus.Span{Start: at, End: at + len(Blank)}, m.spelling(corpus.Name(c.Aspect)), u, it)
-	done := &Completed{Sentiment: float64(query.Sentiment)}
+	slot := e.slotQuery(c.Text, corpus.Span{Start: at, End: at + len(Blank)}, e.spelling(corpus.Name(c.Aspect)), u, it)
+	done := &Completed{Sentiment: float64(slot.Sentiment)}
 	if c.Sentiment != nil {
 		done.Sentiment = *c.Sentiment
-		query.Sentiment = float32(*c.Sentiment)
-		query.Z = m.ranker.Tables().Z(query.Sentiment)
+		slot.Sentiment = float32(*c.Sentiment)
+		slot.Z = e.ranker.Tables().Z(slot.Sentiment)
 	}
 	if c.User != "" && u.params == nil {
 		done.Notices = append(done.Notices, fmt.Sprintf("user %q is not in this model", c.User))
 	}
-	if notice, unknown := m.unknownAspect(c.Aspect, true); unknown && c.Aspect != "" {
+	if notice, unknown := e.unknownAspect(c.Aspect, true); unknown && c.Aspect != "" {
 		done.Notices = append(done.Notices, notice)
 	}
-	tops, err := m.ranker.Top(ctx, []infer.Query{query}, cmp.Or(c.Top, substitute.TopWords))
+	tops, err := e.ranker.Top(ctx, []infer.Query{slot}, cmp.Or(c.Top, substitute.TopWords))
 	if err != nil {
 		return nil, err
 	}
@@ -98,15 +98,15 @@ func (m *Model) Complete(ctx context.Context, c Completion) (*Completed, error) 
 	return done, nil
 }
 
-// query asks what a user would say of an aspect of an item, which may be nil.
-func (m *Model) query(text string, slot corpus.Span, aspect string, u *user, it *item) infer.Query {
+// slotQuery asks what a user would say of an aspect of an item, which may be nil.
+func (e *Engine) slotQuery(text string, slot corpus.Span, aspect string, u *user, it *item) infer.Query {
 	query := infer.Query{Text: text, Slot: slot, Aspect: aspect, User: u.history}
 	var params *models.Params
 	if it != nil {
 		params, query.Item = it.record.Params, it.history()
 	}
 	var z [1]models.Prediction
-	m.sentiment.Predict(z[:], u.params, params, []models.Aspect{m.sentiment.Aspect(aspect)})
+	e.sentiment.Predict(z[:], u.params, params, []models.Aspect{e.sentiment.Aspect(aspect)})
 	query.Z, query.Sentiment = float32(z[0].Z), float32(z[0].Sentiment)
 	return query
 }

@@ -1,4 +1,4 @@
-package seer
+package explain
 
 import (
 	"strings"
@@ -7,12 +7,12 @@ import (
 )
 
 // source returns the review around a sentence, masked and clipped.
-func (p *plan) source(s *sentence) (*Source, error) {
-	record, source := p.item.record, new(Source)
+func (e *Engine) source(it *item, s *sentence) (*Source, error) {
+	record, source := it.record, new(Source)
 	if review := record.Reviews[s.review]; review.Rated {
 		source.Rating = &review.Rating
 	}
-	text, err := p.model.folder.Text(record.ReviewIDs[s.review])
+	text, err := e.folder.Text(record.ReviewIDs[s.review])
 	if err != nil {
 		return nil, err
 	}
@@ -20,11 +20,11 @@ func (p *plan) source(s *sentence) (*Source, error) {
 	if s.stored.End <= len(text) {
 		before, after = text[:s.stored.Start], text[s.stored.End:]
 	} else {
-		before, after = p.item.otherSentences(s)
+		before, after = it.otherSentences(s)
 	}
 	// A longer stretch is masked first, so that the clipping cuts no phone number in half.
-	source.Before = lastBytes(p.model.screen.Mask(clean.Text(lastBytes(before, 4*MaxSourceBytes))), MaxSourceBytes)
-	source.After = firstBytes(p.model.screen.Mask(clean.Text(firstBytes(after, 4*MaxSourceBytes))), MaxSourceBytes)
+	source.Before = lastBytes(e.screen.Mask(clean.Text(lastBytes(before, 4*MaxSourceBytes))), MaxSourceBytes)
+	source.After = firstBytes(e.screen.Mask(clean.Text(firstBytes(after, 4*MaxSourceBytes))), MaxSourceBytes)
 	return source, nil
 }
 
@@ -59,4 +59,3 @@ func lastBytes(text string, n int) string {
 	}
 	return ellipsis + strings.TrimLeftFunc(text[len(text)-n+len(ellipsis):], func(r rune) bool { return r != ' ' && r != '\n' })
 }
-

@@ -1,33 +1,33 @@
-package seer
+package explain
 
 import (
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 )
 
-// The ranks of the pools from which a demand is met, each only as far as those
-// before it fall short.
+// The tiers of an aspect's candidates, the most direct first. A demand is met from
+// a tier only as far as those before it fall short.
 const (
-	aspectRank = iota
-	synonymRank
-	impliedRank
-	mentionRank
-	synonymMentionRank
-	childRank
-	childMentionRank
-	ranks
+	aspectTier = iota
+	synonymTier
+	impliedTier
+	mentionTier
+	synonymMentionTier
+	childTier
+	childMentionTier
+	tierCount
 )
 
-// pool is the candidates that one rank has for one aspect of an item.
+// pool is the candidates that one tier has for one aspect of an item.
 type pool struct {
 	candidates []candidate
-	// byTFIDF and byNetwork are δ between them, once a request has needed it.
-	byTFIDF, byNetwork atomic.Pointer[measure]
+	// deltas keeps δ between them, by Delta, once a request has needed it.
+	deltas sync.Map
 }
 
 // candidate is a sentence, with the mention by which it came into a pool.
@@ -36,8 +36,8 @@ type candidate struct {
 	via Via
 	// aspectSpan is where the sentence names what was demanded.
 	aspectSpan corpus.Span
-	// usual is the sentence's wording.Style.Usual for what was demanded.
-	usual wording.Usual
+	// overlap is the sentence's wording.Style.BaseOverlap for what was demanded.
+	overlap wording.BaseOverlap
 }
 
 // verdict is what the sentence says of the demanded aspect. A sentence that
@@ -51,18 +51,18 @@ func (c *candidate) verdict() int8 {
 
 type poolKey struct {
 	aspect string
-	rank   int
+	tier   int
 	exact  bool
 }
 
-// pool returns the candidates of one rank for an aspect, which is a corpus.Name.
+// pool returns the candidates of one tier for an aspect, which is a corpus.Name.
 // A sentence is only in the first pool that could have it.
-func (it *item) pool(model *Model, key poolKey) *pool {
+func (e *Engine) pool(it *item, key poolKey) *pool {
 	if kept, ok := it.pools.Load(key); ok {
 		return kept.(*pool)
 	}
 	var found []candidate
-	tree := model.tree
+	tree := e.tree
 	add := func(via Via, mentions map[string][]*mention, aspects []string) {
 		for _, aspect := range aspects {
 			for _, m := range mentions[aspect] {
@@ -71,49 +71,50 @@ func (it *item) pool(model *Model, key poolKey) *pool {
 		}
 	}
 	switch {
-	case key.exact:
+	case key.exact && key.tier == aspectTier:
 		add(ViaAspect, it.stated, []string{key.aspect})
-	case key.rank == aspectRank:
+	case key.exact: // the other tiers are empty
+	case key.tier == aspectTier:
 		add(ViaAspect, it.stated, it.spellings[hierarchy.Key(key.aspect)])
-	case key.rank == synonymRank:
+	case key.tier == synonymTier:
 		add(ViaSynonym, it.stated, tree.Synonyms(key.aspect))
-	case key.rank == impliedRank:
+	case key.tier == impliedTier:
 		add(ViaImplied, it.implied, append(tree.Forms(key.aspect), tree.Synonyms(key.aspect)...))
-	case key.rank == mentionRank:
+	case key.tier == mentionTier:
 		found = it.mentioning(key.aspect)
-	case key.rank == synonymMentionRank:
+	case key.tier == synonymMentionTier:
 		found = it.mentioning(tree.Synonyms(key.aspect)...)
-	case key.rank == childRank:
+	case key.tier == childTier:
 		below := tree.Descendants(key.aspect)
 		add(ViaChild, it.stated, below)
 		add(ViaChild, it.implied, below)
-	case key.rank == childMentionRank:
+	case key.tier == childMentionTier:
 		found = it.mentioning(tree.Children(key.aspect)...)
 	}
-	p := &pool{candidates: it.firstOfEach(model, key, found)}
+	p := &pool{candidates: e.onePerSentence(it, key, found)}
 	if len(p.candidates) > 0 {
-		spelt := model.spelling(key.aspect)
+		spelt := e.spelling(key.aspect)
 		for i, c := range p.candidates {
-			p.candidates[i].usual = model.style.Usual(c.sentence.words, spelt)
+			p.candidates[i].overlap = e.style.BaseOverlap(c.sentence.words, spelt)
 		}
 	}
-	// Names come from outside, so only a bounded set of them is kept.
-	if _, ours := it.discussed[key.aspect]; ours || len(p.candidates) > 0 && slices.Contains(tree.Forms(key.aspect), key.aspect) {
+	// A request may name anything, so only the pools of names that the model knows are cached.
+	if _, discussed := it.discussed[key.aspect]; discussed || len(p.candidates) > 0 && slices.Contains(tree.Forms(key.aspect), key.aspect) {
 		it.pools.Store(key, p)
 	}
 	return p
 }
 
-// firstOfEach keeps one candidate for each sentence that no earlier rank has: its
+// onePerSentence keeps one candidate for each sentence that no earlier tier has: its
 // first with an opinion that evaluates, or else its first.
-func (it *item) firstOfEach(model *Model, key poolKey, found []candidate) (kept []candidate) {
+func (e *Engine) onePerSentence(it *item, key poolKey, found []candidate) (kept []candidate) {
 	if len(found) == 0 {
 		return nil
 	}
 	const taken = -1
 	places := make(map[*sentence]int, len(found))
-	for rank := range key.rank {
-		for _, c := range it.pool(model, poolKey{key.aspect, rank, key.exact}).candidates {
+	for tier := range key.tier {
+		for _, c := range e.pool(it, poolKey{key.aspect, tier, key.exact}).candidates {
 			places[c.sentence] = taken
 		}
 	}

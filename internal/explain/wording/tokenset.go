@@ -8,25 +8,25 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// fillers carry nothing of what a sentence claims. Negations are not among them.
-const fillers = " a an the this that these those it its they them their i my me we our is are was were be been am " +
+// stopWords carry nothing of what a sentence claims. Negations are not among them.
+const stopWords = " a an the this that these those it its they them their i my me we our is are was were be been am " +
 	"'s 're 'm 've has have had do does and so very really just also too quite of to for in on with "
 
 // Two sentences are near-duplicates if they share at least
-// sharedParts/totalParts of their words, fillers aside (Jaccard's index).
+// sharedParts/totalParts of their words, stop words aside (Jaccard's index).
 const sharedParts, totalParts = 3, 4
 
-// Gist is the set of words that make a sentence's claim.
-type Gist struct {
+// TokenSet is the set of words that make a sentence's claim.
+type TokenSet struct {
 	words []uint64 // hashes, sorted
 	mask  uint64   // one bit for each, to rule most pairs out in one step
 }
 
-// GistOf returns the gist of a sentence's corpus.Tokens.
-func GistOf(tokens []string) Gist {
-	var g Gist
+// NewTokenSet returns the set of a sentence's corpus.Tokens.
+func NewTokenSet(tokens []string) TokenSet {
+	var g TokenSet
 	for _, token := range tokens {
-		if IsWord(token) && !Among(token, fillers) {
+		if IsWord(token) && !Among(token, stopWords) {
 			h := xxhash.Sum64String(strings.TrimSuffix(token, "s")) // a plural makes no other claim
 			g.words, g.mask = append(g.words, h), g.mask|1<<(h%64)
 		}
@@ -36,8 +36,8 @@ func GistOf(tokens []string) Gist {
 	return g
 }
 
-// Repeats reports whether the two sentences are the same or near-duplicates.
-func (g *Gist) Repeats(other *Gist) bool {
+// NearDuplicate reports whether the two sentences are the same or near-duplicates.
+func (g *TokenSet) NearDuplicate(other *TokenSet) bool {
 	// With d words in only one of them and n in the two together, Jaccard's index is (n-d)/(n+d).
 	n := len(g.words) + len(other.words)
 	most := n * (totalParts - sharedParts) / (totalParts + sharedParts)

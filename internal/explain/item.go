@@ -1,4 +1,4 @@
-package seer
+package explain
 
 import (
 	"cmp"
@@ -23,6 +23,9 @@ const (
 	// maxTasteAspects is how many of an item's most discussed aspects make the
 	// vectors of θ, and may be chosen for an automatic demand.
 	maxTasteAspects = 256
+	// minCommonComplaints is how many reviews must complain of an aspect for it to be
+	// told unasked. Fewer could all be misread.
+	minCommonComplaints = 3
 	// mentionBytes is about what a mention costs in memory, beside its rows of δ.
 	mentionBytes = 2048
 )
@@ -41,8 +44,8 @@ type item struct {
 	// aspects are the most discussed first, and aspectIDs are the sentiment model's for them.
 	aspects   []string
 	aspectIDs []models.Aspect
-	// grievances are the aspects of which most reviewers complain.
-	grievances []string
+	// commonComplaints are the aspects of which most reviewers complain.
+	commonComplaints []string
 	// tastes holds, for each review, its author's taste over aspects, as a unit or zero vector.
 	tastes   [][]float64
 	byAuthor map[string]int
@@ -60,11 +63,12 @@ type sentence struct {
 	stored         corpus.Span
 	mentions       []*mention
 	words          []string
-	gist           wording.Gist
+	tokenSet       wording.TokenSet
 	flaws          wording.Flaws
 	untidy, hedged bool
-	withheld       bool
-	vector         tfidf.Vector
+	// withheld is set if the sentence may not be shown.
+	withheld bool
+	vector   tfidf.Vector
 }
 
 // mention is a corpus.Mention made Readable.
@@ -73,8 +77,8 @@ type mention struct {
 	sentence *sentence
 }
 
-func (m *Model) readItem(id string) (*item, int, error) {
-	record, err := m.folder.Record(bundle.Items, id, m.view)
+func (e *Engine) readItem(id string) (*item, int, error) {
+	record, err := e.folder.Record(bundle.Items, id, e.view)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -82,8 +86,8 @@ func (m *Model) readItem(id string) (*item, int, error) {
 		return nil, 0, fmt.Errorf("item %q %w", id, ErrUnknownItem)
 	}
 	it := &item{record: record, spellings: map[string][]string{}, byAuthor: make(map[string]int, len(record.Reviews))}
-	it.readSentences(m.screen)
-	it.history = sync.OnceValue(func() *infer.History { return m.ranker.History(record.Mentions) })
+	it.readSentences(e.screen)
+	it.history = sync.OnceValue(func() *infer.History { return e.ranker.History(record.Mentions) })
 	it.withWord = sync.OnceValue(it.indexWords)
 	bytes := entryBytes * len(record.Reviews)
 	for aspect, mentions := range it.discussed {
@@ -99,20 +103,20 @@ func (m *Model) readItem(id string) (*item, int, error) {
 	}
 	it.aspects = it.aspects[:min(len(it.aspects), maxTasteAspects)]
 	for _, aspect := range it.aspects {
-		it.aspectIDs = append(it.aspectIDs, m.sentiment.Aspect(aspect))
+		it.aspectIDs = append(it.aspectIDs, e.sentiment.Aspect(aspect))
 	}
-	it.findGrievances()
+	it.findCommonComplaints()
 	it.tastes = make([][]float64, len(record.Reviews))
 	for i, review := range record.Reviews {
 		it.byAuthor[review.User] = i
 	}
 	for _, s := range it.sentences {
 		if it.tastes[s.review] == nil {
-			params, err := m.reviewers.get(record.Reviews[s.review].User)
+			params, err := e.reviewers.get(record.Reviews[s.review].User)
 			if err != nil {
 				return nil, 0, err
 			}
-			it.tastes[s.review] = m.taste(params, it)
+			it.tastes[s.review] = e.taste(params, it)
 			bytes += 8 * len(it.aspects)
 		}
 	}
@@ -128,7 +132,7 @@ func (it *item) readSentences(screen *screen.Screen) {
 	known := map[identity]*sentence{}
 	it.discussed = map[string][]*mention{}
 	var texts []string
-	file := func(mentions []corpus.Mention) map[string][]*mention {
+	index := func(mentions []corpus.Mention) map[string][]*mention {
 		byAspect := map[string][]*mention{}
 		for _, stored := range mentions {
 			stored.OpinionSpan = stored.Slot()
@@ -138,8 +142,8 @@ func (it *item) readSentences(screen *screen.Screen) {
 				m.sentence = &sentence{
 					text: m.Text, review: m.Review, place: len(texts),
 					stored: corpus.Span{Start: stored.Offset, End: stored.Offset + len(stored.Text)},
-					words:  wording.Words(tokens), gist: wording.GistOf(tokens),
-					flaws: wording.Judge(m.Text, tokens), untidy: wording.Untidy(m.Text), hedged: wording.Hedged(tokens),
+					words:  wording.Words(tokens), tokenSet: wording.NewTokenSet(tokens),
+					flaws: wording.FindFlaws(m.Text, tokens), untidy: wording.Untidy(m.Text), hedged: wording.Hedged(tokens),
 					withheld: screen.Check(m.Text) != "",
 				}
 				known[identity{stored.Review, stored.Text}] = m.sentence
@@ -150,8 +154,8 @@ func (it *item) readSentences(screen *screen.Screen) {
 		}
 		return byAspect
 	}
-	it.stated = file(it.record.Mentions)
-	it.implied = file(it.record.Implied)
+	it.stated = index(it.record.Mentions)
+	it.implied = index(it.record.Implied)
 	var vectors []tfidf.Vector
 	it.idf, vectors = tfidf.Fit(texts)
 	for i, s := range it.sentences {
@@ -159,20 +163,20 @@ func (it *item) readSentences(screen *screen.Screen) {
 	}
 }
 
-// findGrievances takes the aspects of which more than half of the reviews that
-// give any opinion complain, if those are too many to be a misreading.
-func (it *item) findGrievances() {
-	heard := map[int]bool{}
+// findCommonComplaints takes the aspects of which more than half of the reviews that
+// give any opinion complain.
+func (it *item) findCommonComplaints() {
+	withOpinion := map[int]bool{}
 	for _, s := range it.sentences {
-		heard[s.review] = true
+		withOpinion[s.review] = true
 	}
 	for _, aspect := range it.aspects {
-		verdicts := balance{}
+		verdicts := votes{}
 		for _, m := range it.discussed[aspect] {
 			verdicts[m.Review] += int(m.Polarity)
 		}
-		if _, negative := verdicts.count(); negative >= wellDiscussed && 2*negative > len(heard) {
-			it.grievances = append(it.grievances, aspect)
+		if _, negative := verdicts.count(); negative >= minCommonComplaints && 2*negative > len(withOpinion) {
+			it.commonComplaints = append(it.commonComplaints, aspect)
 		}
 	}
 }
@@ -201,9 +205,9 @@ func (s *sentence) before(other *sentence) int {
 
 // taste returns a user's taste over the item's aspects, scaled so that the dot
 // product of two is their cosine.
-func (m *Model) taste(user *models.Params, it *item) []float64 {
+func (e *Engine) taste(user *models.Params, it *item) []float64 {
 	taste := make([]float64, len(it.aspectIDs))
-	m.sentiment.Taste(taste, user, it.record.Params, it.aspectIDs)
+	e.sentiment.Taste(taste, user, it.record.Params, it.aspectIDs)
 	if norm := floats.Norm(taste, 2); norm > 0 {
 		floats.Scale(1/norm, taste)
 	}

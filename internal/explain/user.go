@@ -1,9 +1,8 @@
-package seer
+package explain
 
 import (
 	"fmt"
 
-	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/bundle"
@@ -11,21 +10,21 @@ import (
 	"github.com/seer-toolkit/seer/models"
 )
 
-// user is what is known of the one who asks. The zero user is an unknown one.
+// user is what is known of the user of a request. The zero user is an unknown one.
 type user struct {
 	params   *models.Params
-	voice    wording.Voice
+	unigrams wording.UnigramProfile
 	history  *infer.History
 	reviewed map[string]bool
-	// unheard says that the request's Reviews told nothing of them.
-	unheard bool
+	// reviewsUnused says that the request's Reviews told nothing of them.
+	reviewsUnused bool
 }
 
-// wordBytes is about what a word of a user's voice costs in memory.
+// wordBytes is about what a word of a user's unigrams costs in memory.
 const wordBytes = 64
 
-func (m *Model) readUser(id string) (*user, int, error) {
-	record, err := m.folder.Record(bundle.Users, id, m.view)
+func (e *Engine) readUser(id string) (*user, int, error) {
+	record, err := e.folder.Record(bundle.Users, id, e.view)
 	if record == nil {
 		return new(user), 0, err
 	}
@@ -33,13 +32,13 @@ func (m *Model) readUser(id string) (*user, int, error) {
 	for _, review := range record.Reviews {
 		u.reviewed[review.Item] = true
 	}
-	u.listen(m.ranker, record.Mentions)
-	return u, entryBytes*(len(record.Mentions)+len(u.reviewed)) + wordBytes*len(u.voice.With), nil
+	u.learnWording(e.ranker, record.Mentions)
+	return u, entryBytes*(len(record.Mentions)+len(u.reviewed)) + wordBytes*len(u.unigrams.Frequency), nil
 }
 
 // readReviewer reads all that θ needs of a review's author.
-func (m *Model) readReviewer(id string) (*models.Params, int, error) {
-	params, err := m.folder.Params(bundle.Users, id, m.view)
+func (e *Engine) readReviewer(id string) (*models.Params, int, error) {
+	params, err := e.folder.Params(bundle.Users, id, e.view)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -47,78 +46,68 @@ func (m *Model) readReviewer(id string) (*models.Params, int, error) {
 	return params, 4 * len(encoded), err // its numbers are unpacked in memory
 }
 
-// listen learns a user's way with words from their mentions.
-func (u *user) listen(ranker *infer.Ranker, mentions []corpus.Mention) {
+// learnWording counts the opinions and the words of a user's mentions.
+func (u *user) learnWording(ranker *infer.Ranker, mentions []corpus.Mention) {
 	u.history = ranker.History(mentions)
 	for i, m := range mentions {
 		if i == 0 || mentions[i-1].Text != m.Text {
-			u.voice.Add(wording.Words(corpus.Tokens(m.Text)))
+			u.unigrams.Add(wording.Words(corpus.Tokens(m.Text)))
 		}
 	}
 }
 
-func (m *Model) readExtractor() (*extract.Extractor, error) {
-	var learnt extract.Learnt
-	err := m.folder.Decode(bundle.Extractor, &learnt)
-	return extract.New(learnt), err
-}
-
-// asker returns the user of a request: the one who wrote its Reviews, if it has any.
-func (m *Model) asker(r *Request) (*user, error) {
-	known, err := m.users.get(r.User)
+// userOf returns the user of a request: the one who wrote its Reviews, if it has any.
+func (e *Engine) userOf(r *Request) (*user, error) {
+	known, err := e.users.get(r.User)
 	if err != nil || len(r.Reviews) == 0 {
 		return known, err
-	}
-	extractor, err := m.extractor()
-	if err != nil {
-		return nil, err
 	}
 	u, reviews := &user{reviewed: map[string]bool{}}, make([]models.Review, len(r.Reviews))
 	for item := range known.reviewed {
 		u.reviewed[item] = true
 	}
 	var mentions []corpus.Mention
-	placed := false // whether any review is of an item in the model
+	knownItem := false // whether any review is of an item in the model
 	for i, own := range r.Reviews {
 		review := &reviews[i]
-		if review.Item, err = m.folder.Params(bundle.Items, own.Item, m.view); err != nil {
+		if review.Item, err = e.folder.Params(bundle.Items, own.Item, e.view); err != nil {
 			return nil, err
 		}
-		placed = placed || review.Item != nil
+		knownItem = knownItem || review.Item != nil
 		if review.Rated = own.Rating != nil; review.Rated {
 			review.Rating = *own.Rating
 		}
-		for _, mention := range extractor.Mentions(own.Text) {
+		for _, mention := range e.extractor().Mentions(own.Text) {
 			if mention.Aspect != "" {
-				mention.Aspect = m.spelling(mention.Aspect)
+				mention.Aspect = e.spelling(mention.Aspect)
 				review.Mentions = append(review.Mentions, mention)
 			}
 		}
 		mentions = append(mentions, review.Mentions...)
 		u.reviewed[own.Item] = true
 	}
-	if len(mentions) == 0 && !placed {
+	if len(mentions) == 0 && !knownItem {
 		same := *known
-		same.unheard = true
+		same.reviewsUnused = true
 		return &same, nil
 	}
-	u.listen(m.ranker, mentions)
-	u.params = m.sentiment.FoldIn(reviews)
+	u.learnWording(e.ranker, mentions)
+	u.params = e.sentiment.FoldIn(reviews)
 	return u, nil
 }
 
 // spelling returns the name under which the model has an aspect, or a synonym
 // of it, or else the name itself.
-func (m *Model) spelling(aspect string) string {
-	if m.sentiment.Aspect(aspect) == models.Unknown {
-		if names := append(m.tree.Forms(aspect), m.tree.Synonyms(aspect)...); len(names) > 0 {
+func (e *Engine) spelling(aspect string) string {
+	if e.sentiment.Aspect(aspect) == models.Unknown {
+		if names := append(e.tree.Forms(aspect), e.tree.Synonyms(aspect)...); len(names) > 0 {
 			return names[0]
 		}
 	}
 	return aspect
 }
 
-const unheardReviews = "the user's reviews were not used: they give no opinion of an aspect, and name no item of this model"
+const unusedReviews = "the user's reviews were not used: they give no opinion of an aspect, and name no item of this model"
 
 func unknownUser(id string) string {
 	const remedy = "to make it personal, state the aspects that matter or pass a few of the user's reviews"

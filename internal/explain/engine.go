@@ -1,0 +1,80 @@
+package explain
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/seer-toolkit/seer/aspects/extract"
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
+	"github.com/seer-toolkit/seer/internal/text/screen"
+	"github.com/seer-toolkit/seer/models"
+)
+
+// How much memory, roughly, an Engine keeps of the items and users it has read.
+const (
+	itemCacheBytes = 256 << 20
+	userCacheBytes = 64 << 20
+)
+
+// Engine holds the parts of an open model that the stages read. It is safe for concurrent use.
+type Engine struct {
+	folder    *bundle.Bundle
+	view      bundle.View
+	sentiment models.Model
+	tree      *hierarchy.Tree
+	style     wording.Style
+	ranker    *infer.Ranker
+	screen    *screen.Screen
+
+	items     *cache[*item]
+	users     *cache[*user]
+	reviewers *cache[*models.Params]
+	// These are made when a request first needs them.
+	extractor func() *extract.Extractor
+	catalogue func() (*catalogue, error)
+}
+
+// OpenOptions are the settings of an Engine.
+type OpenOptions struct {
+	// Runtime is the onnxruntime library or its folder, or "" to look for it.
+	Runtime string
+	View    bundle.View
+}
+
+// NewEngine reads the small parts of a model. It takes over folder, and closes it on failure.
+func NewEngine(folder *bundle.Bundle, opts OpenOptions) (*Engine, error) {
+	e := &Engine{folder: folder, view: opts.View}
+	var errs [5]error
+	var learnt extract.Learnt
+	var network sync.WaitGroup
+	network.Go(func() {
+		// Requests run side by side, so each keeps to one thread.
+		e.ranker, errs[0] = infer.Open(folder.Bytes(bundle.Network), folder.Bytes(bundle.Vocabulary), infer.Options{Runtime: opts.Runtime, Threads: 1})
+	})
+	e.sentiment, errs[1] = folder.Sentiment(opts.View)
+	e.tree, errs[2] = folder.Tree()
+	errs[3] = folder.Decode(bundle.Wording, &e.style)
+	errs[4] = folder.Decode(bundle.Extractor, &learnt)
+	e.screen = screen.New(learnt.Custom.Withhold)
+	network.Wait()
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	e.items = newCache(itemCacheBytes, e.readItem)
+	e.users = newCache(userCacheBytes, e.readUser)
+	e.reviewers = newCache(userCacheBytes, e.readReviewer)
+	e.extractor = sync.OnceValue(func() *extract.Extractor { return extract.New(learnt) })
+	e.catalogue = sync.OnceValues(e.readCatalogue)
+	return e, nil
+}
+
+// Close frees the network and the folder.
+func (e *Engine) Close() (err error) {
+	if e.ranker != nil {
+		err = e.ranker.Close()
+	}
+	return errors.Join(err, e.folder.Close())
+}
