@@ -1,6 +1,10 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/bundle"
+)
 
 func verifyCommand() *cli.Command {
 	return &cli.Command{
