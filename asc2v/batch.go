@@ -12,7 +12,7 @@ import (
 type Example struct {
 	encode.Sentence
 	// Incidental marks a slot that holds an opinion word, but is not known to
-	// give an opinion of an aspect. The start token is told.
+	// give an opinion of an aspect. It adds a learnt vector to the start token.
 	Incidental bool
 }
 
@@ -23,33 +23,34 @@ func (n *Network) feed(batch []Example, everyToken bool) (targets []int32) {
 	l.reset()
 	r.reset()
 	n.start.bag.Reset(len(batch))
-	if n.around != nil {
-		n.around.Reset(len(batch))
+	if n.bagOfWords != nil {
+		n.bagOfWords.Reset(len(batch))
 	}
 	for i, e := range batch {
 		aspect, z := v.Start(e.Sentence)
 		n.start.add(i, aspect, z, e.Incidental)
 		if everyToken {
 			last := len(e.Tokens) - 1
-			l.read(e.Tokens[:last])
+			forward, backward := make([]int, len(e.Tokens)), make([]int, len(e.Tokens))
+			for at := range e.Tokens {
+				forward[at], backward[at] = at, last-at
+			}
+			l.read(e.Tokens[:last], forward...)
 			n.scratch = append(n.scratch[:0], e.Tokens[1:]...)
 			slices.Reverse(n.scratch)
-			r.read(n.scratch)
-			for at := range e.Tokens {
-				l.lstm.Output(at)
-				r.lstm.Output(last - at)
-			}
+			r.read(n.scratch, backward...)
 			targets = append(targets, e.Tokens...)
 			continue
 		}
 		n.scratch = v.AppendRight(n.scratch[:0], e.Sentence)
-		l.lstm.Output(l.read(v.Left(e.Sentence)))
-		r.lstm.Output(r.read(n.scratch))
+		before := v.Left(e.Sentence)
+		l.read(before, len(before))
+		r.read(n.scratch, len(n.scratch))
 		targets = append(targets, e.Tokens[e.Slot])
-		if n.around != nil {
+		if n.bagOfWords != nil {
 			n.scratch = encode.AppendAround(n.scratch[:0], e.Sentence)
 			for _, word := range n.scratch {
-				n.around.Add(i, word, float32(1/math.Sqrt(float64(len(n.scratch)))))
+				n.bagOfWords.Add(i, word, float32(1/math.Sqrt(float64(len(n.scratch)))))
 			}
 		}
 	}
@@ -80,8 +81,8 @@ func (s *side) reset() {
 	s.words.Add(0, encode.Unknown, 1)
 }
 
-// read adds a sequence to the batch, and returns its length.
-func (s *side) read(words []int32) int {
+// read adds a sequence to the batch. outputs are as in nn.LSTM.Add.
+func (s *side) read(words []int32, outputs ...int) {
 	s.rows = s.rows[:0]
 	for _, word := range words {
 		if word != encode.Unknown && s.rowOf[word] == 0 {
@@ -91,6 +92,5 @@ func (s *side) read(words []int32) int {
 		}
 		s.rows = append(s.rows, s.rowOf[word])
 	}
-	s.lstm.Add(s.rows)
-	return len(words)
+	s.lstm.Add(s.rows, outputs...)
 }

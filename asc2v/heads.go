@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gorgonia.org/gorgonia"
 
 	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/nn"
 )
 
-// softmaxHead ends the Fast recipe. An opinion's vector is its embedding as a word
+// softmaxHead is the Fast recipe's head. An opinion's vector is its embedding as a word
 // (Press & Wolf 2017), and its bias starts at the log of its frequency.
 type softmaxHead struct {
 	vectors *nn.Bag
@@ -27,11 +28,11 @@ func newSoftmaxHead(v *encode.Vocabulary, counts []float64, table *nn.Param) *so
 	return h
 }
 
-func (h *softmaxHead) loss(g *nn.Graph, context *nn.Node) *nn.Node {
+func (h *softmaxHead) loss(g *nn.Graph, context *gorgonia.Node) *gorgonia.Node {
 	return g.Apply(h.softmax, context, g.Apply(h.vectors))
 }
 
-func (h *softmaxHead) expect(words []int32, _ *rand.Rand) {
+func (h *softmaxHead) setTargets(words []int32, _ *rand.Rand) {
 	h.softmax.Targets = h.softmax.Targets[:0]
 	for _, word := range words {
 		h.softmax.Targets = append(h.softmax.Targets, word-1)
@@ -49,10 +50,10 @@ const (
 	negativePower = 0.75
 )
 
-// sampledHead ends the Paper recipe.
+// sampledHead is the Paper recipe's head: negative sampling.
 type sampledHead struct {
 	sampled    *nn.SampledLoss
-	cumulative []float64 // of the words' chances of being drawn
+	cumulative []float64 // running sum of the words' sampling weights
 	count      int       // of opinions
 }
 
@@ -65,11 +66,11 @@ func newSampledHead(v *encode.Vocabulary, counts []float64, width int) *sampledH
 	return &sampledHead{&nn.SampledLoss{Table: table}, floats.CumSum(weights, weights), len(v.Polarity)}
 }
 
-func (h *sampledHead) loss(g *nn.Graph, context *nn.Node) *nn.Node {
+func (h *sampledHead) loss(g *nn.Graph, context *gorgonia.Node) *gorgonia.Node {
 	return g.Apply(h.sampled, context)
 }
 
-func (h *sampledHead) expect(words []int32, random *rand.Rand) {
+func (h *sampledHead) setTargets(words []int32, random *rand.Rand) {
 	samples, total := h.sampled.Samples[:0], h.cumulative[len(h.cumulative)-1]
 	for _, word := range words {
 		samples = append(samples, word)

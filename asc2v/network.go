@@ -3,7 +3,7 @@
 //
 // A start token, tanh(L₃·as), is the first input of two LSTMs, which read towards
 // the slot from either side. The context vector is L₂(ReLU(L₁(left ⊕ right))),
-// and an opinion's score is its vector's agreement with that.
+// and an opinion's score is the dot product of its vector with that, or their cosine.
 package asc2v
 
 import (
@@ -11,7 +11,10 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gorgonia.org/gorgonia"
+
 	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/nn"
 )
 
@@ -28,7 +31,11 @@ const (
 	Paper Recipe = "paper"
 )
 
-// Shape is what a network's weights are laid out by.
+// Context says what the start token is made from: "asc2v" for the aspect and its
+// sentiment, "c2v" for a constant, and "rc2v" for a random aspect and sentiment.
+type Context = encode.Context
+
+// Shape is a network's architecture.
 type Shape struct {
 	Recipe Recipe `json:"recipe"`
 	// Embedding, LSTM and Hidden are the widths of a word's vector, of each
@@ -54,38 +61,37 @@ const (
 type Network struct {
 	shape      Shape
 	vocabulary *encode.Vocabulary
-	engine     *nn.Engine
 
 	start          *startToken
 	sides          [2]side
-	around         *nn.Bag // the mean of a sentence's words; Fast only
+	bagOfWords     *nn.Bag // the scaled sum of a sentence's word vectors; Fast only
 	hidden, output *nn.Dense
 	head           head
 
 	graph          *nn.Graph
-	context, learn *nn.Program
+	context, learn nn.Program
 	scratch        []int32
 	scores         nn.Matrix
 }
 
-// head is the end of the network, in which the recipes differ.
+// head is the output layer and the loss, which differ between the recipes.
 type head interface {
 	// loss adds the layers that follow the context vector.
-	loss(g *nn.Graph, context *nn.Node) *nn.Node
-	// expect says which words a batch's context vectors should predict.
-	expect(words []int32, random *rand.Rand)
+	loss(g *nn.Graph, context *gorgonia.Node) *gorgonia.Node
+	// setTargets says which words a batch's context vectors should predict.
+	setTargets(words []int32, random *rand.Rand)
 	// opinions returns the vectors and the biases that score the opinions.
 	opinions() (vectors, bias nn.Matrix)
 }
 
-// New builds a network with random weights. counts has the frequency in training
-// of each word of v, as a target. ort.Load must have succeeded.
+// New builds a network with random weights. counts says how often each word of v is
+// a target in training. Outside this module, the type of v is named infer.Vocabulary.
 func New(shape Shape, v *encode.Vocabulary, counts []float64, dropout float64, threads int, random *rand.Rand) (*Network, error) {
-	engine, err := nn.NewEngine(threads)
+	graph, err := nn.NewGraph(threads)
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{shape: shape, vocabulary: v, engine: engine, graph: nn.NewGraph(engine)}
+	n := &Network{shape: shape, vocabulary: v, graph: graph}
 	n.start = newStartToken(shape, len(v.Aspects))
 	n.makeLayers(counts, random)
 	if err := n.compile(dropout); err != nil {
@@ -106,7 +112,7 @@ func (n *Network) makeLayers(counts []float64, random *rand.Rand) {
 		tables[left] = nn.NewTable("word_vectors", len(counts), s.Embedding, fastWordLimit, random)
 		tables[right] = tables[left]
 		joined, width = joined+2*s.Embedding, s.Embedding
-		n.around = nn.NewBag(tables[left])
+		n.bagOfWords = nn.NewBag(tables[left])
 		n.head = newSoftmaxHead(n.vocabulary, counts, tables[left])
 	}
 	for k, name := range [...]string{left: "left", right: "right"} {
@@ -117,7 +123,7 @@ func (n *Network) makeLayers(counts []float64, random *rand.Rand) {
 
 func (n *Network) compile(dropout float64) (err error) {
 	g := n.graph
-	drop := func(x *nn.Node) *nn.Node {
+	drop := func(x *gorgonia.Node) *gorgonia.Node {
 		if dropout == 0 {
 			return x
 		}
@@ -126,9 +132,9 @@ func (n *Network) compile(dropout float64) (err error) {
 	start := drop(g.Apply(&nn.Tanh{}, g.Apply(n.start.bag)))
 	l, r := &n.sides[left], &n.sides[right]
 	pair := &nn.LSTMPair{LSTMs: [2]*nn.LSTM{l.lstm, r.lstm}}
-	features := []*nn.Node{drop(g.Apply(pair, start, drop(g.Apply(l.words)), drop(g.Apply(r.words))))}
-	if n.around != nil {
-		features = append(features, start, drop(g.Apply(n.around)))
+	features := []*gorgonia.Node{drop(g.Apply(pair, start, drop(g.Apply(l.words)), drop(g.Apply(r.words))))}
+	if n.bagOfWords != nil {
+		features = append(features, start, drop(g.Apply(n.bagOfWords)))
 	}
 	context := g.Apply(n.output, drop(g.Apply(&nn.ReLU{}, g.Apply(n.hidden, features...))))
 	if n.context, err = g.Forward(context); err != nil {
@@ -142,25 +148,25 @@ func (n *Network) compile(dropout float64) (err error) {
 func (n *Network) Graph() *nn.Graph { return n.graph }
 
 // Close frees the network.
-func (n *Network) Close() error { return errors.Join(n.graph.Close(), n.engine.Close()) }
+func (n *Network) Close() error { return n.graph.Close() }
 
 // Learn computes the loss of a batch and its gradient. It returns the loss summed
 // over the targets, and their number.
 func (n *Network) Learn(batch []Example, random *rand.Rand) (loss float64, targets int, err error) {
 	words := n.feed(batch, n.shape.Recipe == Paper)
-	n.head.expect(words, random)
-	result, err := n.learn.Run(random)
+	n.head.setTargets(words, random)
+	result, err := n.learn(random)
 	if err != nil {
 		return 0, 0, err
 	}
 	return float64(result.Data[0]), len(words), nil
 }
 
-// Scores returns a row for each of a batch, with the score of every opinion. They
-// are the exported file's, up to a constant a row, and last until the next call.
+// Scores returns the score of every opinion, with a row for each example. They equal
+// the exported file's up to a constant in each row, and last until the next call.
 func (n *Network) Scores(batch []Example) (nn.Matrix, error) {
 	n.feed(batch, false)
-	context, err := n.context.Run(nil)
+	context, err := n.context(nil)
 	if err != nil {
 		return nn.Matrix{}, err
 	}
@@ -168,15 +174,15 @@ func (n *Network) Scores(batch []Example) (nn.Matrix, error) {
 		normalise(context)
 	}
 	vectors, bias := n.head.opinions()
-	n.engine.Affine(&n.scores, context, vectors, bias)
-	return n.scores, n.engine.Err()
+	err = n.graph.Affine(&n.scores, context, vectors, bias)
+	return n.scores, err
 }
 
 // normalise gives each row of m that is not zero a length of 1.
 func normalise(m nn.Matrix) {
 	for i := range m.Rows {
 		row := m.Row(i)
-		if length := float32(math.Sqrt(float64(nn.Dot(row, row)))); length > 0 {
+		if length := float32(math.Sqrt(float64(kernel.Dot(row, row)))); length > 0 {
 			for j := range row {
 				row[j] /= length
 			}

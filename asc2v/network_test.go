@@ -10,7 +10,7 @@ import (
 
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/encode"
-	"github.com/seer-toolkit/seer/internal/ort"
+	"github.com/seer-toolkit/seer/internal/onnx"
 	"github.com/seer-toolkit/seer/nn"
 )
 
@@ -42,7 +42,6 @@ func testVocabulary(context encode.Context, window int) *encode.Vocabulary {
 
 func newNetwork(t *testing.T, recipe Recipe, v *encode.Vocabulary, random *rand.Rand) *Network {
 	t.Helper()
-	must(ort.Load(""))(t)
 	if err := v.Index(); err != nil {
 		t.Fatal(err)
 	}
@@ -63,9 +62,9 @@ func randomExamples(random *rand.Rand, lengths ...int) (batch []Example) {
 	return batch
 }
 
-// practise moves every weight well away from where it started.
-func practise(t *testing.T, n *Network, random *rand.Rand) {
-	optimiser := nn.NewOptimiser(n.Graph(), nn.Rule{Rate: 0.02, TableRate: 0.05, Method: nn.Adam()})
+// trainBriefly moves every weight well away from where it started.
+func trainBriefly(t *testing.T, n *Network, random *rand.Rand) {
+	optimiser := nn.NewOptimiser(n.Graph(), nn.OptimiserOptions{Rate: 0.02, TableRate: 0.05})
 	for range 30 {
 		if _, _, err := n.Learn(randomExamples(random, 1, 2, 5, 9, 9), random); err != nil {
 			t.Fatal(err)
@@ -103,7 +102,7 @@ func TestTheExportAgreesWithGorgoniaAloneAndInABatch(t *testing.T) {
 			t.Run(fmt.Sprint(recipe, "/", context), func(t *testing.T) {
 				random := rand.New(rand.NewPCG(1, 2))
 				n := newNetwork(t, recipe, testVocabulary(context, window), random)
-				practise(t, n, random)
+				trainBriefly(t, n, random)
 				batch := randomExamples(random, 1, 3, 40, 3, 40, 1)
 				together, scores := exportedScores(t, n, batch), must(n.Scores(batch))(t)
 				if gap(together[1], together[2], 0) < 0.01 {
@@ -133,16 +132,16 @@ func TestTheExportAgreesWithGorgoniaAloneAndInABatch(t *testing.T) {
 func TestEveryTokenIsReadAsIfItWereTheSlot(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	n := newNetwork(t, Paper, testVocabulary(encode.ASC2V, encode.MaxWindow), random)
-	practise(t, n, random)
+	trainBriefly(t, n, random)
 	batch := randomExamples(random, 4, 1, 7)
 	targets := n.feed(batch, true)
-	all := must(n.context.Run(nil))(t)
+	all := must(n.context(nil))(t)
 	all.Data = slices.Clone(all.Data)
 	row := 0
 	for _, e := range batch {
 		for e.Slot = range e.Tokens {
 			n.feed([]Example{e}, false)
-			if d := gap(must(n.context.Run(nil))(t).Data, all.Row(row), 0); !(d < 1e-5) || targets[row] != e.Tokens[e.Slot] {
+			if d := gap(must(n.context(nil))(t).Data, all.Row(row), 0); !(d < 1e-5) || targets[row] != e.Tokens[e.Slot] {
 				t.Errorf("row %d is %v from its slot's, and has the target %d", row, d, targets[row])
 			}
 			row++
@@ -150,26 +149,26 @@ func TestEveryTokenIsReadAsIfItWereTheSlot(t *testing.T) {
 	}
 }
 
-func TestAdoptMatchesWordsAndAspectsByName(t *testing.T) {
+func TestWarmStartMatchesWordsAndAspectsByName(t *testing.T) {
 	for _, recipe := range []Recipe{Fast, Paper} {
 		random := rand.New(rand.NewPCG(1, 2))
-		theirs, ours := testVocabulary(encode.ASC2V, 5), testVocabulary(encode.ASC2V, 5)
-		slices.Reverse(ours.Words[1:][:testOpinions])
-		slices.Reverse(ours.Words[1+testOpinions:])
-		slices.Reverse(ours.Aspects[1:])
-		ours.Words, ours.Aspects = append(ours.Words, "new"), append(ours.Aspects, "new")
-		from, to := newNetwork(t, recipe, theirs, random), newNetwork(t, recipe, ours, random)
-		practise(t, from, random)
-		if words, aspects, err := to.Adopt(must(from.Export())(t), theirs); err != nil || words != testWords-1 || aspects != testAspects-1 {
+		source, target := testVocabulary(encode.ASC2V, 5), testVocabulary(encode.ASC2V, 5)
+		slices.Reverse(target.Words[1:][:testOpinions])
+		slices.Reverse(target.Words[1+testOpinions:])
+		slices.Reverse(target.Aspects[1:])
+		target.Words, target.Aspects = append(target.Words, "new"), append(target.Aspects, "new")
+		from, to := newNetwork(t, recipe, source, random), newNetwork(t, recipe, target, random)
+		trainBriefly(t, from, random)
+		if words, aspects, err := to.WarmStart(must(from.Export())(t), source); err != nil || words != testWords-1 || aspects != testAspects-1 {
 			t.Fatalf("%s: %d words and %d aspects matched: %v", recipe, words, aspects, err)
 		}
 		batch := randomExamples(random, 1, 6, 6, 12)
 		want := must(from.Scores(batch))(t)
 		for i := range batch {
 			e := &batch[i]
-			e.Aspect = ours.Aspect(theirs.Aspects[e.Aspect])
+			e.Aspect = target.Aspect(source.Aspects[e.Aspect])
 			for at, word := range e.Tokens {
-				e.Tokens[at] = ours.Word(theirs.Words[word])
+				e.Tokens[at] = target.Word(source.Words[word])
 			}
 		}
 		got := must(to.Scores(batch))(t)
@@ -185,7 +184,7 @@ func TestAdoptMatchesWordsAndAspectsByName(t *testing.T) {
 				t.Errorf("%s: sentence %d scores %v from the other network's", recipe, i, d)
 			}
 		}
-		if _, _, err := to.Adopt(must(nn.NewWriter("empty").Bytes())(t), theirs); err == nil {
+		if _, _, err := to.WarmStart(must(onnx.NewWriter("empty").Bytes())(t), source); err == nil {
 			t.Errorf("%s: a file without weights was adopted", recipe)
 		}
 	}

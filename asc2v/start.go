@@ -2,6 +2,7 @@ package asc2v
 
 import (
 	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/onnx"
 	"github.com/seer-toolkit/seer/nn"
 )
 
@@ -53,7 +54,7 @@ const (
 	slopesName = "aspect_slopes"
 )
 
-func (s *startToken) export(w *nn.Writer, aspects, z string) string {
+func (s *startToken) export(w *onnx.Writer, aspects, z string) string {
 	bases, slopes := nn.NewBag(s.table), nn.NewBag(s.table)
 	for a := range int32(s.aspects) {
 		bases.Add(int(a), encode.Unknown, 1)

@@ -17,6 +17,7 @@ import (
 	"github.com/seer-toolkit/seer/asc2v"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/onnx"
 	"github.com/seer-toolkit/seer/nn"
 	"github.com/seer-toolkit/seer/train"
 )
@@ -129,7 +130,7 @@ func TestThreadsAndCallersChangeNothing(t *testing.T) {
 
 func TestEmbedSumsTheKnownWordsVectors(t *testing.T) {
 	r, files := open(t, 0)
-	weights, err := nn.ReadWeights(files.ONNX)
+	weights, err := onnx.ReadWeights(files.ONNX)
 	if err != nil {
 		t.Fatal(err)
 	}

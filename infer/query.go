@@ -8,7 +8,9 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/internal/metrics"
+	"github.com/seer-toolkit/seer/internal/parallel"
 	"github.com/seer-toolkit/seer/internal/prior"
 )
 
@@ -32,7 +34,7 @@ type Opinion struct {
 	Score float32 `json:"score"`
 }
 
-// score runs queries, and gives visit what the network and the priors need of each.
+// score runs the network on queries, and calls visit with each one's encoding and scores.
 func (r *Ranker) score(ctx context.Context, queries []Query, visit func(i int, q prior.Query, network []float32)) error {
 	sentences := make([]encode.Sentence, len(queries))
 	for i, q := range queries {
@@ -43,7 +45,7 @@ func (r *Ranker) score(ctx context.Context, queries []Query, visit func(i int, q
 			return fmt.Errorf("query %d: z %v must be finite, and sentiment %v from -1 to 1", i, q.Z, q.Sentiment)
 		}
 	}
-	if err := r.inBatches(ctx, len(queries), func(first, end int) error {
+	if err := parallel.TryBlocks(ctx, r.threads, len(queries), batchSize, func(first, end int) error {
 		for i, q := range queries[first:end] {
 			sentences[first+i] = r.tables.Sentence(q.Text, q.Slot, q.Aspect, q.Z, q.Sentiment)
 		}
@@ -62,7 +64,7 @@ func (r *Ranker) Top(ctx context.Context, queries []Query, k int) ([][]Opinion, 
 	err := r.score(ctx, queries, func(i int, q prior.Query, scores []float32) {
 		if priors != nil {
 			priors.Combine(scores, &q)
-			prior.Softmax(scores)
+			kernel.Softmax(scores)
 		}
 		tops[i] = best(words, scores, k)
 	})
@@ -94,11 +96,11 @@ func best(words []string, scores []float32, k int) []Opinion {
 	return top
 }
 
-// Ranks has the place of one opinion among all, from 1, with ties against it.
+// Ranks has the rank of one opinion among all, from 1. Ties count against it.
 type Ranks struct {
-	// Combined is its place in Top, where the network and the priors rank together.
+	// Combined is its rank in Top, where the network and the priors rank together.
 	Combined int
-	// Network and Priors are its places by each alone. Without priors the latter is 0.
+	// Network and Priors are its ranks by each alone. Without priors the latter is 0.
 	Network, Priors int
 }
 

@@ -10,16 +10,16 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/internal/ort"
+	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
 // batchSize is how many sentences go into one run of the network. It is enough
-// for matrix products at full speed, and few enough to be of like lengths.
+// for matrix products at full speed, and few enough to have similar lengths.
 const batchSize = 32
 
 // wideLSTM is the width from which even one sentence is worth sharing among threads.
@@ -39,7 +39,7 @@ type Options struct {
 type Ranker struct {
 	tables  *Tables
 	session *ort.Session
-	threads int       // that take batches
+	threads int       // that run batches at once
 	buffers sync.Pool // of *[]float32, for the outputs of a run
 }
 
@@ -76,35 +76,13 @@ func (r *Ranker) Close() error { return r.session.Close() }
 func (r *Ranker) Tables() *Tables { return r.tables }
 
 // Run puts encoded sentences through the network alone. It calls visit once with
-// each one's index, opinion scores and sentence vector, which are its to change
-// until it returns. The calls come in any order, and several at once.
-func (r *Ranker) Run(ctx context.Context, sentences []encode.Sentence, visit func(i int, scores, vector []float32)) error {
+// each one's index, opinion scores and sentence vector, which visit may change
+// but must not keep. The calls come in any order, and several at once.
+func (r *Ranker) Run(ctx context.Context, sentences []Sentence, visit func(i int, scores, vector []float32)) error {
 	order := r.byLength(sentences)
-	return r.inBatches(ctx, len(order), func(first, end int) error { return r.runBatch(sentences, order[first:end], visit) })
-}
-
-// inBatches cuts n items into batches, and has this thread and others work through them.
-func (r *Ranker) inBatches(ctx context.Context, n int, do func(first, end int) error) error {
-	var taken atomic.Int64
-	work := func() error {
-		for {
-			first := int(taken.Add(batchSize)) - batchSize
-			if first >= n {
-				return nil
-			}
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := do(first, min(first+batchSize, n)); err != nil {
-				return err
-			}
-		}
-	}
-	var helpers errgroup.Group
-	for range min(r.threads-1, (n-1)/batchSize) {
-		helpers.Go(work)
-	}
-	return cmp.Or(work(), helpers.Wait())
+	return parallel.TryBlocks(ctx, r.threads, len(order), batchSize, func(first, end int) error {
+		return r.runBatch(sentences, order[first:end], visit)
+	})
 }
 
 // byLength orders sentences so that a batch needs little padding on either side:
@@ -118,7 +96,7 @@ func (r *Ranker) byLength(sentences []encode.Sentence) []int {
 		slices.SortStableFunc(part, func(a, b int) int { return length(&sentences[a]) - length(&sentences[b]) })
 	}
 	sortBy(order, func(s *encode.Sentence) int { return s.Slot })
-	batches := 1 // in a band: about as many as there are bands
+	batches := 1 // in each band; this comes to the square root of their total
 	for batches*batches*batchSize < len(order) {
 		batches++
 	}

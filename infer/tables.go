@@ -8,18 +8,27 @@ import (
 	"github.com/seer-toolkit/seer/internal/prior"
 )
 
+type (
+	// Vocabulary holds a network's words and aspects, and encodes text with them.
+	Vocabulary = encode.Vocabulary
+	// Sentence is a text that a Vocabulary has encoded.
+	Sentence = encode.Sentence
+	// Priors holds the counts that are mixed with the network's scores, and their weights.
+	Priors = prior.Model
+)
+
 // Tables is everything that ranking needs besides the ONNX file. A model's
 // vocabulary file is its JSON.
 type Tables struct {
-	encode.Vocabulary
-	// Recipe is the name of the one that trained the network.
+	Vocabulary
+	// Recipe is "fast" or "paper".
 	Recipe string `json:"recipe"`
 	// Embedding, LSTM and Hidden are the widths of the network's layers.
 	Embedding int `json:"embedding"`
 	LSTM      int `json:"lstm"`
 	Hidden    int `json:"hidden"`
 	// Priors is nil if the network ranks alone.
-	Priors *prior.Model `json:"priors,omitempty"`
+	Priors *Priors `json:"priors,omitempty"`
 }
 
 // ReadTables decodes and checks a vocabulary file.

@@ -1,5 +1,7 @@
 package nn
 
+import "github.com/seer-toolkit/seer/internal/kernel"
+
 // Bag is a layer of no inputs, each of whose output rows is a weighted sum of
 // rows of a table. A plain embedding lookup is a bag of one.
 type Bag struct {
@@ -30,7 +32,7 @@ func (b *Bag) Add(to int, from int32, weight float32) {
 func (b *Bag) Sums() Matrix {
 	b.y.zero(b.rows, b.table.Cols)
 	for _, t := range b.terms {
-		addScaled(b.y.Row(int(t.to)), b.table.Row(int(t.from)), t.weight)
+		kernel.AddScaled(b.y.Row(int(t.to)), b.table.Row(int(t.from)), t.weight)
 	}
 	return b.y
 }

@@ -3,18 +3,20 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // Dense is the layer x·Wᵀ + b. Several inputs are joined side by side. It skips
-// the zeros of x, or else of its output's gradient, where that pays.
+// the zeros of x, or else of its output's gradient, where that is faster.
 type Dense struct {
 	Weights, Bias *Param
 	x, y, dx      Matrix
 	parts         []Matrix
 
-	sparseInput     bool
-	nonzero, turned sparse // x or the gradient, and its transpose
-	transposed      Matrix // Wᵀ, and then its gradient
+	sparseInput       bool
+	nonzero, nonzeroT sparse // x or the gradient, and its transpose
+	transposed        Matrix // Wᵀ, and then its gradient
 }
 
 // NewDense returns a layer from in columns to out.
@@ -42,23 +44,23 @@ func (l *Dense) forward(p *pass, inputs []Matrix) Matrix {
 			}
 		}
 	}
-	if l.sparseInput = l.nonzero.take(l.x, l.Weights.Rows); !l.sparseInput {
-		p.Affine(&l.y, l.x, l.Weights.Matrix, l.Bias.Matrix)
+	if l.sparseInput = l.nonzero.compress(l.x, l.Weights.Rows); !l.sparseInput {
+		p.affine(&l.y, l.x, l.Weights.Matrix, l.Bias.Matrix)
 		return l.y
 	}
 	l.transposed.resize(l.Weights.Cols, l.Weights.Rows)
-	p.run(transposeProgram, l.transposed, l.Weights.Matrix)
+	p.run(transposeOperator, l.transposed, l.Weights.Matrix)
 	l.y.resize(l.x.Rows, l.Weights.Rows)
 	p.sparseProduct(l.y, &l.nonzero, l.transposed)
 	for i := range l.y.Rows {
-		addScaled(l.y.Row(i), l.Bias.Data, 1)
+		kernel.AddScaled(l.y.Row(i), l.Bias.Data, 1)
 	}
 	return l.y
 }
 
 func (l *Dense) backward(p *pass, inputs []Matrix, d Matrix) []Matrix {
-	if l.sparseInput || l.nonzero.take(d, l.x.Cols) {
-		l.sparseBackward(p.Engine, d)
+	if l.sparseInput || l.nonzero.compress(d, l.x.Cols) {
+		l.sparseBackward(p.engine, d)
 	} else {
 		p.affineBackward(&l.dx, l.Weights.grad, l.Bias.grad, d, l.x, l.Weights.Matrix)
 	}
@@ -77,17 +79,17 @@ func (l *Dense) backward(p *pass, inputs []Matrix, d Matrix) []Matrix {
 }
 
 // sparseBackward is affineBackward where nonzero holds x or d.
-func (l *Dense) sparseBackward(e *Engine, d Matrix) {
+func (l *Dense) sparseBackward(e *engine, d Matrix) {
 	l.dx.resize(l.x.Rows, l.x.Cols)
-	e.each(2, func(task int) {
+	e.pool.For(2, func(task int) {
 		switch {
 		case task == 0 && l.sparseInput:
-			e.sparseProduct(l.transposed, l.turned.transpose(&l.nonzero, l.x.Cols), d)
-			e.run(transposeProgram, l.Weights.grad, l.transposed)
+			e.sparseProduct(l.transposed, l.nonzeroT.transpose(&l.nonzero, l.x.Cols), d)
+			e.run(transposeOperator, l.Weights.grad, l.transposed)
 		case task == 0:
-			e.sparseProduct(l.Weights.grad, l.turned.transpose(&l.nonzero, d.Cols), l.x)
+			e.sparseProduct(l.Weights.grad, l.nonzeroT.transpose(&l.nonzero, d.Cols), l.x)
 		case l.sparseInput:
-			e.product(inputProgram, l.dx, d, l.Weights.Matrix)
+			e.product(inputOperator, l.dx, d, l.Weights.Matrix)
 		default:
 			e.sparseProduct(l.dx, &l.nonzero, l.Weights.Matrix)
 		}

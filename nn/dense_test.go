@@ -3,12 +3,14 @@ package nn
 import (
 	"math"
 	"testing"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // Whatever has zeros, Dense gives what onnxruntime's whole products do.
 func TestSkippingZerosChangesNoResult(t *testing.T) {
-	const rows, in, out = 37, sparseWidth + 9, sparseWidth + tile
-	p, random := &pass{Engine: newEngine(t, 3)}, seeded(1)
+	const rows, in, out = 37, sparseWidth + 9, sparseWidth + kernel.Tile
+	p, random := &pass{engine: newGraph(t, 3).engine}, seeded(1)
 	thinned := func(cols int, share float64) Matrix {
 		m := NewMatrix(rows, cols)
 		for i := cols; i < len(m.Data); i++ { // the first row stays empty
@@ -24,12 +26,12 @@ func TestSkippingZerosChangesNoResult(t *testing.T) {
 		x, d := thinned(in, shares[0]), thinned(out, shares[1])
 		gotY := l.forward(p, []Matrix{x})
 		gotDx := l.backward(p, []Matrix{x}, d)[0]
-		if want := shares[0] < 1 && vectorised(out) > 0; l.sparseInput != want {
+		if want := shares[0] < 1 && kernel.Vectorised(); l.sparseInput != want {
 			t.Errorf("shares %v: sparseInput is %v", shares, l.sparseInput)
 		}
 		var y, dx Matrix
 		dw, dBias := NewMatrix(out, in), NewMatrix(1, out)
-		p.Affine(&y, x, l.Weights.Matrix, l.Bias.Matrix)
+		p.affine(&y, x, l.Weights.Matrix, l.Bias.Matrix)
 		p.affineBackward(&dx, dw, dBias, d, x, l.Weights.Matrix)
 		for name, pair := range map[string][2]Matrix{"y": {gotY, y}, "dx": {gotDx, dx}, "dW": {l.Weights.grad, dw}, "db": {l.Bias.grad, dBias}} {
 			for i, want := range pair[1].Data {
@@ -39,7 +41,7 @@ func TestSkippingZerosChangesNoResult(t *testing.T) {
 			}
 		}
 	}
-	if err := p.Err(); err != nil {
+	if err := p.err(); err != nil {
 		t.Error(err)
 	}
 }

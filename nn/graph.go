@@ -3,16 +3,12 @@ package nn
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 )
-
-// Node is a matrix in a Graph. Its width is fixed; its rows are the batch's.
-type Node = gorgonia.Node
 
 // Layer is a fused operation with its own backward pass. It owns the matrices
 // that it returns, and reuses them in the next pass. A layer serves one node.
@@ -25,9 +21,9 @@ type Layer interface {
 	backward(p *pass, inputs []Matrix, d Matrix) []Matrix
 }
 
-// pass is what layers are told of the run that they are in.
+// pass is the context of one forward or backward pass.
 type pass struct {
-	*Engine
+	*engine
 	// random is nil unless the run trains.
 	random *rand.Rand
 }
@@ -42,24 +38,26 @@ type Graph struct {
 	params   []*Param
 	leaves   gorgonia.Nodes
 	machines []gorgonia.VM
-	err      error // the first mistake in building
+	buildErr error // the first error in building the graph
 }
 
-// NewGraph returns an empty graph that computes on e.
-func NewGraph(e *Engine) *Graph { return &Graph{pass: pass{Engine: e}, graph: gorgonia.NewGraph()} }
+// NewGraph returns an empty graph that computes on up to so many threads, and must
+// be closed. It uses the onnxruntime that is already loaded, or else looks for one.
+func NewGraph(threads int) (*Graph, error) {
+	e, err := newEngine(threads)
+	if err != nil {
+		return nil, err
+	}
+	return &Graph{pass: pass{engine: e}, graph: gorgonia.NewGraph()}, nil
+}
 
 // Params returns the parameters of the layers applied so far, each once.
 func (g *Graph) Params() []*Param { return g.params }
 
-// Finite reports whether the parameters are still numbers that can be multiplied.
-func (g *Graph) Finite() bool {
-	return !slices.ContainsFunc(g.params, func(p *Param) bool { return !(Dot(p.Data, p.Data) <= math.MaxFloat32) })
-}
-
-// Apply adds a layer to the graph and returns its output. A mistake is reported
-// when the graph is compiled.
-func (g *Graph) Apply(layer Layer, inputs ...*Node) *Node {
-	if g.err != nil {
+// Apply adds a layer to the graph and returns its output. The output's width is
+// fixed, and its rows are the batch's. An error is reported by Forward or Backward.
+func (g *Graph) Apply(layer Layer, inputs ...*gorgonia.Node) *gorgonia.Node {
+	if g.buildErr != nil {
 		return nil
 	}
 	widths := make([]int, len(inputs))
@@ -82,36 +80,34 @@ func (g *Graph) Apply(layer Layer, inputs ...*Node) *Node {
 			g.params = append(g.params, p)
 		}
 	}
-	var output *Node
-	output, g.err = gorgonia.ApplyOp(op, children...)
+	var output *gorgonia.Node
+	output, g.buildErr = gorgonia.ApplyOp(op, children...)
 	return output
 }
 
-func (g *Graph) leaf(name string, m Matrix) *Node {
+func (g *Graph) leaf(name string, m Matrix) *gorgonia.Node {
 	return gorgonia.NewMatrix(g.graph, tensor.Float32,
 		gorgonia.WithName(name), gorgonia.WithShape(m.Rows, m.Cols), gorgonia.WithValue(toValue(m)))
 }
 
-// Program is a compiled part of a Graph. The programs of one Graph run one at a time.
-type Program struct {
-	graph   *Graph
-	machine gorgonia.VM
-	output  *Node
-}
+// Program computes a node from what the graph's layers were last given. The result
+// lasts until the next call. Dropout draws on random, and is off if that is nil. The
+// programs of one Graph run one at a time.
+type Program func(random *rand.Rand) (Matrix, error)
 
 // Forward compiles a program that computes output, and no gradient.
-func (g *Graph) Forward(output *Node) (*Program, error) {
-	if g.err != nil {
-		return nil, g.err
+func (g *Graph) Forward(output *gorgonia.Node) (Program, error) {
+	if g.buildErr != nil {
+		return nil, g.buildErr
 	}
 	return g.compile(g.graph.SubgraphRoots(output), output), nil
 }
 
 // Backward compiles a program that computes a loss layer's output and its
 // gradient with respect to every parameter. It can be called once.
-func (g *Graph) Backward(loss *Node) (*Program, error) {
-	if g.err != nil {
-		return nil, g.err
+func (g *Graph) Backward(loss *gorgonia.Node) (Program, error) {
+	if g.buildErr != nil {
+		return nil, g.buildErr
 	}
 	one := g.leaf("one", Matrix{1, 1, []float32{1}})
 	if _, err := gorgonia.Backpropagate(gorgonia.Nodes{loss}, gorgonia.Nodes{one}, g.leaves); err != nil {
@@ -120,28 +116,30 @@ func (g *Graph) Backward(loss *Node) (*Program, error) {
 	return g.compile(g.graph, loss), nil
 }
 
-func (g *Graph) compile(part *gorgonia.ExprGraph, output *Node) *Program {
+func (g *Graph) compile(part *gorgonia.ExprGraph, output *gorgonia.Node) Program {
 	machine := gorgonia.NewTapeMachine(part)
 	g.machines = append(g.machines, machine)
-	return &Program{g, machine, output}
+	return func(random *rand.Rand) (Matrix, error) {
+		g.random = random
+		defer machine.Reset()
+		if err := errors.Join(machine.RunAll(), g.err()); err != nil {
+			return Matrix{}, err
+		}
+		return toMatrix(output.Value()), nil
+	}
 }
 
-// Close frees the graph's programs.
-func (g *Graph) Close() (err error) {
+// Affine sets y to x·wᵀ with the one row of bias added to each row, outside any Program.
+func (g *Graph) Affine(y *Matrix, x, w, bias Matrix) error {
+	g.affine(y, x, w, bias)
+	return g.err()
+}
+
+// Close frees the graph and its programs.
+func (g *Graph) Close() error {
+	err := g.close()
 	for _, machine := range g.machines {
 		err = errors.Join(err, machine.Close())
 	}
 	return err
-}
-
-// Run computes the program's output from what its layers were last given. The
-// result lasts until the next run. Dropout and sampling draw on random; with
-// nil there is no dropout.
-func (p *Program) Run(random *rand.Rand) (Matrix, error) {
-	p.graph.random = random
-	defer p.machine.Reset()
-	if err := errors.Join(p.machine.RunAll(), p.graph.Err()); err != nil {
-		return Matrix{}, err
-	}
-	return toMatrix(p.output.Value()), nil
 }

@@ -6,26 +6,23 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/seer-toolkit/seer/internal/ort"
+	"gorgonia.org/gorgonia"
 )
 
-func newEngine(tb testing.TB, threads int) *Engine {
+func newGraph(tb testing.TB, threads int) *Graph {
 	tb.Helper()
-	if _, err := ort.Load(""); err != nil {
-		tb.Fatal(err)
-	}
-	e, err := NewEngine(threads)
+	g, err := NewGraph(threads)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(func() { _ = e.Close() })
-	return e
+	tb.Cleanup(func() { _ = g.Close() })
+	return g
 }
 
 func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 // freeInput adds a matrix to g whose every element is a parameter.
-func freeInput(g *Graph, name string, rows, cols int, random *rand.Rand) *Node {
+func freeInput(g *Graph, name string, rows, cols int, random *rand.Rand) *gorgonia.Node {
 	bag := NewBag(NewTable(name, rows, cols, 1, random))
 	for i := range rows {
 		bag.Add(i, int32(i), 1)
@@ -34,7 +31,7 @@ func freeInput(g *Graph, name string, rows, cols int, random *rand.Rand) *Node {
 }
 
 // classify ends a graph whose x has the given rows with a softmax over three classes.
-func classify(g *Graph, x *Node, rows int, random *rand.Rand) *Node {
+func classify(g *Graph, x *gorgonia.Node, rows int, random *rand.Rand) *gorgonia.Node {
 	loss := &SoftmaxLoss{Bias: NewParam("class_bias", 1, 3, 1, random)}
 	for range rows {
 		loss.Targets = append(loss.Targets, random.Int32N(3))
@@ -44,7 +41,7 @@ func classify(g *Graph, x *Node, rows int, random *rand.Rand) *Node {
 
 // readPair adds two LSTMs over sequences of the given lengths, the second of
 // which takes them in reverse. It outputs two states of each sequence.
-func readPair(g *Graph, lengths []int, in, size int, random *rand.Rand) *Node {
+func readPair(g *Graph, lengths []int, in, size int, random *rand.Rand) *gorgonia.Node {
 	const words = 5
 	pair := &LSTMPair{LSTMs: [2]*LSTM{NewLSTM("a", in, size, random), NewLSTM("b", in, size, random)}}
 	lengths = slices.Clone(lengths)
@@ -54,9 +51,7 @@ func readPair(g *Graph, lengths []int, in, size int, random *rand.Rand) *Node {
 			for i := range sequence {
 				sequence[i] = random.Int32N(words)
 			}
-			lstm.Add(sequence)
-			lstm.Output(n)
-			lstm.Output(n / 2)
+			lstm.Add(sequence, n, n/2)
 		}
 		slices.Reverse(lengths)
 	}
@@ -65,18 +60,18 @@ func readPair(g *Graph, lengths []int, in, size int, random *rand.Rand) *Node {
 }
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
-	through := func(layer Layer) func(*Graph, *rand.Rand) *Node {
-		return func(g *Graph, r *rand.Rand) *Node {
+	through := func(layer Layer) func(*Graph, *rand.Rand) *gorgonia.Node {
+		return func(g *Graph, r *rand.Rand) *gorgonia.Node {
 			return classify(g, g.Apply(layer, freeInput(g, "x", 3, 9, r)), 3, r)
 		}
 	}
-	lstm := func(lengths ...int) func(*Graph, *rand.Rand) *Node {
-		return func(g *Graph, r *rand.Rand) *Node {
+	lstm := func(lengths ...int) func(*Graph, *rand.Rand) *gorgonia.Node {
+		return func(g *Graph, r *rand.Rand) *gorgonia.Node {
 			return classify(g, readPair(g, lengths, 3, 9, r), 2*len(lengths), r)
 		}
 	}
-	for name, build := range map[string]func(*Graph, *rand.Rand) *Node{
-		"softmax":           func(g *Graph, r *rand.Rand) *Node { return classify(g, freeInput(g, "x", 4, 5, r), 4, r) },
+	for name, build := range map[string]func(*Graph, *rand.Rand) *gorgonia.Node{
+		"softmax":           func(g *Graph, r *rand.Rand) *gorgonia.Node { return classify(g, freeInput(g, "x", 4, 5, r), 4, r) },
 		"tanh":              through(&Tanh{}),
 		"relu":              through(&ReLU{}),
 		"dropout":           through(&Dropout{Rate: 0.4}),
@@ -84,16 +79,16 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		"ragged lstm":       lstm(2, 0, 6, 1, 6),
 		"lstm of starts":    lstm(0, 0),
 		"lstm of one input": lstm(3),
-		"dense with a sparse gradient": func(g *Graph, r *rand.Rand) *Node {
+		"dense with a sparse gradient": func(g *Graph, r *rand.Rand) *gorgonia.Node {
 			y := g.Apply(NewDense("dense", sparseWidth+9, 7, r), freeInput(g, "x", 4, sparseWidth+9, r))
 			return classify(g, g.Apply(&Dropout{Rate: 0.8}, y), 4, r)
 		},
-		"joined inputs, one used twice": func(g *Graph, r *rand.Rand) *Node {
+		"joined inputs, one used twice": func(g *Graph, r *rand.Rand) *gorgonia.Node {
 			x := freeInput(g, "x", 3, 2, r)
 			y := g.Apply(NewDense("dense", 7, 4, r), x, freeInput(g, "y", 3, 3, r), g.Apply(&Tanh{}, x))
 			return classify(g, y, 3, r)
 		},
-		"weighted bags of a table that the loss shares": func(g *Graph, r *rand.Rand) *Node {
+		"weighted bags of a table that the loss shares": func(g *Graph, r *rand.Rand) *gorgonia.Node {
 			table := NewTable("table", 6, 5, 1, r)
 			bag := NewBag(table)
 			for range 7 {
@@ -103,14 +98,13 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := NewGraph(newEngine(t, 2))
-			defer g.Close() //nolint:errcheck // nothing is left to check
+			g := newGraph(t, 2)
 			checkGradients(t, g, build(g, seeded(1)))
 		})
 	}
 }
 
-func checkGradients(t *testing.T, g *Graph, loss *Node) {
+func checkGradients(t *testing.T, g *Graph, loss *gorgonia.Node) {
 	const step, tolerance = 4e-3, 1e-3
 	forward, err := g.Forward(loss)
 	if err != nil {
@@ -120,8 +114,8 @@ func checkGradients(t *testing.T, g *Graph, loss *Node) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	value := func(p *Program) float64 {
-		m, err := p.Run(seeded(3))
+	value := func(p Program) float64 {
+		m, err := p(seeded(3))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -150,7 +144,7 @@ func checkGradients(t *testing.T, g *Graph, loss *Node) {
 
 func TestThreadsChangeNoBit(t *testing.T) {
 	weights := func(threads int) (all []float32) {
-		random, g := seeded(1), NewGraph(newEngine(t, threads))
+		random, g := seeded(1), newGraph(t, threads)
 		lengths := make([]int, 101)
 		for i := range lengths {
 			lengths[i] = random.IntN(5)
@@ -162,9 +156,9 @@ func TestThreadsChangeNoBit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		optimiser := NewOptimiser(g, Rule{Rate: 0.01, TableRate: 0.02, Method: Adam()})
+		optimiser := NewOptimiser(g, OptimiserOptions{Rate: 0.01, TableRate: 0.02})
 		for range 3 {
-			if _, err := program.Run(random); err != nil {
+			if _, err := program(random); err != nil {
 				t.Fatal(err)
 			}
 			optimiser.Step()

@@ -4,10 +4,12 @@ import (
 	"math"
 
 	"github.com/viterin/vek/vek32"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
-// elementwise is what layers share that map each element by itself: the output,
-// and its derivative by the input.
+// elementwise is the state of a layer that maps each element on its own: the output,
+// and its derivative with respect to the input.
 type elementwise struct{ y, slope Matrix }
 
 func (l *elementwise) signature(widths []int) ([]*Param, int) { return nil, widths[0] }
@@ -29,7 +31,7 @@ type Tanh struct{ elementwise }
 func (l *Tanh) forward(_ *pass, inputs []Matrix) Matrix {
 	y, slope := l.prepare(inputs[0])
 	clear(slope)
-	squash(y, inputs[0].Data, slope, tanhCurve)
+	kernel.Tanh(y, inputs[0].Data, slope)
 	for i, t := range y {
 		slope[i] = 1 - t*t
 	}

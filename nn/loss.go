@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // A loss layer's output is one number, summed over the batch. It is the root of
@@ -16,28 +18,28 @@ type SoftmaxLoss struct {
 	// Targets has the class of each row of x.
 	Targets []int32
 
-	logits, shares, dx, dClasses Matrix
+	logits, probabilities, dx, dClasses Matrix
 }
 
 func (l *SoftmaxLoss) signature([]int) ([]*Param, int) { return []*Param{l.Bias}, 1 }
 
 func (l *SoftmaxLoss) forward(p *pass, inputs []Matrix) Matrix {
-	p.Affine(&l.logits, inputs[0], inputs[1], l.Bias.Matrix)
-	l.shares.resize(l.logits.Rows, l.logits.Cols)
-	p.run(softmaxProgram, l.shares, l.logits)
+	p.affine(&l.logits, inputs[0], inputs[1], l.Bias.Matrix)
+	l.probabilities.resize(l.logits.Rows, l.logits.Cols)
+	p.run(softmaxOperator, l.probabilities, l.logits)
 	var loss float64
 	for i, target := range l.Targets {
-		loss -= math.Log(float64(l.shares.Row(i)[target]) + math.SmallestNonzeroFloat32)
+		loss -= math.Log(float64(l.probabilities.Row(i)[target]) + math.SmallestNonzeroFloat32)
 	}
 	return Matrix{1, 1, []float32{float32(loss)}}
 }
 
 func (l *SoftmaxLoss) backward(p *pass, inputs []Matrix, _ Matrix) []Matrix {
 	for i, target := range l.Targets {
-		l.shares.Row(i)[target]--
+		l.probabilities.Row(i)[target]--
 	}
 	l.dClasses.resize(inputs[1].Rows, inputs[1].Cols)
-	p.affineBackward(&l.dx, l.dClasses, l.Bias.grad, l.shares, inputs[0], inputs[1])
+	p.affineBackward(&l.dx, l.dClasses, l.Bias.grad, l.probabilities, inputs[0], inputs[1])
 	return []Matrix{l.dx, l.dClasses}
 }
 
@@ -59,12 +61,12 @@ func (l *SampledLoss) forward(p *pass, inputs []Matrix) Matrix {
 	x := inputs[0]
 	l.slopes.resize(x.Rows, len(l.Samples)/x.Rows)
 	losses := make([]float64, x.Rows)
-	p.each(x.Rows, func(row int) {
+	p.pool.For(x.Rows, func(row int) {
 		sign, slopes, loss := -1.0, l.slopes.Row(row), 0.0
 		for k, sample := range l.Samples[row*len(slopes):][:len(slopes)] {
-			wrong := sign * float64(Dot(x.Row(row), l.Table.Row(int(sample))))
-			term := max(wrong, 0) + math.Log1p(math.Exp(-math.Abs(wrong)))
-			slopes[k] = float32(sign * math.Exp(wrong-term))
+			margin := sign * float64(kernel.Dot(x.Row(row), l.Table.Row(int(sample))))
+			term := max(margin, 0) + math.Log1p(math.Exp(-math.Abs(margin)))
+			slopes[k] = float32(sign * math.Exp(margin-term))
 			sign, loss = 1, loss+term
 		}
 		losses[row] = loss
@@ -75,12 +77,12 @@ func (l *SampledLoss) forward(p *pass, inputs []Matrix) Matrix {
 func (l *SampledLoss) backward(p *pass, inputs []Matrix, _ Matrix) []Matrix {
 	x := inputs[0]
 	l.dx.zero(x.Rows, x.Cols)
-	p.each(2, func(task int) {
+	p.pool.For(2, func(task int) {
 		for k, sample := range l.Samples {
 			if row := k / l.slopes.Cols; task == 0 {
 				l.Table.accumulate(sample, x.Row(row), l.slopes.Data[k])
 			} else {
-				addScaled(l.dx.Row(row), l.Table.Row(int(sample)), l.slopes.Data[k])
+				kernel.AddScaled(l.dx.Row(row), l.Table.Row(int(sample)), l.slopes.Data[k])
 			}
 		}
 	})

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // gateCount is the number of an LSTM's gates. They are in ONNX's order: input,
@@ -26,7 +28,7 @@ type LSTM struct {
 	outputs []state
 
 	order   []int // the sequences, longest first
-	place   []int // the inverse of order
+	place   []int // each sequence's index in order
 	steps   []int // step t has the packed rows steps[t] to steps[t+1]
 	sources []int // the row of x that each packed row reads
 
@@ -39,7 +41,7 @@ type LSTM struct {
 	zeros               []float32
 }
 
-// state names the state of a sequence after its start and some words.
+// state identifies the state of a sequence after its start row and so many words.
 type state struct{ sequence, words int }
 
 // NewLSTM returns an LSTM from in columns to a state of size.
@@ -57,16 +59,16 @@ func NewLSTM(name string, in, size int, random *rand.Rand) *LSTM {
 // Reset starts a batch.
 func (l *LSTM) Reset() { l.words, l.bounds, l.outputs = l.words[:0], l.bounds[:1], l.outputs[:0] }
 
-// Add adds the batch's next sequence, s. It reads row s of the starts, and then
-// the given rows of the words.
-func (l *LSTM) Add(words []int32) {
+// Add adds the batch's next sequence, s. It reads row s of the starts, and then the
+// given rows of the words. Each of outputs adds an output row: the sequence's state
+// after that many of its words.
+func (l *LSTM) Add(words []int32, outputs ...int) {
+	for _, read := range outputs {
+		l.outputs = append(l.outputs, state{len(l.bounds) - 1, read})
+	}
 	l.words = append(l.words, words...)
 	l.bounds = append(l.bounds, len(l.words))
 }
-
-// Output makes the next output row the state of the latest sequence after its
-// start and the given number of its words.
-func (l *LSTM) Output(words int) { l.outputs = append(l.outputs, state{len(l.bounds) - 2, words}) }
 
 func (l *LSTM) size() int { return l.Recurrent.Cols }
 
@@ -108,12 +110,12 @@ func (l *LSTM) cellBefore(t, place int) []float32 {
 }
 
 // forward runs the batch, and writes the outputs into y from a column on.
-func (l *LSTM) forward(e *Engine, starts, words, y Matrix, column int) {
+func (l *LSTM) forward(e *engine, starts, words, y Matrix, column int) {
 	l.pack()
 	size, rows := l.size(), len(l.sources)
 	l.x.resize(starts.Rows+words.Rows, starts.Cols)
 	copy(l.x.Data[copy(l.x.Data, starts.Data):], words.Data)
-	e.Affine(&l.projected, l.x, l.Input.Matrix, l.Bias.Matrix)
+	e.affine(&l.projected, l.x, l.Input.Matrix, l.Bias.Matrix)
 
 	l.gates.resize(rows, gateCount*size)
 	l.c.resize(rows, size)
@@ -138,17 +140,17 @@ func (l *LSTM) forward(e *Engine, starts, words, y Matrix, column int) {
 	}
 }
 
-// cell completes a packed row, whose gates hold R·h′.
+// cell computes the gates, c and h of a packed row. On entry its gates hold R·h′.
 func (l *LSTM) cell(row int, before []float32) {
 	n, gates, x := l.size(), l.gates.Row(row), l.projected.Row(l.sources[row])
-	squash(gates[:3*n], gates, x, sigmoidCurve)
-	squash(gates[3*n:], gates[3*n:], x[3*n:], tanhCurve)
+	kernel.Sigmoid(gates[:3*n], gates, x)
+	kernel.Tanh(gates[3*n:], gates[3*n:], x[3*n:])
 	i, o, f, g := gates[:n], gates[n:][:n], gates[2*n:][:n], gates[3*n:][:n]
 	before, c, tanhC, h := before[:n], l.c.Row(row)[:n], l.tanhC.Row(row)[:n], l.h.Row(row)[:n]
 	for j := range c {
 		c[j] = f[j]*before[j] + i[j]*g[j]
 	}
-	squash(tanhC, c, l.zeros, tanhCurve)
+	kernel.Tanh(tanhC, c, l.zeros)
 	for j := range h {
 		h[j] = o[j] * tanhC[j]
 	}
@@ -156,30 +158,30 @@ func (l *LSTM) cell(row int, before []float32) {
 
 // backward takes the outputs' gradient from a column of d on, back through time.
 // It leaves the gradients of the starts and the words in dx.
-func (l *LSTM) backward(e *Engine, d Matrix, column int) {
+func (l *LSTM) backward(e *engine, d Matrix, column int) {
 	size, sequences := l.size(), len(l.order)
 	l.dh.zero(l.h.Rows, size)
 	for i, s := range l.outputs {
-		addScaled(l.dh.Row(l.row(s)), d.Row(i)[column:], 1)
+		kernel.AddScaled(l.dh.Row(l.row(s)), d.Row(i)[column:], 1)
 	}
 	l.transposed.resize(size, gateCount*size)
-	e.run(transposeProgram, l.transposed, l.Recurrent.Matrix)
+	e.run(transposeOperator, l.transposed, l.Recurrent.Matrix)
 	l.dc.zero(sequences, size)
 	l.dProjected.zero(l.projected.Rows, l.projected.Cols)
 	for t := len(l.steps) - 2; t >= 0; t-- {
 		first, count := l.steps[t], l.steps[t+1]-l.steps[t]
 		for place := range count {
 			row := first + place
-			cellBackward(l.gates.Row(row), l.cellBefore(t, place), l.tanhC.Row(row), l.dh.Row(row), l.dc.Row(place))
-			addScaled(l.dProjected.Row(l.sources[row]), l.gates.Row(row), 1)
+			kernel.LSTMBackward(l.gates.Row(row), l.cellBefore(t, place), l.tanhC.Row(row), l.dh.Row(row), l.dc.Row(place))
+			kernel.AddScaled(l.dProjected.Row(l.sources[row]), l.gates.Row(row), 1)
 		}
 		if t > 0 {
 			l.dhRecurrent.resize(count, size)
 			e.timesTransposed(l.dhRecurrent, l.gates.slice(first, count), l.transposed, &l.scratch)
-			addScaled(l.dh.slice(l.steps[t-1], count).Data, l.dhRecurrent.Data, 1)
+			kernel.AddScaled(l.dh.slice(l.steps[t-1], count).Data, l.dhRecurrent.Data, 1)
 		}
 	}
-	e.run(weightProgram, l.Recurrent.grad, l.gates.slice(sequences, l.previous.Rows), l.previous)
+	e.run(weightOperator, l.Recurrent.grad, l.gates.slice(sequences, l.previous.Rows), l.previous)
 	e.affineBackward(&l.dx, l.Input.grad, l.Bias.grad, l.dProjected, l.x, l.Input.Matrix)
 }
 
@@ -201,14 +203,14 @@ func (l *LSTMPair) signature([]int) (params []*Param, width int) {
 func (l *LSTMPair) forward(p *pass, inputs []Matrix) Matrix {
 	first := l.LSTMs[0]
 	l.y.resize(len(first.outputs), first.size()+l.LSTMs[1].size())
-	p.each(2, func(k int) { l.LSTMs[k].forward(p.Engine, inputs[0], inputs[1+k], l.y, k*first.size()) })
+	p.pool.For(2, func(k int) { l.LSTMs[k].forward(p.engine, inputs[0], inputs[1+k], l.y, k*first.size()) })
 	return l.y
 }
 
 func (l *LSTMPair) backward(p *pass, inputs []Matrix, d Matrix) []Matrix {
 	first, second, n := l.LSTMs[0], l.LSTMs[1], inputs[0].Rows
-	p.each(2, func(k int) { l.LSTMs[k].backward(p.Engine, d, k*first.size()) })
+	p.pool.For(2, func(k int) { l.LSTMs[k].backward(p.engine, d, k*first.size()) })
 	dStarts := first.dx.slice(0, n)
-	addScaled(dStarts.Data, second.dx.Data, 1)
+	kernel.AddScaled(dStarts.Data, second.dx.Data, 1)
 	return []Matrix{dStarts, first.dx.slice(n, inputs[1].Rows), second.dx.slice(n, inputs[2].Rows)}
 }

@@ -1,12 +1,16 @@
 // Package nn holds what a small recurrent network needs of Gorgonia and lacks
-// there: fused layers with their own backward passes, sparse optimisers, and a
-// writer of ONNX. It knows nothing of reviews.
+// there: fused layers with their own backward passes, and an optimiser with sparse
+// updates. It knows nothing of reviews.
 //
 // Everything is float32, with one example a row. A weight matrix has one output
 // a row, as in ONNX. Results depend on the seed alone, not on the thread count.
 package nn
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
+)
 
 // Matrix is a dense row-major matrix.
 type Matrix struct {
@@ -40,6 +44,6 @@ func (m *Matrix) zero(rows, cols int) {
 func (m *Matrix) sumRows(total []float32) {
 	clear(total)
 	for i := range m.Rows {
-		addScaled(total, m.Row(i), 1)
+		kernel.AddScaled(total, m.Row(i), 1)
 	}
 }

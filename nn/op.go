@@ -76,7 +76,7 @@ func (o *layerOp) DiffWRT(operands int) []bool {
 	return all
 }
 
-func (o *layerOp) SymDiff(operands gorgonia.Nodes, output, grad *Node) (gorgonia.Nodes, error) {
+func (o *layerOp) SymDiff(operands gorgonia.Nodes, output, grad *gorgonia.Node) (gorgonia.Nodes, error) {
 	grads := make(gorgonia.Nodes, len(operands))
 	for i, operand := range operands {
 		op := &gradientOp{opBase{fmt.Sprintf("∂%s/∂%d", o.name, i), 2, operand.Shape()}, o, i}

@@ -1,57 +1,50 @@
 package nn
 
-import "math"
+import (
+	"math"
 
-// epsilon keeps a step finite where the gradient has been zero.
-const epsilon = 1e-8
+	"github.com/seer-toolkit/seer/internal/kernel"
+)
 
-// Rule is an optimiser's constants.
-type Rule struct {
-	// Rate is the learning rate, and TableRate that of the rows of tables.
+// OptimiserOptions configures an Optimiser.
+type OptimiserOptions struct {
+	// Rate is the learning rate, and TableRate that of embedding tables.
 	Rate, TableRate float64
-	// WeightDecay shrinks the weights by itself times Rate in each update, apart
-	// from the gradient (Loshchilov & Hutter 2019).
+	// WeightDecay times Rate is the share taken off each weight in an update, apart
+	// from its gradient (Loshchilov & Hutter 2019).
 	WeightDecay float64
-	Method      Method
+	// RMSprop selects the method of Tieleman & Hinton (2012), with a decay of 0.99 as in
+	// PyTorch. The default is Adam (Kingma & Ba 2015), with β = 0.9 and 0.999.
+	RMSprop bool
 }
-
-// Method is how an optimiser averages the gradient and its square.
-type Method struct {
-	meanDecay, squareDecay float64
-	// unbiased makes up for the averages' start at zero.
-	unbiased bool
-}
-
-// Adam returns the method of Kingma & Ba (2015), with β = 0.9 and 0.999.
-func Adam() Method { return Method{meanDecay: 0.9, squareDecay: 0.999, unbiased: true} }
-
-// RMSprop returns the method of Tieleman & Hinton (2012) with a decay of 0.99, as
-// Chainer and PyTorch have it.
-func RMSprop() Method { return Method{squareDecay: 0.99} }
 
 // Optimiser updates parameters from their gradients. Of a table it updates only
 // the rows that the batch touched. Their mean square first decays for the steps
-// that they sat out, so RMSprop gives what a dense update would.
+// that skipped them, so RMSprop gives what a dense update would.
 type Optimiser struct {
-	rule   Rule
-	engine *Engine
+	opts   OptimiserOptions
+	adam   kernel.Adam
+	engine *engine
 	slots  []slot
 	steps  int32
 }
 
-// slot is what an Optimiser remembers of one parameter.
+// slot is the optimiser's state for one parameter.
 type slot struct {
 	*Param
 	mean, square Matrix
-	updated      []int32 // for a table, the step at which each row last was
+	updated      []int32 // for a table, the step at which each row was last updated
 }
 
 // NewOptimiser returns an Optimiser of a graph's parameters.
-func NewOptimiser(g *Graph, rule Rule) *Optimiser {
-	o := &Optimiser{rule: rule, engine: g.Engine}
+func NewOptimiser(g *Graph, opts OptimiserOptions) *Optimiser {
+	o := &Optimiser{opts: opts, adam: kernel.Adam{Beta1: 0.9, Beta2: 0.999}, engine: g.engine}
+	if opts.RMSprop {
+		o.adam = kernel.Adam{Beta2: 0.99, Uncorrected: true}
+	}
 	for _, p := range g.params {
 		s := slot{p, p.grad, NewMatrix(p.Rows, p.Cols), make([]int32, len(p.isTouched))}
-		if rule.Method.meanDecay > 0 {
+		if !opts.RMSprop {
 			s.mean = NewMatrix(p.Rows, p.Cols)
 		}
 		o.slots = append(o.slots, s)
@@ -59,49 +52,40 @@ func NewOptimiser(g *Graph, rule Rule) *Optimiser {
 	return o
 }
 
-// Step uses up the gradients of the last backward pass.
+// Step updates the parameters from the gradients of the last backward pass.
 func (o *Optimiser) Step() {
 	o.steps++
-	m, correction := o.rule.Method, 1.0
-	if m.unbiased {
-		correction = math.Sqrt(1-math.Pow(m.squareDecay, float64(o.steps))) / (1 - math.Pow(m.meanDecay, float64(o.steps)))
-	}
-	dense := descent{
-		keepMean: float32(m.meanDecay), takeMean: float32(1 - m.meanDecay),
-		keepSquare: float32(m.squareDecay), takeSquare: float32(1 - m.squareDecay),
-		keepWeight: float32(1 - o.rule.Rate*o.rule.WeightDecay), rate: float32(correction * o.rule.Rate), epsilon: epsilon,
-	}
-	sparse := dense
-	sparse.rate = float32(correction * o.rule.TableRate)
-	o.engine.each(len(o.slots), func(i int) {
-		// Backwards, since the loss's table is much work and the threads should end together.
+	shrink := o.opts.Rate * o.opts.WeightDecay
+	dense, sparse := o.adam.Step(int(o.steps), o.opts.Rate, shrink), o.adam.Step(int(o.steps), o.opts.TableRate, shrink)
+	o.engine.pool.For(len(o.slots), func(i int) {
+		// Last first: the loss's table takes longest, so starting it early balances the threads.
 		if s := o.slots[len(o.slots)-1-i]; s.isTable() {
 			o.stepRows(s, sparse)
 		} else {
-			descend(s.Data, s.grad.Data, s.mean.Data, s.square.Data, &dense)
+			dense.Apply(s.Data, s.grad.Data, s.mean.Data, s.square.Data)
 		}
 	})
 }
 
-func (o *Optimiser) stepRows(s slot, c descent) {
-	logDecay := math.Log(o.rule.Method.squareDecay)
+func (o *Optimiser) stepRows(s slot, step kernel.AdamStep) {
+	logDecay := math.Log(o.adam.Beta2)
 	for _, row := range s.touched {
-		c.keepSquare = float32(math.Exp(logDecay * float64(o.steps-s.updated[row])))
+		step.SetSquareDecay(math.Exp(logDecay * float64(o.steps-s.updated[row])))
 		i := int(row)
-		descend(s.Row(i), s.grad.Row(i), s.mean.Row(i), s.square.Row(i), &c)
+		step.Apply(s.Row(i), s.grad.Row(i), s.mean.Row(i), s.square.Row(i))
 		clear(s.grad.Row(i))
 		s.updated[row], s.isTouched[row] = o.steps, false
 	}
 	s.touched = s.touched[:0]
 }
 
-// State returns the memory that the steps to come depend on, weights included,
-// as values for encoding/binary to write out or read into.
+// State returns the weights and the optimiser's state, for a checkpoint. They are
+// views that encoding/binary can write out or read into.
 func (o *Optimiser) State() []any {
 	state := []any{&o.steps}
 	for _, s := range o.slots {
 		state = append(state, s.Data, s.square.Data, s.updated)
-		if o.rule.Method.meanDecay > 0 {
+		if !o.opts.RMSprop {
 			state = append(state, s.mean.Data)
 		}
 	}

@@ -1,6 +1,10 @@
 package nn
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
+)
 
 // Param is a learnt matrix with its gradient.
 type Param struct {
@@ -40,5 +44,5 @@ func (p *Param) accumulate(row int32, d []float32, weight float32) {
 		p.isTouched[row] = true
 		p.touched = append(p.touched, row)
 	}
-	addScaled(p.grad.Row(int(row)), d, weight)
+	kernel.AddScaled(p.grad.Row(int(row)), d, weight)
 }

@@ -121,7 +121,7 @@ func (o origin) differences(theirs origin) error {
 }
 
 func (c *checkpoint) numbers() []any {
-	return slices.Concat(c.loop.optimiser.State(), c.loop.average.State(), c.loop.best.State())
+	return slices.Concat(c.loop.optimiser.State(), c.loop.average.state(), c.loop.best.state())
 }
 
 // save replaces the file in one step.

@@ -105,7 +105,7 @@ func prepareLoop(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opt
 	if err != nil || known == nil {
 		return l, err
 	}
-	words, aspects, err := l.network.Adopt(opts.Init.ONNX, known)
+	words, aspects, err := l.network.WarmStart(opts.Init.ONNX, known)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("the model to start from: %w", err), l.network.Close())
 	}
@@ -118,7 +118,7 @@ func prepareLoop(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opt
 func (l *loop) finish(ctx context.Context) (_ *Trained, err error) {
 	s, v := l.opts.NetworkSettings, l.data.vocabulary
 	t := &Trained{Settings: s, Sentences: len(l.data.train), Candidates: len(v.Polarity), Curve: l.Curve, BestEpoch: l.BestEpoch}
-	l.best.Swap()
+	l.best.swap()
 	if t.ONNX, err = l.network.Export(); err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func BenchmarkNetwork(b *testing.B) {
 				if _, _, err := l.step(batches[0], l.random(1)); err != nil || l.judge(b.Context(), Epoch{Epoch: 1}) != nil {
 					b.Fatal("cannot take a step: ", err)
 				}
-				l.best.Approach(1)
+				l.best.moveTowards(1)
 				trained, err := l.finish(b.Context())
 				if err != nil {
 					b.Fatal(err)

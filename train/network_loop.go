@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/asc2v"
+	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/nn"
 )
@@ -34,7 +35,7 @@ type loop struct {
 	optimiser *nn.Optimiser
 	// average has the weights that are validated. For the Fast recipe they are a
 	// moving average of those that are trained (Polyak & Juditsky 1992).
-	average, best *nn.Snapshot
+	average, best *snapshot
 	standing
 }
 
@@ -52,7 +53,7 @@ func newLoop(data *lessons, opts NetworkOptions) (*loop, error) {
 		return nil, err
 	}
 	graph := l.network.Graph()
-	l.optimiser, l.average, l.best = nn.NewOptimiser(graph, opts.rule()), nn.NewSnapshot(graph.Params()), nn.NewSnapshot(graph.Params())
+	l.optimiser, l.average, l.best = nn.NewOptimiser(graph, opts.optimiserOptions()), newSnapshot(graph.Params()), newSnapshot(graph.Params())
 	return l, nil
 }
 
@@ -132,17 +133,17 @@ func (l *loop) updateAverage(left int) {
 	switch {
 	case l.opts.Recipe == asc2v.Fast && left%averageEvery == 0:
 		l.Averaged++
-		l.average.Approach(averageHaste / (averageHaste - 1 + float32(l.Averaged)))
+		l.average.moveTowards(averageHaste / (averageHaste - 1 + float32(l.Averaged)))
 	case left == 0:
-		l.average.Approach(1)
+		l.average.moveTowards(1)
 	}
 }
 
 // judge validates the averaged weights, keeps them if they are the best, and adds
 // the epoch to the curve. With too little to validate on, the latest are the best.
 func (l *loop) judge(ctx context.Context, e Epoch) error {
-	l.average.Swap()
-	defer l.average.Swap()
+	l.average.swap()
+	defer l.average.swap()
 	var ranks []int
 	if err := l.score(ctx, l.data.validation, func(i int, scores []float32) {
 		s := &l.data.validation[i]
@@ -150,17 +151,20 @@ func (l *loop) judge(ctx context.Context, e Epoch) error {
 	}); err != nil {
 		return err
 	}
-	if !l.network.Graph().Finite() { // the last step of an epoch is followed by no loss
+	if slices.ContainsFunc(l.network.Graph().Params(), overflowed) { // no loss is computed after an epoch's last step
 		return l.diverged(e.Epoch)
 	}
 	e.MRR, e.Recall = metrics.MRR(ranks), metrics.RecallAt(ranks, recallDepth)
 	if l.BestEpoch == 0 || len(ranks) < minValidation || e.MRR > l.Curve[l.BestEpoch-1].MRR {
 		l.BestEpoch = e.Epoch
-		l.best.Approach(1)
+		l.best.moveTowards(1)
 	}
 	l.Curve = append(l.Curve, e)
 	return nil
 }
+
+// overflowed reports whether the weights are NaN, or too large to multiply.
+func overflowed(p *nn.Param) bool { return !(kernel.Dot(p.Data, p.Data) <= math.MaxFloat32) }
 
 // score calls visit with the network's scores for each of some lessons, in order.
 func (l *loop) score(ctx context.Context, all []lesson, visit func(i int, scores []float32)) error {

@@ -31,7 +31,7 @@ const (
 // and seed. A field at its zero value takes the recipe's default.
 type NetworkSettings struct {
 	asc2v.Shape
-	Context encode.Context `json:"context"`
+	Context asc2v.Context `json:"context"`
 	// Window is how many tokens each LSTM reads, and for the Fast recipe only.
 	Window int `json:"window"`
 	// Epochs is the most passes over the data. Training ends sooner once Patience
@@ -180,13 +180,10 @@ func (s NetworkSettings) shapedLike(theirs asc2v.Shape) (NetworkSettings, error)
 // seldom updated, and a rate that suited them would wreck the dense layers.
 const fastTableBoost = 6
 
-func (s NetworkSettings) rule() nn.Rule {
-	rule := nn.Rule{Rate: s.Rate, TableRate: s.Rate, WeightDecay: *s.WeightDecay, Method: nn.Adam()}
-	if s.Optimiser == RMSprop {
-		rule.Method = nn.RMSprop()
-	}
+func (s NetworkSettings) optimiserOptions() nn.OptimiserOptions {
+	opts := nn.OptimiserOptions{Rate: s.Rate, TableRate: s.Rate, WeightDecay: *s.WeightDecay, RMSprop: s.Optimiser == RMSprop}
 	if s.Recipe == asc2v.Fast {
-		rule.TableRate *= fastTableBoost
+		opts.TableRate *= fastTableBoost
 	}
-	return rule
+	return opts
 }

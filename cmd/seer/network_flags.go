@@ -64,7 +64,7 @@ func networkOptions(c *cli.Context) (train.NetworkOptions, error) {
 			Recipe:    asc2v.Recipe(word("recipe")),
 			Embedding: c.Int("embedding-size"), LSTM: c.Int("lstm-size"), Hidden: c.Int("hidden-size"),
 		},
-		Context: encode.Context(word("context")), Window: c.Int("window"),
+		Context: asc2v.Context(word("context")), Window: c.Int("window"),
 		Epochs: c.Int("epochs"), Patience: c.Int("patience"), Batch: c.Int("batch-size"),
 		Optimiser: word("optimiser"), Rate: c.Float64("learning-rate"), WeightDecay: number("weight-decay"), Dropout: number("dropout"),
 	}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // feature is one coordinate of an example.
@@ -47,14 +48,7 @@ func (s *softmax) predict(p, scores []float32, features []feature) {
 			p[class] += scores[o]
 		}
 	}
-	top, sum := slices.Max(p), float32(0)
-	for class := range p {
-		p[class] = float32(math.Exp(float64(p[class] - top)))
-		sum += p[class]
-	}
-	for class := range p {
-		p[class] /= sum
-	}
+	kernel.Softmax(p)
 }
 
 // The settings of AdaGrad, chosen by cross-validation on training data.

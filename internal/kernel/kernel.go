@@ -1,9 +1,10 @@
 // Package kernel has the inner loops of training, in AVX2 where the processor has
-// it. The sentiment models' rows are 16 to 104 numbers long, where a BLAS call
-// costs more than its arithmetic, and BLAS has neither update rule.
+// it. Most rows here are 16 to 104 numbers long, where a BLAS call costs more than
+// its arithmetic, and BLAS has no activations or update rules.
 //
-// The functions check nothing. Except in Dot, the first argument's length must
-// be a positive multiple of Lanes, and the other vectors at least as long.
+// The assembly checks no bounds. Axpy, GradientParts, MultiplicativeUpdate and AdaGrad
+// need a first argument whose length is a positive multiple of Lanes, and other
+// vectors at least as long.
 package kernel
 
 import "math"
@@ -40,9 +41,10 @@ func axpyGo(dst []float32, a float32, x []float32) {
 	}
 }
 
-// pullGo adds, for each cell, Value·y to num and (x·y)·y to den, where y starts
-// at table[Column·stride].
-func pullGo(x, num, den, table []float32, stride int, cells []Cell) {
+// gradientPartsGo sums the negative and positive parts of a squared error's gradient
+// by x. For each cell it adds Value·y to num and (x·y)·y to den, where y starts at
+// table[Column·stride].
+func gradientPartsGo(x, num, den, table []float32, stride int, cells []Cell) {
 	num, den = num[:len(x)], den[:len(x)]
 	for _, c := range cells {
 		y := table[int(c.Column)*stride:][:len(x)]
@@ -54,8 +56,8 @@ func pullGo(x, num, den, table []float32, stride int, cells []Cell) {
 	}
 }
 
-// rescaleGo sets dst to x·√(num / (den + penalty·x)).
-func rescaleGo(dst, x, num, den []float32, penalty float32) {
+// multiplicativeUpdateGo sets dst to x·√(num / (den + penalty·x)).
+func multiplicativeUpdateGo(dst, x, num, den []float32, penalty float32) {
 	for i := range dst {
 		dst[i] = max(x[i]*sqrt(num[i]/(den[i]+penalty*x[i]+tiny)), tiny)
 	}

@@ -26,21 +26,34 @@ func results(seed uint64) map[string][]float32 {
 	out["Axpy"] = slices.Clone(x)
 	AdaGrad(x[:n], y, z, 0.5, 0.1)
 	out["AdaGrad"] = slices.Concat(x, y, z)
-	Rescale(z[:n], x, y, random(n), 0.2)
-	out["Rescale"] = slices.Clone(z)
+	MultiplicativeUpdate(z[:n], x, y, random(n), 0.2)
+	out["MultiplicativeUpdate"] = slices.Clone(z)
 
 	cells := make([]Cell, rng.IntN(6))
 	for i := range cells {
 		cells[i] = Cell{rng.Int32N(5), rng.Float32()}
 	}
-	Pull(x[:n], y, z, random(5*(n+3)), n+3, cells)
-	out["Pull"] = slices.Concat(y, z)
+	GradientParts(x[:n], y, z, random(5*(n+3)), n+3, cells)
+	out["GradientParts"] = slices.Concat(y, z)
 
 	rows, inner, cols := BlockRows*(1+rng.IntN(3)), 1+rng.IntN(20), BlockCols*(1+rng.IntN(3))
 	a, b, c, transposed := random(rows*inner), random(inner*cols), random(rows*cols+1), random(rows*cols+1)
 	Product(c, a, b, rows, inner, cols, inner, 1)
 	Product(transposed, a, b, rows, inner, cols, 1, rows)
 	out["Product"] = slices.Concat(c, transposed)
+
+	var tile [Tile]float32
+	SparseRow(&tile, random(5*(Tile+3)), Tile+3, cells)
+	out["SparseRow"] = tile[:]
+
+	n = 1 + rng.IntN(40)
+	gates, dc := random(4*n), random(n)
+	LSTMBackward(gates, random(n), random(n), random(n), dc)
+	out["LSTMBackward"] = slices.Concat(gates, dc)
+	w, mean, square := random(n), random(n), random(n)
+	step := Adam{Beta1: 0.9, Beta2: 0.999}.Step(3, 0.1, 0.01)
+	step.Apply(w, random(n), mean, square)
+	out["Adam"] = slices.Concat(w, mean, square)
 	return out
 }
 
@@ -48,9 +61,10 @@ func TestAssemblyAgreesWithGo(t *testing.T) {
 	if !vectorised {
 		t.Skip("needs AVX2")
 	}
-	defer func() { vectorised = true }()
+	wide := wideVectors
+	defer func() { vectorised, wideVectors = true, wide }()
 	for seed := range uint64(200) {
-		vectorised = true
+		vectorised, wideVectors = true, wide && seed%2 == 0
 		got := results(seed)
 		vectorised = false
 		for name, want := range results(seed) {

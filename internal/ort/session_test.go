@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/seer-toolkit/seer/internal/onnx"
 	"github.com/seer-toolkit/seer/internal/ort"
-	"github.com/seer-toolkit/seer/nn"
 )
 
 func TestLoadKeepsOneLibraryButRefusesAWrongPath(t *testing.T) {
@@ -31,7 +31,7 @@ func TestSessionRunsAtOnceUntilClosed(t *testing.T) {
 	if _, err := ort.NewSession([]byte("not a model"), []string{"at"}, []string{"y"}, 1); err == nil {
 		t.Error("rubbish was taken for a model")
 	}
-	w := nn.NewWriter("lookup")
+	w := onnx.NewWriter("lookup")
 	w.Output("y", w.Op("Gather", nil, w.Floats("table", []float32{5, 6, 7}, 3), w.IntInput("at", "n")), "n")
 	model, err := w.Bytes()
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/viterin/vek/vek32"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // The fitting of the weights. A step moves none by more than about fitRate, so
@@ -77,7 +79,7 @@ func (m *Model) Fit(ctx context.Context, cases []Case, random *rand.Rand) error 
 func (m *Model) addGradient(sum, w *Weights, c *Case, lifts [featureCount]counts, chances []float32) {
 	copy(chances, c.Network)
 	m.score(chances, lifts, w)
-	Softmax(chances)
+	kernel.Softmax(chances)
 	chances[c.Tokens[c.Slot]-1]--
 	sum[networkFeature] -= vek32.Dot(chances, c.Network)
 	for t, trait := range m.traits {

@@ -213,12 +213,3 @@ func (m *Model) score(scores []float32, lifts [featureCount]counts, w *Weights) 
 		}
 	}
 }
-
-// Softmax turns scores into probabilities.
-func Softmax(scores []float32) {
-	const floor = -60 // keeps the results clear of the denormal numbers, which are slow
-	vek32.SubNumber_Inplace(scores, vek32.Max(scores))
-	vek32.MaximumNumber_Inplace(scores, floor)
-	vek32.Exp_Inplace(scores)
-	vek32.MulNumber_Inplace(scores, 1/vek32.Sum(scores))
-}

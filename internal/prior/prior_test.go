@@ -154,21 +154,6 @@ func TestSteeringFollowsTheNetworksPolarity(t *testing.T) {
 	}
 }
 
-func TestSoftmax(t *testing.T) {
-	scores := []float32{1000, 999, 0, -1e30, 998, 997.5, 990, 1000, 980, 999.9, 3}
-	want, total := make([]float64, len(scores)), 0.0
-	for i, s := range scores {
-		want[i] = math.Exp(float64(s) - 1000)
-		total += want[i]
-	}
-	Softmax(scores)
-	for i, got := range scores {
-		if math.Abs(float64(got)-want[i]/total) > 1e-6 {
-			t.Errorf("share %d is %v, want %v", i, got, want[i]/total)
-		}
-	}
-}
-
 func TestAModelStopsGrowingAndIsChecked(t *testing.T) {
 	v := testVocabulary(t, 3000)
 	m := counted(t, v, randomSentences(rand.New(rand.NewPCG(1, 2)), 100000, 3000))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // steerGain is how many times over steer counts the network's log-odds, at a
@@ -34,7 +35,7 @@ func (m *Model) steer(network []float32, q *Query) (penalties [3]float32) {
 		return penalties
 	}
 	chances := slices.Clone(network)
-	Softmax(chances)
+	kernel.Softmax(chances)
 	var shares [3]float64
 	for k, polarity := range m.vocabulary.Polarity {
 		shares[1+polarity] += float64(chances[k])

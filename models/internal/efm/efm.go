@@ -134,11 +134,11 @@ func (s *side) update(from, to int) {
 		var num, den [width]float32
 		now, next := s.now[i*s.stride:][:s.stride], s.next[i*s.stride:][:s.stride]
 		first, second := s.first.row(i), s.second.row(i)
-		kernel.Pull(now, num[:], den[:], s.first.other.now, s.first.other.stride, first)
-		kernel.Pull(now[:Explicit], num[:], den[:], s.second.other.now, s.second.other.stride, second)
-		kernel.Rescale(next[:Explicit], now, num[:], den[:], penalty*float32(len(first)+len(second)))
+		kernel.GradientParts(now, num[:], den[:], s.first.other.now, s.first.other.stride, first)
+		kernel.GradientParts(now[:Explicit], num[:], den[:], s.second.other.now, s.second.other.stride, second)
+		kernel.MultiplicativeUpdate(next[:Explicit], now, num[:], den[:], penalty*float32(len(first)+len(second)))
 		if s.stride > Explicit {
-			kernel.Rescale(next[Explicit:], now[Explicit:], num[Explicit:], den[Explicit:], penalty*float32(len(first)))
+			kernel.MultiplicativeUpdate(next[Explicit:], now[Explicit:], num[Explicit:], den[Explicit:], penalty*float32(len(first)))
 		}
 	}
 }

@@ -1,4 +1,5 @@
-package nn
+// Package onnx writes ONNX models, and reads their weights back.
+package onnx
 
 import (
 	"encoding/binary"
@@ -79,13 +80,10 @@ func (w *Writer) Ints(name string, data []int32, shape ...int) string {
 	return w.constant(name, onnx.TensorProto_INT32, data, shape)
 }
 
-// Axis adds the list of one axis, as Squeeze and its kin take it.
+// Axis adds the list of one axis, as Squeeze, Unsqueeze and ReduceSum take it.
 func (w *Writer) Axis(axis int64) string {
 	return w.constant(fmt.Sprint("axis_", axis), onnx.TensorProto_INT64, []int64{axis}, []int{1})
 }
-
-// Param adds a parameter as a constant matrix of its own name.
-func (w *Writer) Param(p *Param) string { return w.Floats(p.Name, p.Data, p.Rows, p.Cols) }
 
 // constant adds an initializer, unless there is one of that name.
 func (w *Writer) constant(name string, kind onnx.TensorProto_DataType, data any, shape []int) string {
@@ -113,20 +111,10 @@ func (w *Writer) Op(operator string, attributes Attributes, inputs ...string) st
 	return name
 }
 
-// Dense adds a Dense layer over x.
-func (w *Writer) Dense(l *Dense, x string) string {
-	return w.Op("Gemm", Attributes{"transB": 1}, x, w.Param(l.Weights), w.Param(l.Bias))
-}
-
-// LSTM adds an LSTM over x, which is [steps, batch, columns]. It returns the
-// [1, batch, size] state of each sequence after the steps that lengths gives it.
-func (w *Writer) LSTM(l *LSTM, x, lengths string) string {
-	gates := l.Input.Rows
-	last := w.Op("LSTM", Attributes{"hidden_size": int64(l.size())}, x,
-		w.Floats(l.Input.Name, l.Input.Data, 1, gates, l.Input.Cols),
-		w.Floats(l.Recurrent.Name, l.Recurrent.Data, 1, gates, l.size()),
-		w.Floats(l.Bias.Name, slices.Concat(l.Bias.Data, make([]float32, gates)), 1, 2*gates), // ONNX has a second bias
-		lengths)
+// LSTM adds an LSTM operator with a state of size, and returns its last state,
+// which is [1, batch, size]. The inputs are ONNX's X, W, R, B and sequence_lens.
+func (w *Writer) LSTM(size int, inputs ...string) string {
+	last := w.Op("LSTM", Attributes{"hidden_size": int64(size)}, inputs...)
 	w.graph.Node[len(w.graph.Node)-1].Output = []string{"", last} // the first has every step's state
 	return last
 }

@@ -1,26 +1,30 @@
-package nn
+package train
 
-import "slices"
+import (
+	"slices"
 
-// Snapshot is a second set of values for some parameters: the best so far, or a
+	"github.com/seer-toolkit/seer/nn"
+)
+
+// snapshot is a second set of values for some parameters: the best so far, or a
 // running average.
-type Snapshot struct {
-	params []*Param
+type snapshot struct {
+	params []*nn.Param
 	values [][]float32
 }
 
-// NewSnapshot copies the parameters' values.
-func NewSnapshot(params []*Param) *Snapshot {
-	s := &Snapshot{params: params}
+// newSnapshot copies the parameters' values.
+func newSnapshot(params []*nn.Param) *snapshot {
+	s := &snapshot{params: params}
 	for _, p := range params {
 		s.values = append(s.values, slices.Clone(p.Data))
 	}
 	return s
 }
 
-// Approach moves the snapshot a share of the way to the parameters' values.
+// moveTowards moves the snapshot a share of the way to the parameters' values.
 // Repeated, it keeps their exponential moving average; a share of 1 copies them.
-func (s *Snapshot) Approach(share float32) {
+func (s *snapshot) moveTowards(share float32) {
 	for k, p := range s.params {
 		values := s.values[k][:len(p.Data)]
 		for i, w := range p.Data {
@@ -29,8 +33,8 @@ func (s *Snapshot) Approach(share float32) {
 	}
 }
 
-// Swap exchanges the snapshot's values with the parameters'.
-func (s *Snapshot) Swap() {
+// swap exchanges the snapshot's values with the parameters'.
+func (s *snapshot) swap() {
 	for k, p := range s.params {
 		values := s.values[k][:len(p.Data)]
 		for i, w := range p.Data {
@@ -39,8 +43,8 @@ func (s *Snapshot) Swap() {
 	}
 }
 
-// State returns the snapshot's memory, as Optimiser.State does.
-func (s *Snapshot) State() []any {
+// state returns the snapshot's values for a checkpoint.
+func (s *snapshot) state() []any {
 	state := make([]any, len(s.values))
 	for k, values := range s.values {
 		state[k] = values

@@ -86,13 +86,13 @@ lanes:
 	IMULQ   R11, reg;        \
 	ADDQ    R10, reg
 
-// Pull takes two cells at a time, which halves the traffic to num and den. An
+// GradientParts takes two cells at a time, which halves the traffic to num and den. An
 // odd last cell is paired with itself at weight zero. It prefetches the rows of the
 // cells six and seven on, up to the slice's capacity, which are the next call's.
-TEXT ·Pull(SB), NOSPLIT, $0-128
+TEXT ·GradientParts(SB), NOSPLIT, $0-128
 	CMPB ·vectorised(SB), $0
 	JNE  start
-	JMP  ·pullGo(SB)
+	JMP  ·gradientPartsGo(SB)
 
 start:
 	MOVQ x_base+0(FP), SI
@@ -172,10 +172,10 @@ more:
 	VZEROUPPER
 	RET
 
-TEXT ·Rescale(SB), NOSPLIT, $0-100
+TEXT ·MultiplicativeUpdate(SB), NOSPLIT, $0-100
 	CMPB ·vectorised(SB), $0
 	JNE  start
-	JMP  ·rescaleGo(SB)
+	JMP  ·multiplicativeUpdateGo(SB)
 
 start:
 	MOVQ         dst_base+0(FP), DI

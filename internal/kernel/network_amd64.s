@@ -1,10 +1,10 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// But for gates and those of combine, every slice has the length of the first, a positive multiple of 8.
+// Except for gates and those of SparseRow, every slice has the length of the first, a positive multiple of 8.
 
-// func cellBackwardAVX2(dc, before, tanhC, dh, gates []float32)
-TEXT ·cellBackwardAVX2(SB), NOSPLIT, $0-120
+// func lstmBackwardAVX2(dc, before, tanhC, dh, gates []float32)
+TEXT ·lstmBackwardAVX2(SB), NOSPLIT, $0-120
 	MOVQ dc_base+0(FP), DI
 	MOVQ dc_len+8(FP), CX
 	MOVQ before_base+24(FP), SI
@@ -23,8 +23,8 @@ loop:
 	VMOVUPS      (R10)(AX*4), Y2
 	VMOVUPS      (R11)(AX*4), Y3
 	VMOVUPS      (DX)(AX*4), Y4
-	VMULPS       (BX)(AX*4), Y1, Y5 // through
-	VMULPS       Y4, Y5, Y6         // through·t
+	VMULPS       (BX)(AX*4), Y1, Y5 // dTanh
+	VMULPS       Y4, Y5, Y6         // dTanh·t
 	VFNMADD231PS Y4, Y6, Y5
 	VADDPS       (DI)(AX*4), Y5, Y5 // d
 	VFNMADD231PS Y1, Y6, Y6
@@ -52,8 +52,8 @@ loop:
 	VBROADCASTSS offset(R8), Y4    \
 	VFMADD213PS  Y4, Y3, Y2
 
-// func squashAVX2(y, a, b []float32, s float32)
-TEXT ·squashAVX2(SB), NOSPLIT, $0-76
+// func activationAVX2(y, a, b []float32, s float32)
+TEXT ·activationAVX2(SB), NOSPLIT, $0-76
 	MOVQ         y_base+0(FP), DI
 	MOVQ         y_len+8(FP), CX
 	MOVQ         a_base+24(FP), SI
@@ -96,21 +96,21 @@ loop:
 	VZEROUPPER
 	RET
 
-// func descendAVX2(w, grad, mean, square []float32, c *descent)
-TEXT ·descendAVX2(SB), NOSPLIT, $0-104
+// func adamAVX2(w, grad, mean, square []float32, c *AdamStep)
+TEXT ·adamAVX2(SB), NOSPLIT, $0-104
 	MOVQ         w_base+0(FP), DI
 	MOVQ         w_len+8(FP), CX
 	MOVQ         grad_base+24(FP), SI
 	MOVQ         mean_base+48(FP), DX
 	MOVQ         square_base+72(FP), BX
 	MOVQ         c+96(FP), R8
-	VBROADCASTSS descent_keepMean(R8), Y8
-	VBROADCASTSS descent_takeMean(R8), Y9
-	VBROADCASTSS descent_keepSquare(R8), Y10
-	VBROADCASTSS descent_takeSquare(R8), Y11
-	VBROADCASTSS descent_keepWeight(R8), Y12
-	VBROADCASTSS descent_rate(R8), Y13
-	VBROADCASTSS descent_epsilon(R8), Y14
+	VBROADCASTSS AdamStep_keepMean(R8), Y8
+	VBROADCASTSS AdamStep_takeMean(R8), Y9
+	VBROADCASTSS AdamStep_keepSquare(R8), Y10
+	VBROADCASTSS AdamStep_takeSquare(R8), Y11
+	VBROADCASTSS AdamStep_keepWeight(R8), Y12
+	VBROADCASTSS AdamStep_rate(R8), Y13
+	VBROADCASTSS AdamStep_epsilon(R8), Y14
 	XORQ         AX, AX
 
 loop:
@@ -134,23 +134,29 @@ loop:
 	VZEROUPPER
 	RET
 
-// NARROW and WIDE do something with each vector of a tile: its offset, its sum and the value.
+// NARROW (AVX2) and WIDE (AVX-512) apply a macro to each register of a tile. They pass its
+// byte offset, the register, and the register that holds the cell's value.
 #define NARROW(do) do(0, Y0, Y8); do(32, Y1, Y8); do(64, Y2, Y8); do(96, Y3, Y8); do(128, Y4, Y8); do(160, Y5, Y8); do(192, Y6, Y8); do(224, Y7, Y8)
 #define WIDE(do) do(0, Z0, Z8); do(64, Z1, Z8); do(128, Z2, Z8); do(192, Z3, Z8)
 #define ADD(offset, sum, value) VFMADD231PS offset(AX), value, sum
 #define STORE(offset, sum, value) VMOVUPS sum, offset(DI)
 #define CLEAR(offset, sum, value) VXORPS sum, sum, sum
 
-// NEXT takes an element: its value, and in AX its row of the table.
+// NEXT takes a cell: its value, and in AX its row of the table.
 #define NEXT(to) \
-	MOVLQSX      element_column(BX), AX   \
+	MOVLQSX      Cell_Column(BX), AX   \
 	IMULQ        DX, AX                   \
 	LEAQ         (SI)(AX*4), AX           \
-	VBROADCASTSS element_value(BX), to    \
-	ADDQ         $element__size, BX
+	VBROADCASTSS Cell_Value(BX), to    \
+	ADDQ         $Cell__size, BX
 
-// func combine(y *[tile]float32, table []float32, stride int, row []element)
-TEXT ·combine(SB), NOSPLIT, $0-64
+// func SparseRow(y *[Tile]float32, table []float32, stride int, row []Cell)
+TEXT ·SparseRow(SB), NOSPLIT, $0-64
+	CMPB ·vectorised(SB), $0
+	JNE  start
+	JMP  ·sparseRowGo(SB)
+
+start:
 	MOVQ y+0(FP), DI
 	MOVQ table_base+8(FP), SI
 	MOVQ stride+32(FP), DX

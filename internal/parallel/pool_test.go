@@ -1,18 +1,18 @@
-package nn
+package parallel
 
 import (
 	"sync/atomic"
 	"testing"
 )
 
-func TestACrewDoesEveryTaskOnceOnItsThreads(t *testing.T) {
+func TestAPoolDoesEveryTaskOnceOnItsThreads(t *testing.T) {
 	for _, threads := range []int{1, 2, 5} {
-		c := newCrew(threads)
+		c := NewPool(threads)
 		var running atomic.Int32
 		for n := range 40 {
 			done := make([]int, n*n)
-			c.each(n, func(i int) {
-				c.each(n, func(j int) {
+			c.For(n, func(i int) {
+				c.For(n, func(j int) {
 					if running.Add(1) > int32(threads) {
 						t.Errorf("more than %d tasks ran at once", threads)
 					}
