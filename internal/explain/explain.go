@@ -125,7 +125,7 @@ func (e *Engine) newQuery(r *Request, userOf func(*Request) (*user, error)) (q *
 	if q.item, err = e.items.get(r.Item); err != nil {
 		return nil, err
 	}
-	if own, ok := q.item.byAuthor[r.User]; ok && r.User != "" {
+	if own, ok := q.item.byAuthor[r.User]; ok {
 		q.ownReview = own
 	}
 	q.user, err = userOf(r)

@@ -108,7 +108,9 @@ func (e *Engine) readItem(id string) (*item, int, error) {
 	it.findCommonComplaints()
 	it.tastes = make([][]float64, len(record.Reviews))
 	for i, review := range record.Reviews {
-		it.byAuthor[review.User] = i
+		if review.User != "" {
+			it.byAuthor[review.User] = i
+		}
 	}
 	for _, s := range it.sentences {
 		if it.tastes[s.review] == nil {
