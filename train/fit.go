@@ -20,6 +20,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/screen"
+	"github.com/seer-toolkit/seer/internal/treebuild"
 	"github.com/seer-toolkit/seer/models"
 )
 
@@ -139,8 +140,7 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	if len(train.Mentions) == 0 {
 		return fmt.Errorf("none of the %d train reviews gives an opinion of an aspect, so there is nothing to learn from; add reviews, or raise the train share with --split", len(train.Reviews))
 	}
-	f.Hierarchy.Progress = f.Log.Step("building the hierarchy", "aspects")
-	tree, err := hierarchy.Build(ctx, train, f.Hierarchy)
+	tree, err := treebuild.Build(ctx, train, treebuild.Options{Options: f.Hierarchy, Progress: f.Log.Step("building the hierarchy", "aspects")})
 	if err != nil {
 		return err
 	}
@@ -155,7 +155,7 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 		aspects[i] = tally.Aspect
 	}
 	f.model.Tree = tree.Extend(aspects).Regroup()
-	f.Log.Printf("hierarchy: %d aspects in %d nodes", len(aspects), f.model.Tree.Len())
+	f.Log.Printf("hierarchy: %d aspects in %d nodes", len(aspects), len(f.model.Tree.Nodes()))
 	if f.in.Profile {
 		f.Log.Printf("implied aspects: none, since only raw reviews have opinions that name no aspect")
 	} else if len(c.Unattached) > 0 {

@@ -11,28 +11,33 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/taxonomy"
 )
 
-// Limits and marks of an outline.
+// Limits and syntax of an outline.
 const (
 	maxOutline      = 20_000 // nodes
 	maxName         = 200    // bytes
 	maxHeading      = 6      // levels
 	maxHeadingWords = 6      // with its "#"; a longer line is a comment
 	tabWidth        = 4
-	unsureMark      = "?"
+	guessSuffix     = "?"
 )
 
-// ReadOutline reads an initial hierarchy. A line is a node, under the nearest
-// line above it that is indented less; commas separate its synonyms, and a closing
-// "?" marks it Unsure. Bullets are ignored. A Markdown heading is a node too, above
-// the deeper headings and other lines that follow it; see hasHeadings.
-// A single line at the top is the root; several go under a root called "product".
+// ReadOutline reads an initial hierarchy: a saved specification page if path ends in
+// ".html", or else an outline. There a line is a node, under the nearest line above it
+// that is indented less. Commas separate its synonyms, a closing "?" marks it Unsure, and
+// bullets are ignored. A Markdown heading is a node above the deeper headings and lists
+// after it. A single line at the top is the root; several go under one called "product".
 func ReadOutline(path string) (*Tree, error) {
+	extension := strings.ToLower(filepath.Ext(path))
+	if slices.Contains([]string{".html", ".htm", ".xhtml"}, extension) {
+		return readPage(path)
+	}
 	var lines []outlineLine
-	err := table.Lines(path, table.Options{}, func(number int, text string) error {
+	err := table.Lines(path, table.Options{}, func(renumber int, text string) error {
 		line, err := parseOutlineLine(text)
-		if line.number = number; err != nil {
+		if line.renumber = renumber; err != nil {
 			return err
 		}
 		if line.Name != "" {
@@ -46,21 +51,21 @@ func ReadOutline(path string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !hasHeadings(lines, path) {
+	if extension != ".md" && extension != ".markdown" && !hasHeadings(lines) {
 		lines = slices.DeleteFunc(lines, func(line outlineLine) bool { return line.heading > 0 })
 	}
 	if len(lines) == 0 {
 		return nil, fmt.Errorf("%s: the outline names no aspect", table.Name(path))
 	}
-	nodes, lineOf := []Node{{Name: defaultRoot}}, map[string]int{}
+	nodes, lineOf := []Node{{Name: taxonomy.RootName}}, map[string]int{}
 	ancestors := []int{Root}
 	for _, line := range lines {
 		for _, name := range append([]string{line.Name}, line.Aliases...) {
-			if first, ok := lineOf[Key(name)]; ok && first != line.number {
+			if first, ok := lineOf[Key(name)]; ok && first != line.renumber {
 				err := fmt.Errorf("%q is on line %d too, and an aspect has one place in the tree", corpus.Spoken(name), first)
-				return nil, &table.Error{File: table.Name(path), Line: line.number, Err: err}
+				return nil, &table.Error{File: table.Name(path), Line: line.renumber, Err: err}
 			}
-			lineOf[Key(name)] = line.number
+			lineOf[Key(name)] = line.renumber
 		}
 		for len(ancestors) > 1 && lines[ancestors[len(ancestors)-1]-1].level() >= line.level() {
 			ancestors = ancestors[:len(ancestors)-1]
@@ -68,13 +73,13 @@ func ReadOutline(path string) (*Tree, error) {
 		line.Parent = ancestors[len(ancestors)-1]
 		ancestors, nodes = append(ancestors, len(nodes)), append(nodes, line.Node)
 	}
-	return rooted(nodes), nil
+	return withRoot(nodes), nil
 }
 
 // outlineLine is a parsed line. Its Node has no name if the line has none.
 type outlineLine struct {
 	Node
-	number, indent int
+	renumber, indent int
 	// heading is the level of a Markdown heading, from 1, or else 0.
 	heading  int
 	bulleted bool
@@ -88,10 +93,9 @@ func (line outlineLine) level() int {
 	return maxHeading + 1 + line.indent
 }
 
-// hasHeadings tells an outline in Markdown from one in which "# " starts a comment.
-// It is Markdown if its name says so, if it has a heading below the first level, or
-// if two first-level headings each have a bulleted list under them.
-func hasHeadings(lines []outlineLine, path string) bool {
+// hasHeadings tells an outline in Markdown from one in which "# " starts a comment: it has
+// a heading below the first level, or two first-level headings with a bulleted list each.
+func hasHeadings(lines []outlineLine) bool {
 	lists := 0
 	for i, line := range lines {
 		if line.heading > 1 {
@@ -101,7 +105,7 @@ func hasHeadings(lines []outlineLine, path string) bool {
 			lists++
 		}
 	}
-	return lists > 1 || slices.Contains([]string{".md", ".markdown"}, strings.ToLower(filepath.Ext(path)))
+	return lists > 1
 }
 
 // markdownLink matches "[text](address)", and checkBox the start of a task list's item.
@@ -128,19 +132,19 @@ func parseOutlineLine(text string) (line outlineLine, err error) {
 	case len(fields) > 1 && isBullet(first):
 		line.bulleted, rest = true, checkBox.ReplaceAllString(rest[len(first):], "")
 	}
-	rest, line.Unsure = strings.CutSuffix(strings.TrimSpace(markdownLink.ReplaceAllString(rest, "$1")), unsureMark)
+	rest, line.Unsure = strings.CutSuffix(strings.TrimSpace(markdownLink.ReplaceAllString(rest, "$1")), guessSuffix)
 	for name := range strings.FieldsFuncSeq(rest, isSeparator) {
 		switch name = corpus.Name(strings.Trim(name, " :\"*_`")); {
 		case len(name) > maxName:
 			return line, fmt.Errorf("a name may have %d bytes at most, and this one has %d", maxName, len(name))
-		case len(words(name)) == 0:
+		case len(taxonomy.Words(name)) == 0:
 		case line.Name == "":
 			line.Name = name
 		default:
 			line.Aliases = append(line.Aliases, name)
 		}
 	}
-	line.Basis = ByOutline
+	line.Basis = taxonomy.ByOutline
 	return line, nil
 }
 
@@ -155,12 +159,12 @@ func isProse(text string) bool {
 // isBullet reports whether a line's first word only marks it as one of a list: "-", "2.", "1.3)".
 func isBullet(first string) bool {
 	isNumber := strings.Trim(first, "0123456789.)") == "" && strings.ContainsAny(first, ".)")
-	return isNumber || first == "+" || len(words(first)) == 0
+	return isNumber || first == "+" || len(taxonomy.Words(first)) == 0
 }
 
-// rooted makes a tree of nodes under a stand-in root, which gives way to its only
-// child, if that has children of its own.
-func rooted(nodes []Node) *Tree {
+// withRoot makes a tree of nodes, whose first is a default root. That is dropped if it
+// has a single child with children of its own, and renamed if another node has its name.
+func withRoot(nodes []Node) *Tree {
 	if len(nodes) > 2 && !slices.ContainsFunc(nodes[2:], func(n Node) bool { return n.Parent == Root }) {
 		nodes = nodes[1:]
 		for i := range nodes {
@@ -168,7 +172,7 @@ func rooted(nodes []Node) *Tree {
 		}
 		nodes[Root].Basis, nodes[Root].Unsure = "", false
 	} else if slices.ContainsFunc(nodes[1:], func(n Node) bool {
-		return slices.ContainsFunc(append([]string{n.Name}, n.Aliases...), func(name string) bool { return Key(name) == defaultRoot })
+		return slices.ContainsFunc(append([]string{n.Name}, n.Aliases...), func(name string) bool { return Key(name) == taxonomy.RootName })
 	}) {
 		nodes[Root].Name = "all_aspects"
 	}

@@ -79,10 +79,10 @@ func TestReadPage(t *testing.T) {
 <dl><dt>Weight</dt><dd>150 g</dd></dl><footer><h2>Contact</h2></footer>`
 	want := "product >display >>resolution >>display_type >camera >>zoom >>lens >>>aperture >>>lens_resolution " +
 		">battery >>charging >>battery_type >sound >>speakers >weight"
-	if got := shape(must(ReadPage(fileWith(t, "p.html", page)))(t)); got != want {
+	if got := shape(must(ReadOutline(fileWith(t, "p.html", page)))(t)); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if _, err := ReadPage(fileWith(t, "p.html", "<p>Only prose.</p>")); err == nil {
+	if _, err := ReadOutline(fileWith(t, "p.html", "<p>Only prose.</p>")); err == nil {
 		t.Error("a page with no aspects was read")
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/taxonomy"
 )
 
 // Limits of a specification page.
@@ -20,10 +21,10 @@ const (
 	maxLabelWords = 4
 )
 
-// ReadPage reads an initial hierarchy from a saved product specification page:
+// readPage reads an initial hierarchy from a saved product specification page:
 // its headings, and under them the labels of its lists and of its tables' rows.
-// Values, prose, links and the page's furniture are passed over.
-func ReadPage(path string) (*Tree, error) {
+// Values, prose, links and navigation are ignored.
+func readPage(path string) (*Tree, error) {
 	r, err := table.Open(path, table.Options{})
 	if err != nil {
 		return nil, err
@@ -37,15 +38,15 @@ func ReadPage(path string) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", table.Name(path), err)
 	}
-	p := &page{tree: newTree([]Node{{Name: defaultRoot}})}
+	p := &page{tree: newTree([]Node{{Name: taxonomy.RootName}})}
 	p.visit(document, noParent)
-	if p.tree.Len() == 1 {
+	if len(p.tree.nodes) == 1 {
 		return nil, fmt.Errorf("%s: no heading, list or table of the page names an aspect", table.Name(path))
 	}
 	return p.tree, nil
 }
 
-// noParent stands for the section of the last heading, where no list item holds an element.
+// noParent is the parent of an element outside any list item. It goes under the last heading.
 const noParent = -1
 
 // page is a specification page being read.
@@ -87,7 +88,7 @@ func (p *page) visit(element *html.Node, parent int) {
 	}
 }
 
-// table files the first cell of each row. A caption, a row of one cell, and a
+// table adds the first cell of each row. A caption, a row of one cell, and a
 // cell that spans rows each start a group of rows.
 func (p *page) table(element *html.Node, parent int) {
 	group := parent
@@ -114,15 +115,15 @@ func (p *page) table(element *html.Node, parent int) {
 	}
 }
 
-// add files the label in text under parent. It returns the node that what
-// follows belongs under, which is parent again if text names no aspect.
+// add adds the label in text under parent. It returns the parent for what
+// follows: the new node, or parent again if text names no aspect.
 func (p *page) add(text string, parent int) int {
 	name, ok := labelOf(text)
-	if !ok || p.tree.Len() > maxOutline {
+	if !ok || len(p.tree.nodes) > maxOutline {
 		return parent
 	}
 	id, known := p.tree.byKey[Key(name)]
-	if parent != Root && (isFree(Key(name)) || known && id != parent && p.tree.nodes[id].Parent != parent) {
+	if parent != Root && (taxonomy.IsGeneric(Key(name)) || known && id != parent && p.tree.nodes[id].Parent != parent) {
 		// "Type" under "Battery" is the battery's, and says nothing of any other type.
 		name = p.tree.nodes[parent].Name + "_" + name
 		id, known = p.tree.byKey[Key(name)]
@@ -133,7 +134,7 @@ func (p *page) add(text string, parent int) int {
 	if len(name) > maxName {
 		return parent
 	}
-	return p.tree.add(Node{Name: name, Parent: parent, Basis: ByOutline})
+	return p.tree.add(Node{Name: name, Parent: parent, Basis: taxonomy.ByOutline})
 }
 
 // labelOf returns the name in "Weight (g): 120". It fails for a value, a
@@ -142,7 +143,7 @@ func labelOf(text string) (name string, ok bool) {
 	if end := strings.IndexAny(text, ":("); end >= 0 {
 		text = text[:end]
 	}
-	parts := words(text)
+	parts := taxonomy.Words(text)
 	if len(parts) == 0 || len(parts) > maxLabelWords || strings.ContainsFunc(text, unicode.IsDigit) {
 		return "", false
 	}

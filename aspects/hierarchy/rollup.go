@@ -12,10 +12,10 @@ type Summary struct {
 	Name string `json:"name"`
 	// Synonyms are the node's other names, one for each Key.
 	Synonyms []string `json:"synonyms,omitempty"`
-	Basis    Basis    `json:"basis,omitempty"`
+	Basis    string   `json:"basis,omitempty"`
 	Unsure   bool     `json:"unsure,omitempty"`
-	// Own counts the mentions of the node itself. Mentions adds those of its sure
-	// descendants, or for the root all; Positive and Negative are among them.
+	// Own counts the mentions of the node itself. Mentions adds those of its descendants,
+	// apart from guesses unless it is the root. Positive and Negative are parts of Mentions.
 	Own      int `json:"own"`
 	Mentions int `json:"mentions"`
 	Positive int `json:"positive"`
@@ -28,8 +28,8 @@ type Summary struct {
 	Children []*Summary `json:"children,omitempty"`
 }
 
-// RollUp files tallies, of a category or of one item, under their nodes and adds
-// them up the tree. It returns the root, with every node under it; see Prune.
+// RollUp adds the tallies of a category, or of one item, to their nodes and those nodes'
+// ancestors. It returns the root, with every node under it; see Prune.
 func (t *Tree) RollUp(tallies []corpus.Tally) *Summary {
 	tallies = slices.Clone(tallies)
 	slices.SortStableFunc(tallies, func(a, b corpus.Tally) int { return cmp.Compare(b.Total(), a.Total()) })
@@ -87,8 +87,8 @@ func (n *Node) synonyms() (names []string) {
 	return names
 }
 
-// Prune returns a copy of the tree under s without the nodes that have fewer
-// than least mentions. A guess that outlives its parent moves up to s.
+// Prune returns a copy of the tree under s without the nodes that have fewer than least
+// mentions. A guess that is kept while its parent is pruned moves up to s.
 func (s *Summary) Prune(least int) *Summary {
 	var orphans []*Summary
 	var prune func(*Summary) *Summary

@@ -6,22 +6,23 @@ import (
 
 	"github.com/xrash/smetrics"
 
+	"github.com/seer-toolkit/seer/internal/taxonomy"
 	"github.com/seer-toolkit/seer/internal/text/english"
 )
 
-// minLikeness is how alike two names must be, from 0 to 1, for one to be
-// suggested for the other. Two that have a word in common are at least that alike.
-const minLikeness = 0.85
+// minSimilarity is the Jaro-Winkler similarity at which one name is suggested for
+// another. Two that have a word in common count as at least that similar.
+const minSimilarity = 0.85
 
 // Suggest returns at most n names of the tree that a user may have meant by an
 // unknown one, the nearest first: those spelt like it, and those that share a
 // word with it. No two are names of one node.
 func (t *Tree) Suggest(name string, n int) []string {
 	type match struct {
-		name     string
-		likeness float64
+		name       string
+		similarity float64
 	}
-	key, parts := Key(name), words(name)
+	key, parts := Key(name), taxonomy.Words(name)
 	for i, word := range parts {
 		parts[i] = english.Singular(word)
 	}
@@ -29,15 +30,15 @@ func (t *Tree) Suggest(name string, n int) []string {
 	for _, node := range t.nodes {
 		var best match
 		for _, known := range node.Aspects {
-			if l := likeness(key, parts, known); l > best.likeness {
+			if l := similarity(key, parts, known); l > best.similarity {
 				best = match{known, l}
 			}
 		}
-		if best.likeness >= minLikeness {
+		if best.similarity >= minSimilarity {
 			matches = append(matches, best)
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.likeness, a.likeness) })
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.similarity, a.similarity) })
 	var names []string
 	for _, m := range matches[:max(0, min(n, len(matches)))] {
 		names = append(names, m.name)
@@ -46,14 +47,14 @@ func (t *Tree) Suggest(name string, n int) []string {
 }
 
 // likeness compares a known name with the key and the singulars of a typed one.
-func likeness(key string, singulars []string, known string) float64 {
+func similarity(key string, singulars []string, known string) float64 {
 	const boostAbove, prefix = 0.7, 4 // Winkler's constants
 	knownKey, alike := Key(known), 0.0
 	if longer, shorter := max(len(key), len(knownKey)), min(len(key), len(knownKey)); 2*shorter >= longer {
 		alike = smetrics.JaroWinkler(key, knownKey, boostAbove, prefix)
 	}
-	if slices.ContainsFunc(words(known), func(word string) bool { return slices.Contains(singulars, english.Singular(word)) }) {
-		return max(alike, minLikeness)
+	if slices.ContainsFunc(taxonomy.Words(known), func(word string) bool { return slices.Contains(singulars, english.Singular(word)) }) {
+		return max(alike, minSimilarity)
 	}
 	return alike
 }

@@ -1,6 +1,5 @@
-// Package hierarchy organises the aspects of a product category in a tree,
-// after Yu, Zha, Wang, Wang and Chua, "Domain-Assisted Product Aspect Hierarchy
-// Generation", EMNLP 2011.
+// Package hierarchy holds the aspects of a product category as a tree, and answers
+// which aspects are synonyms or parts of which. Training builds the tree.
 package hierarchy
 
 import (
@@ -8,23 +7,25 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/seer-toolkit/seer/internal/taxonomy"
 )
 
-// Root is the number of a tree's top node, which stands for the product itself.
-const Root = 0
+// Root is the id of a tree's top node, which stands for the product itself.
+const Root = taxonomy.Root
 
-// Basis says why a node hangs where it does.
-type Basis string
+// Options says how training builds the tree. The zero Options are the defaults.
+type Options struct {
+	// Outline is the initial hierarchy, from ReadOutline. Its nodes keep their
+	// places. Without one, the tree starts from the most mentioned aspects.
+	Outline *Tree
+	// WordNet is the folder of WordNet's index.noun and data.noun, from which to learn
+	// the prior weights of the distance. Without it the prior weights are equal.
+	WordNet string
+}
 
-// The grounds for a placement. A node that is under the root for want of a
-// better place has none.
-const (
-	ByOutline  Basis = "outline"  // the initial hierarchy has it there
-	ByList     Basis = "list"     // the built-in list of general review words has it there
-	ByName     Basis = "name"     // its name holds its parent's, as "battery life" does
-	ByPattern  Basis = "pattern"  // reviewers call it a part or a kind of its parent
-	ByDistance Basis = "distance" // the three objectives chose its parent
-)
+// Key normalises a name, so that its spellings and its plural compare equal.
+func Key(name string) string { return taxonomy.Key(name) }
 
 // Node is one thing that reviewers speak of, under all its names.
 type Node struct {
@@ -35,30 +36,53 @@ type Node struct {
 	Aspects []string `json:"aspects,omitempty"`
 	// Aliases are the other names that an outline gave it.
 	Aliases []string `json:"aliases,omitempty"`
-	// Parent is the number of its parent, which is lower than its own. The root
-	// is its own parent.
-	Parent int   `json:"parent,omitempty"`
-	Basis  Basis `json:"basis,omitempty"`
-	// Unsure marks a guess. The node is printed under its parent, but says
-	// nothing for it.
+	// Parent is its parent's id, which is lower than its own. The root is its own parent.
+	Parent int `json:"parent,omitempty"`
+	// Basis is the reason for its Parent: "outline", "list", "name", "pattern", "distance" or "".
+	Basis string `json:"basis,omitempty"`
+	// Unsure marks a guess. The node is printed under its parent, but its mentions
+	// do not count as the parent's.
 	Unsure bool `json:"unsure,omitempty"`
 }
 
-// speaksForParent reports whether a sentence on n is also one on its parent.
+// countsForParent reports whether a sentence on n is also one on its parent.
 // Everything is under the root, so being there relates a node to nothing.
-func (n *Node) speaksForParent() bool { return n.Parent != Root && !n.Unsure }
+func (n *Node) countsForParent() bool { return n.Parent != Root && !n.Unsure }
 
 // Tree is a hierarchy of aspects. It never changes, and is safe for concurrent
 // use. Its methods take a name in any spelling with the same Key, and return
 // aspects as the corpus has them. It is saved and loaded as JSON.
 type Tree struct {
+	// Fit is the JSON record of how the tree was built: its weights and hyperparameters.
+	Fit json.RawMessage
+
 	nodes    []Node
 	children [][]int
 	byKey    map[string]int
-	fit      Fit
 }
 
-// newTree indexes nodes. Where two have a name in common, the first keeps it.
+// New makes a tree of nodes, of which the first is the root. A parent may come after
+// its children, in which case ids change. The parents must not form a cycle.
+func New(nodes []Node) *Tree {
+	t, newIDs := newTree(nil), map[int]int{}
+	var renumber func(id int) int
+	renumber = func(id int) int {
+		if _, ok := newIDs[id]; !ok {
+			n := nodes[id]
+			if id != Root {
+				n.Parent = renumber(n.Parent)
+			}
+			newIDs[id] = t.add(n)
+		}
+		return newIDs[id]
+	}
+	for id := range nodes {
+		renumber(id)
+	}
+	return t
+}
+
+// newTree indexes nodes whose parents come first. Where two share a name, it finds the first.
 func newTree(nodes []Node) *Tree {
 	t := &Tree{nodes: make([]Node, 0, len(nodes)), byKey: make(map[string]int, len(nodes))}
 	for _, n := range nodes {
@@ -67,7 +91,7 @@ func newTree(nodes []Node) *Tree {
 	return t
 }
 
-// add puts a node in a tree that is still being made, and returns its number.
+// add puts a node in a tree that is still being made, and returns its id.
 func (t *Tree) add(n Node) int {
 	id := len(t.nodes)
 	t.nodes, t.children = append(t.nodes, n), append(t.children, nil)
@@ -92,12 +116,12 @@ func (t *Tree) index(name string, id int) {
 
 // savedTree is a Tree as JSON.
 type savedTree struct {
-	Fit   Fit    `json:"fit"`
-	Nodes []Node `json:"nodes"`
+	Fit   json.RawMessage `json:"fit,omitempty"`
+	Nodes []Node          `json:"nodes"`
 }
 
 // MarshalJSON writes the tree's Fit and the list of its nodes.
-func (t *Tree) MarshalJSON() ([]byte, error) { return json.Marshal(savedTree{t.fit, t.nodes}) }
+func (t *Tree) MarshalJSON() ([]byte, error) { return json.Marshal(savedTree{t.Fit, t.nodes}) }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (t *Tree) UnmarshalJSON(data []byte) error {
@@ -114,20 +138,14 @@ func (t *Tree) UnmarshalJSON(data []byte) error {
 		}
 	}
 	*t = *newTree(saved.Nodes)
-	t.fit = saved.Fit
+	t.Fit = saved.Fit
 	return nil
 }
 
-// Fit returns what Build learnt on the way to the tree.
-func (t *Tree) Fit() Fit { return t.fit }
+// Nodes returns the nodes, indexed by id. The caller must not change them.
+func (t *Tree) Nodes() []Node { return t.nodes }
 
-// Len returns the number of nodes. They are numbered from Root.
-func (t *Tree) Len() int { return len(t.nodes) }
-
-// Node returns a node by its number. The caller must not change its slices.
-func (t *Tree) Node(id int) Node { return t.nodes[id] }
-
-// Find returns the number of the node that has a name. A general word that no
+// Find returns the id of the node that has a name. A general word that no
 // reviewer used, such as "cost", finds the node of its synonym, "price".
 func (t *Tree) Find(name string) (id int, ok bool) { return t.findKey(Key(name)) }
 
@@ -135,7 +153,7 @@ func (t *Tree) findKey(key string) (id int, ok bool) {
 	if id, ok = t.byKey[key]; ok {
 		return id, true
 	}
-	for _, synonym := range general().sureSynonyms(key) {
+	for _, synonym := range taxonomy.General().SureSynonyms(key) {
 		if id, ok = t.byKey[synonym]; ok {
 			return id, true
 		}
@@ -145,12 +163,12 @@ func (t *Tree) findKey(key string) (id int, ok bool) {
 
 // Forms returns the aspects that are name itself in some spelling: "string" and
 // "strings" for either.
-func (t *Tree) Forms(name string) []string { return t.namesakes(name, true) }
+func (t *Tree) Forms(name string) []string { return t.aspectsOfNode(name, true) }
 
 // Synonyms returns the other aspects of name's node: "tone" and "tones" for "sound".
-func (t *Tree) Synonyms(name string) []string { return t.namesakes(name, false) }
+func (t *Tree) Synonyms(name string) []string { return t.aspectsOfNode(name, false) }
 
-func (t *Tree) namesakes(name string, sameKey bool) (aspects []string) {
+func (t *Tree) aspectsOfNode(name string, sameKey bool) (aspects []string) {
 	key := Key(name)
 	id, ok := t.findKey(key)
 	if !ok {
@@ -164,8 +182,8 @@ func (t *Tree) namesakes(name string, sameKey bool) (aspects []string) {
 	return aspects
 }
 
-// Children returns the aspects of the nodes that are surely right under name's.
-// Every other aspect is a child of the root, since all are aspects of the product.
+// Children returns the aspects of the nodes directly under name's, apart from guesses.
+// For the root it returns every other aspect, since all are aspects of the product.
 func (t *Tree) Children(name string) []string { return t.below(name, 1) }
 
 // Descendants returns Children, then their Children, and so on.
@@ -186,7 +204,7 @@ func (t *Tree) below(name string, depth int) (aspects []string) {
 		var next []int
 		for _, parent := range level {
 			for _, child := range t.children[parent] {
-				if n := &t.nodes[child]; n.speaksForParent() {
+				if n := &t.nodes[child]; n.countsForParent() {
 					next, aspects = append(next, child), append(aspects, n.Aspects...)
 				}
 			}
@@ -196,10 +214,10 @@ func (t *Tree) below(name string, depth int) (aspects []string) {
 	return aspects
 }
 
-// Parent returns the name of the node that name is surely under, if that is not the root.
+// Parent returns the name of name's parent, unless that is a guess or the root.
 func (t *Tree) Parent(name string) (parent string, ok bool) {
 	id, ok := t.Find(name)
-	if !ok || !t.nodes[id].speaksForParent() {
+	if !ok || !t.nodes[id].countsForParent() {
 		return "", false
 	}
 	return t.nodes[t.nodes[id].Parent].Name, true
@@ -213,7 +231,7 @@ func (t *Tree) Related(a, b string) bool {
 		return Key(a) == Key(b)
 	}
 	upper, lower := min(x, y), max(x, y)
-	for lower > upper && t.nodes[lower].speaksForParent() {
+	for lower > upper && t.nodes[lower].countsForParent() {
 		lower = t.nodes[lower].Parent
 	}
 	return lower == upper

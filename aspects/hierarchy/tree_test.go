@@ -2,6 +2,8 @@ package hierarchy
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -21,19 +23,6 @@ func smallTree() *Tree {
 		{Name: "battery", Aspects: []string{"batteries"}},
 		{Name: "strap", Aspects: []string{"strap"}},
 	})
-}
-
-func TestKey(t *testing.T) {
-	for _, same := range [][2]string{{"Battery Life", "battery_life"}, {"strings", "string"}, {"touch-pad", "touchpads"}, {"lenses", "lens"}} {
-		if Key(same[0]) != Key(same[1]) {
-			t.Errorf("%q differ", same)
-		}
-	}
-	for _, other := range [][2]string{{"bass", "base"}, {"c++", "c"}, {"$", "%"}} {
-		if Key(other[0]) == Key(other[1]) {
-			t.Errorf("%q are the same", other)
-		}
-	}
 }
 
 func TestLookups(t *testing.T) {
@@ -69,16 +58,16 @@ func TestLookups(t *testing.T) {
 
 func TestExtend(t *testing.T) {
 	tree := smallTree()
-	wider := tree.Extend([]string{"battery_life", "battery_strap", "battery_door", "cost", "straps", "zebra", "sound"})
+	extended := tree.Extend([]string{"battery_life", "battery_strap", "battery_door", "cost", "straps", "zebra", "sound"})
 	for name, want := range map[string]string{"battery_life": "battery", "battery_strap": "strap", "battery_door": "", "zebra": ""} {
-		if got, _ := wider.Parent(name); got != want || !slices.Equal(wider.Forms(name), []string{name}) {
+		if got, _ := extended.Parent(name); got != want || !slices.Equal(extended.Forms(name), []string{name}) {
 			t.Errorf("%s is under %q, want %q", name, got, want)
 		}
 	}
-	if got := slices.Concat(wider.Synonyms("price"), wider.Forms("strap"), wider.Forms("sound")); strings.Join(got, " ") != "cost strap straps sound sounds" {
+	if got := slices.Concat(extended.Synonyms("price"), extended.Forms("strap"), extended.Forms("sound")); strings.Join(got, " ") != "cost strap straps sound sounds" {
 		t.Errorf("got %q", got)
 	}
-	if len(tree.Forms("strap")) != 1 || tree.Len() != smallTree().Len() {
+	if len(tree.Forms("strap")) != 1 || len(tree.nodes) != len(smallTree().nodes) {
 		t.Error("the first tree changed")
 	}
 }
@@ -91,28 +80,9 @@ func TestDamagedTreesAreRefused(t *testing.T) {
 	}
 }
 
-func TestGeneralListIsATree(t *testing.T) {
-	list := general()
-	for i, s := range list.senses {
-		for _, w := range s.synonyms {
-			if list.senseOf[w.key].sense != i {
-				t.Errorf("%s is in two lines of synonyms", w.key)
-			}
-		}
-		for _, w := range s.children {
-			if list.parentOf[w.key].sense != i {
-				t.Errorf("%s has two parents", w.key)
-			}
-			if own, ok := list.senseOf[w.key]; ok && (own.sense <= i || list.senses[own.sense].synonyms[0].key != w.key) {
-				t.Errorf("the line of %s must start with it, and come after its parent's", w.key)
-			}
-		}
-	}
-}
-
 func smallSummary() *Summary {
 	return smallTree().RollUp([]corpus.Tally{
-		{Aspect: "tone", Positive: 3, Example: "A \"warm\" tone\\n &amp;\x1b."},
+		{Aspect: "tone", Positive: 3},
 		{Aspect: "hum", Negative: 2, Neutral: 1, Example: "It hums."},
 		{Aspect: "echo", Positive: 9},
 		{Aspect: "novelty", Positive: 1},
@@ -134,18 +104,6 @@ func TestRollUp(t *testing.T) {
 	}
 	if top := smallSummary().Prune(7).Children; len(top) != 1 || top[0].Name != "room" || top[0].Unsure {
 		t.Errorf("a guess whose parent is pruned should move up: %+v", top)
-	}
-}
-
-func TestGraphvizKeepsTextText(t *testing.T) {
-	var text strings.Builder
-	if err := smallSummary().Prune(1).WriteGraphviz(&text); err != nil {
-		t.Fatal(err)
-	}
-	for _, want := range []string{`tooltip="A \"warm\" tone\\n &amp;amp;�."`, "n1 -> n2 [style=dashed]", "n1 -> n4 [style=solid]", "n0 -> n6"} {
-		if !strings.Contains(text.String(), want) {
-			t.Errorf("no %s in\n%s", want, text.String())
-		}
 	}
 }
 
@@ -172,4 +130,23 @@ func TestRegroup(t *testing.T) {
 	if err := json.Unmarshal(must(json.Marshal(tree))(t), new(Tree)); err != nil {
 		t.Error(err)
 	}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(tb testing.TB) T {
+		tb.Helper()
+		if err != nil {
+			tb.Fatal(err)
+		}
+		return value
+	}
+}
+
+func fileWith(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

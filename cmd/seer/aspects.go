@@ -71,7 +71,7 @@ func aspects(c *cli.Context) error {
 	case "json":
 		return jsonl.Write(c.App.Writer, tree)
 	case "graphviz":
-		return tree.WriteGraphviz(c.App.Writer)
+		return writeGraphviz(c.App.Writer, tree)
 	case "outline":
 		return tree.WriteOutline(c.App.Writer)
 	}

@@ -35,8 +35,7 @@ func evalHierarchy(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	opts.Progress = notices(c).Step("ablations", "trees")
-	s, err := eval.Hierarchy(c.Context, quads, parents, opts)
+	s, err := eval.Hierarchy(c.Context, quads, parents, opts, notices(c).Step("ablations", "trees"))
 	if err != nil {
 		return err
 	}

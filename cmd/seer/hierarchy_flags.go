@@ -3,16 +3,12 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/aspects/proscons"
 )
-
-// installedWordNet is where Debian's wordnet-base puts its files.
-const installedWordNet = "/usr/share/wordnet"
 
 // hierarchyFlags are the flags of a command that calls hierarchyOptions and prosAndCons.
 func hierarchyFlags() []cli.Flag { return append(treeFlags(), prosConsFlag()) }
@@ -23,7 +19,7 @@ func treeFlags() []cli.Flag {
 		&cli.StringFlag{Name: "outline", Usage: "start the aspect tree from `FILE`: an indented outline, or a saved specification page (.html)"},
 		&cli.StringFlag{
 			Name: "wordnet", Usage: "learn the prior of the aspect distance from the WordNet in `DIR|off`",
-			DefaultText: installedWordNet + ", if it is there",
+			Value: "off",
 		},
 	}
 }
@@ -32,38 +28,20 @@ func prosConsFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "pros-cons", Usage: "keep only the aspects that are like those in `FILE`, a line for each review's pros or cons; may be repeated"}
 }
 
-// hierarchyOptions reads the initial hierarchy, and finds WordNet.
+// hierarchyOptions checks the WordNet folder, and reads the initial hierarchy.
 func hierarchyOptions(c *cli.Context) (opts hierarchy.Options, err error) {
-	if opts.WordNet, err = findWordNet(c); err != nil || !c.IsSet("outline") {
-		return opts, err
-	}
-	switch path := c.String("outline"); strings.ToLower(filepath.Ext(path)) {
-	case ".html", ".htm", ".xhtml":
-		if opts.Outline, err = hierarchy.ReadPage(path); err == nil {
-			notices(c).Printf("%s names %d aspects", path, opts.Outline.Len()-1)
+	if dir := c.String("wordnet"); dir != "off" {
+		if _, err := os.Stat(filepath.Join(dir, "data.noun")); err != nil || dir == "" {
+			return opts, usagef("--wordnet %q is neither off nor a folder with WordNet's data.noun", dir)
 		}
-	default:
-		opts.Outline, err = hierarchy.ReadOutline(path)
+		opts.WordNet = dir
+	}
+	if path := c.String("outline"); c.IsSet("outline") {
+		if opts.Outline, err = hierarchy.ReadOutline(path); err == nil {
+			notices(c).Printf("%s names %d aspects", path, len(opts.Outline.Nodes())-1)
+		}
 	}
 	return opts, err
-}
-
-// findWordNet returns "" where WordNet is not to be used.
-func findWordNet(c *cli.Context) (dir string, err error) {
-	has := func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, "data.noun"))
-		return err == nil
-	}
-	switch dir = c.String("wordnet"); {
-	case dir == "off":
-		return "", nil
-	case c.IsSet("wordnet") && !has(dir):
-		return "", usagef("--wordnet %q is neither off nor a folder with WordNet's data.noun", dir)
-	case !c.IsSet("wordnet") && has(installedWordNet):
-		notices(c).Printf("the aspect tree uses the WordNet in %s; --wordnet off gives the tree of a machine without it", installedWordNet)
-		return installedWordNet, nil
-	}
-	return dir, nil
 }
 
 // prosAndCons learns what an aspect is from the files of --pros-cons. It returns nil if there are none.

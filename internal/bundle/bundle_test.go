@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/treebuild"
 	"github.com/seer-toolkit/seer/models"
 )
 
@@ -48,7 +48,7 @@ func contents(t *testing.T, seed uint64) *Contents {
 	return &Contents{
 		Seed: seed, Corpus: c, Settings: map[string]any{"stage": map[string]string{"file": "<a&b>"}},
 		Implied: []corpus.Mention{{Review: 2, Text: "It's heavy.", Aspect: "weight", Opinion: "heavy", Polarity: -1}},
-		Tree:    must(hierarchy.Build(t.Context(), c, hierarchy.Options{}))(t), TrainSentiment: first,
+		Tree:    must(treebuild.Build(t.Context(), c, treebuild.Options{}))(t), TrainSentiment: first,
 		Sentiment: must(models.Refit(t.Context(), c, first))(t),
 		Network:   fmt.Append(nil, "network ", seed), Vocabulary: []byte("words"), Wording: []byte("{}"), Extractor: []byte("{}"),
 		Texts: func(_ context.Context, yield func(int, string) error) (err error) {

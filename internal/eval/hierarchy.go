@@ -1,12 +1,15 @@
 package eval
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/treebuild"
 )
 
 // TrueParent is an aspect, and the name of the outline's node that it belongs under.
@@ -19,7 +22,7 @@ func ReadParents(path string, outline *hierarchy.Tree) (parents []TrueParent, er
 		if !ok || row.Text(0) == "" {
 			return fmt.Errorf("aspect %q with parent %q: a row needs an aspect, and a parent that is in the outline", row.Text(0), row.Text(1))
 		}
-		parents = append(parents, TrueParent{corpus.Name(row.Text(0)), outline.Node(id).Name})
+		parents = append(parents, TrueParent{corpus.Name(row.Text(0)), outline.Nodes()[id].Name})
 		return nil
 	})
 	if err == nil && len(parents) == 0 {
@@ -28,7 +31,7 @@ func ReadParents(path string, outline *hierarchy.Tree) (parents []TrueParent, er
 	return parents, err
 }
 
-// HierarchyScores measures where a tree files aspects. An aspect's answer is the
+// HierarchyScores measures where a tree places aspects. An aspect's answer is the
 // nearest node of the outline at or above its own.
 type HierarchyScores struct {
 	LabelScores
@@ -37,73 +40,67 @@ type HierarchyScores struct {
 	DirectAccuracy float64 `json:"direct_accuracy"`
 	// SureShare of the aspects are surely under a node of the outline other than
 	// the root, so that explanations would use them. SurePrecision of those are right.
-	SureShare     float64       `json:"sure_share"`
-	SurePrecision float64       `json:"sure_precision"`
-	Fit           hierarchy.Fit `json:"fit"`
-	Baselines     []LabelMethod `json:"baselines"`
-	Ablations     []LabelMethod `json:"ablations"`
+	SureShare     float64         `json:"sure_share"`
+	SurePrecision float64         `json:"sure_precision"`
+	Fit           json.RawMessage `json:"fit"`
+	Baselines     []LabelMethod   `json:"baselines"`
+	Ablations     []LabelMethod   `json:"ablations"`
 }
 
-// hierarchyAblations are the parts that Hierarchy leaves out in turn.
+// hierarchyAblations are the components that Hierarchy leaves out in turn.
 var hierarchyAblations = [...]struct {
 	name    string
-	without hierarchy.Part
+	without treebuild.Component
 }{
-	{"no evolution", hierarchy.Evolution},
-	{"no discrepancy", hierarchy.Discrepancy},
-	{"no inconsistency", hierarchy.Inconsistency},
-	{"no context features", hierarchy.ContextFeatures},
-	{"no co-occurrence features", hierarchy.CooccurrenceFeatures},
-	{"no syntactic feature", hierarchy.SyntacticFeature},
-	{"no pattern feature", hierarchy.PatternFeature},
-	{"no lexical features", hierarchy.LexicalFeatures},
-	{"no word list", hierarchy.GeneralList},
-	{"no filing by name", hierarchy.Names},
-	{"no shortlist", hierarchy.Shortlist},
-	{"no word list or filing by name", hierarchy.GeneralList | hierarchy.Names},
-	{"the paper's parts alone", hierarchy.GeneralList | hierarchy.Names | hierarchy.Shortlist},
+	{"no evolution", treebuild.Evolution},
+	{"no discrepancy", treebuild.Discrepancy},
+	{"no inconsistency", treebuild.Inconsistency},
+	{"no context features", treebuild.ContextFeatures},
+	{"no co-occurrence features", treebuild.CooccurrenceFeatures},
+	{"no syntactic feature", treebuild.SyntacticFeature},
+	{"no pattern feature", treebuild.PatternFeature},
+	{"no lexical features", treebuild.LexicalFeatures},
+	{"no word list", treebuild.GeneralList},
+	{"no filing by name", treebuild.Names},
+	{"no shortlist", treebuild.Shortlist},
+	{"no word list or filing by name", treebuild.GeneralList | treebuild.Names},
+	{"the paper's parts alone", treebuild.GeneralList | treebuild.Names | treebuild.Shortlist},
 }
 
 // Hierarchy builds a tree from opts.Outline and the sentences and aspect terms of
 // quads, and scores it, its ablations and the paper's baselines against parents.
-// opts.Progress counts the trees.
-func Hierarchy(ctx context.Context, quads []Quad, parents []TrueParent, opts hierarchy.Options) (*HierarchyScores, error) {
-	text, outline, progress := termsOf(quads), opts.Outline, opts.Progress
-	opts.Progress = nil
-	tree, err := hierarchy.Build(ctx, text, opts)
+// progress, if not nil, counts the trees.
+func Hierarchy(ctx context.Context, quads []Quad, parents []TrueParent, opts hierarchy.Options, progress func(done, total int)) (*HierarchyScores, error) {
+	text, outline := termsOf(quads), opts.Outline
+	tree, err := treebuild.Build(ctx, text, treebuild.Options{Options: opts})
 	if err != nil {
 		return nil, err
 	}
 	scores := scoreTree(tree, outline, parents)
-	scores.Fit = tree.Fit()
+	scores.Fit = tree.Fit
+	patterns, patternsErr := treebuild.ByPatterns(ctx, text, outline)
+	clusters, err := treebuild.ByClusters(ctx, text, outline)
+	if err = cmp.Or(patternsErr, err); err != nil {
+		return nil, err
+	}
+	score := func(name string, tree *hierarchy.Tree) LabelMethod {
+		return LabelMethod{name, scoreTree(tree, outline, parents).LabelScores}
+	}
+	scores.Baselines = []LabelMethod{{"always the root", scoreRoot(outline, parents)}, score("patterns", patterns), score("clustering", clusters)}
 
-	type trial struct {
-		into *[]LabelMethod
-		name string
-		tree func() (*hierarchy.Tree, error)
-	}
-	ablation := func(name string, opts hierarchy.Options) trial {
-		return trial{&scores.Ablations, name, func() (*hierarchy.Tree, error) { return hierarchy.Build(ctx, text, opts) }}
-	}
-	trials := []trial{
-		{&scores.Baselines, "patterns", func() (*hierarchy.Tree, error) { return hierarchy.ByPatterns(ctx, text, outline) }},
-		{&scores.Baselines, "clustering", func() (*hierarchy.Tree, error) { return hierarchy.ByClusters(ctx, text, outline) }},
-		ablation("no initial hierarchy", hierarchy.Options{WordNet: opts.WordNet}),
-	}
+	names, variants := []string{"no initial hierarchy"}, []treebuild.Options{{Options: hierarchy.Options{WordNet: opts.WordNet}}}
 	if opts.WordNet != "" {
-		trials = append(trials, ablation("no WordNet", hierarchy.Options{Outline: outline}))
+		names, variants = append(names, "no WordNet"), append(variants, treebuild.Options{Options: hierarchy.Options{Outline: outline}})
 	}
 	for _, a := range hierarchyAblations {
-		trials = append(trials, ablation(a.name, hierarchy.Options{Outline: outline, WordNet: opts.WordNet, Without: a.without}))
+		names, variants = append(names, a.name), append(variants, treebuild.Options{Options: opts, Without: a.without})
 	}
-	scores.Baselines = []LabelMethod{{"always the root", scoreRoot(outline, parents)}}
-	for i, trial := range trials {
-		if tree, err = trial.tree(); err != nil {
+	for i, variant := range variants {
+		if tree, err = treebuild.Build(ctx, text, variant); err != nil {
 			return nil, err
 		}
-		*trial.into = append(*trial.into, LabelMethod{trial.name, scoreTree(tree, outline, parents).LabelScores})
-		if progress != nil {
-			progress(i+1, len(trials))
+		if scores.Ablations = append(scores.Ablations, score(names[i], tree)); progress != nil {
+			progress(i+1, len(variants))
 		}
 	}
 	return scores, nil
@@ -126,7 +123,7 @@ func termsOf(quads []Quad) *corpus.Corpus {
 func scoreRoot(outline *hierarchy.Tree, parents []TrueParent) LabelScores {
 	var truths, guesses []string
 	for _, p := range parents {
-		truths, guesses = append(truths, p.Parent), append(guesses, outline.Node(hierarchy.Root).Name)
+		truths, guesses = append(truths, p.Parent), append(guesses, outline.Nodes()[hierarchy.Root].Name)
 	}
 	return scoreLabels(truths, guesses)
 }
@@ -137,10 +134,10 @@ func scoreTree(tree, outline *hierarchy.Tree, parents []TrueParent) *HierarchySc
 		aspects = append(aspects, p.Aspect)
 	}
 	tree = tree.Extend(aspects)
-	answers := map[int]string{hierarchy.Root: outline.Node(hierarchy.Root).Name}
-	for i := 1; i < outline.Len(); i++ {
-		if id, ok := tree.Find(outline.Node(i).Name); ok && id != hierarchy.Root {
-			answers[id] = outline.Node(i).Name
+	answers := map[int]string{hierarchy.Root: outline.Nodes()[hierarchy.Root].Name}
+	for i := 1; i < len(outline.Nodes()); i++ {
+		if id, ok := tree.Find(outline.Nodes()[i].Name); ok && id != hierarchy.Root {
+			answers[id] = outline.Nodes()[i].Name
 		}
 	}
 	var direct, sure, sureRight float64
@@ -148,7 +145,7 @@ func scoreTree(tree, outline *hierarchy.Tree, parents []TrueParent) *HierarchySc
 		id, _ := tree.Find(p.Aspect)
 		steps := 0
 		for ; answers[id] == ""; steps++ {
-			id = tree.Node(id).Parent
+			id = tree.Nodes()[id].Parent
 		}
 		truths, guesses = append(truths, p.Parent), append(guesses, answers[id])
 		right := answers[id] == p.Parent

@@ -47,7 +47,7 @@ func TestLaptopHierarchy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := Hierarchy(t.Context(), laptopQuads(t, "train", "dev", "test"), parents, hierarchy.Options{Outline: outline})
+	s, err := Hierarchy(t.Context(), laptopQuads(t, "train", "dev", "test"), parents, hierarchy.Options{Outline: outline}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

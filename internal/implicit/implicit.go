@@ -99,8 +99,8 @@ func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error
 // pool returns the most mentioned aspect of a name's node.
 func (m *Model) pool(name string) string {
 	if m.tree != nil {
-		if id, ok := m.tree.Find(name); ok && len(m.tree.Node(id).Aspects) > 0 {
-			return m.tree.Node(id).Aspects[0]
+		if id, ok := m.tree.Find(name); ok && len(m.tree.Nodes()[id].Aspects) > 0 {
+			return m.tree.Nodes()[id].Aspects[0]
 		}
 	}
 	return name

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/treebuild"
 )
 
 // mention makes a mention of a sentence that has its opinion in brackets.
@@ -34,7 +34,7 @@ func blankets() *corpus.Corpus {
 
 func TestAssign(t *testing.T) {
 	c := blankets()
-	tree, err := hierarchy.Build(t.Context(), c, hierarchy.Options{})
+	tree, err := treebuild.Build(t.Context(), c, treebuild.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

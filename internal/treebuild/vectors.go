@@ -1,4 +1,4 @@
-package hierarchy
+package treebuild
 
 import (
 	"cmp"
@@ -14,16 +14,16 @@ type entry struct {
 	value float32
 }
 
-// products gives the dot products of one concept's vector with those of all
-// concepts, at the cost of the coordinates that they have in common.
-type products struct {
+// dotProducts gives the dot products of one concept's sparse vector with those of all
+// concepts, through an inverted index.
+type dotProducts struct {
 	// rows has each concept's vector as the left factor. columns has, for each
 	// coordinate, the concepts' values as right factors, in order of concept.
 	rows, columns [][]entry
 }
 
-func newProducts(left, right [][]entry, dimensions int) products {
-	p := products{left, make([][]entry, dimensions)}
+func newDotProducts(left, right [][]entry, dimensions int) dotProducts {
+	p := dotProducts{left, make([][]entry, dimensions)}
 	for concept, vector := range right {
 		for _, e := range vector {
 			p.columns[e.at] = append(p.columns[e.at], entry{int32(concept), e.value})
@@ -33,7 +33,7 @@ func newProducts(left, right [][]entry, dimensions int) products {
 }
 
 // add adds left[a]·right[b] to out[b] for every b.
-func (p products) add(out []float32, a int) {
+func (p dotProducts) add(out []float32, a int) {
 	for _, e := range p.rows[a] {
 		for _, other := range p.columns[e.at] {
 			out[other.at] += e.value * other.value
@@ -62,8 +62,8 @@ func newContexts(concepts, dimensions int, each func(concept int, yield func(wor
 	return c
 }
 
-// vectors maps each concept's n weightiest words to vectors. weigh gets a word's
-// probability p in the concept's contexts, and q in all contexts.
+// vectors returns, for each concept, the n words of its contexts with the highest weights.
+// weigh gets a word's probability p in the concept's contexts, and q in all contexts.
 func (c *contexts) vectors(n int, weigh func(p, q float64) float64) [][]entry {
 	all, counts := make([][]entry, c.concepts), make([]float64, len(c.background))
 	var vector []entry
@@ -102,7 +102,7 @@ func (c *contexts) vectors(n int, weigh func(p, q float64) float64) [][]entry {
 //
 // which is a sparse dot product. Taking off KL(Pₐ‖Q) leaves the order of a's
 // neighbours alone, and keeps a rare a from being far from everything.
-func (c *contexts) divergences() products {
+func (c *contexts) divergences() dotProducts {
 	left := c.vectors(maxContextWords, func(p, _ float64) float64 { return p })
 	right := make([][]entry, len(left))
 	for concept, vector := range left {
@@ -110,7 +110,7 @@ func (c *contexts) divergences() products {
 			right[concept] = append(right[concept], entry{e.at, float32(math.Log1p(float64(e.value) / c.background[e.at]))})
 		}
 	}
-	return newProducts(left, right, len(c.background))
+	return newDotProducts(left, right, len(c.background))
 }
 
 // definitionWords is the length of the definition that stands in for a dictionary's.
@@ -118,7 +118,7 @@ const definitionWords = 50
 
 // definitions prepares the cosine of two concepts' definitions: the words that
 // add most to KL(Pₐ‖Q), each weighted by the root of what it adds.
-func (c *contexts) definitions() products {
+func (c *contexts) definitions() dotProducts {
 	vectors := c.vectors(definitionWords, func(p, q float64) float64 { return math.Sqrt(max(0, p*math.Log(p/q))) })
 	for _, vector := range vectors {
 		var squares float64
@@ -129,5 +129,5 @@ func (c *contexts) definitions() products {
 			vector[i].value /= float32(math.Sqrt(squares))
 		}
 	}
-	return newProducts(vectors, vectors, len(c.background))
+	return newDotProducts(vectors, vectors, len(c.background))
 }

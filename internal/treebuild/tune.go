@@ -1,4 +1,4 @@
-package hierarchy
+package treebuild
 
 import (
 	"cmp"
@@ -6,21 +6,20 @@ import (
 	"slices"
 )
 
-// Fit is what Build learnt on the way to a tree.
+// Fit records the distance and the hyperparameters that Build chose. It is saved as the tree's Fit.
 type Fit struct {
 	// Weights has w of d(a, b) = bias + w·f(a, b), by the name of the feature.
 	Weights map[string]float64 `json:"weights"`
 	Bias    float64            `json:"bias"`
-	// Eta draws the weights to zero, and Gamma to their prior.
+	// Eta is the ridge penalty, and Gamma the penalty on differing from the prior weights.
 	Eta   float64 `json:"eta"`
 	Gamma float64 `json:"gamma"`
 	// Lambda weighs evolution, discrepancy and inconsistency.
 	Lambda [objectiveCount]float64 `json:"lambda"`
-	// Of TakenOut known nodes, these settings PutBack so many under their parents.
+	// TakenOut counts the held-out leaves, and PutBack those that these settings put under their true parents.
 	TakenOut int `json:"taken_out"`
 	PutBack  int `json:"put_back"`
-	// WordNetPairs counts the pairs of aspects that the prior was learnt from. It
-	// is 0 for a tree that owes nothing to WordNet.
+	// WordNetPairs counts the pairs of aspects that the prior was learnt from, or is 0 without WordNet.
 	WordNetPairs int `json:"wordnet_pairs"`
 }
 
@@ -34,35 +33,35 @@ var (
 const maxKnown = 200
 
 // knownTree is the part of a tree that needs no distance: the initial hierarchy,
-// and the sure claims.
+// and the concepts with a sure candidate parent.
 type knownTree struct {
 	// nodes has parents before their children, and lacks the root.
 	nodes  []int
 	parent map[int]int
-	rows   map[int]row
+	rows   map[int]featureRows
 }
 
-func newKnownTree(d *draft, sp *space) *knownTree {
-	k := &knownTree{parent: map[int]int{}, rows: map[int]row{}}
-	started := map[int]bool{Root: true}
+func newKnownTree(set *conceptSet, sp *featureSpace) *knownTree {
+	k := &knownTree{parent: map[int]int{}, rows: map[int]featureRows{}}
+	started := map[int]bool{root: true}
 	var add func(id int)
 	add = func(id int) {
 		if started[id] {
 			return
 		}
 		started[id] = true
-		p := Root
-		if claims := d.concepts[id].claims; len(claims) > 0 && !claims[0].unsure {
-			add(claims[0].parent)
-			if _, done := k.parent[claims[0].parent]; done {
-				p = claims[0].parent
+		p := root
+		if candidates := set.concepts[id].candidates; len(candidates) > 0 && !candidates[0].Unsure {
+			add(candidates[0].Parent)
+			if _, done := k.parent[candidates[0].Parent]; done {
+				p = candidates[0].Parent
 			}
 		}
-		k.nodes, k.parent[id], k.rows[id] = append(k.nodes, id), p, newRow(len(d.concepts))
+		k.nodes, k.parent[id], k.rows[id] = append(k.nodes, id), p, newFeatureRows(len(set.concepts))
 		sp.measure(k.rows[id], id)
 	}
-	for id, c := range d.concepts {
-		if len(k.nodes) < maxKnown && len(c.claims) > 0 && !c.claims[0].unsure && sp.seen[id] >= minSeen {
+	for id, c := range set.concepts {
+		if len(k.nodes) < maxKnown && len(c.candidates) > 0 && !c.candidates[0].Unsure && sp.frequency[id] >= minFrequency {
 			add(id)
 		}
 	}
@@ -76,7 +75,7 @@ func (k *knownTree) edges(a, b int) int {
 			if x == y {
 				return up + down
 			}
-			if y == Root {
+			if y == root {
 				break
 			}
 		}
@@ -94,24 +93,24 @@ func (k *knownTree) examples(nodes []int) (pairs []example) {
 	return pairs
 }
 
-// halves divides the leaves into two sets to take out.
+// halves splits the leaves into two folds.
 func (k *knownTree) halves() (halves [2][]int) {
-	inner := map[int]bool{}
+	internal := map[int]bool{}
 	for _, p := range k.parent {
-		inner[p] = true
+		internal[p] = true
 	}
-	leaves := slices.DeleteFunc(slices.Clone(k.nodes), func(id int) bool { return inner[id] })
+	leaves := slices.DeleteFunc(slices.Clone(k.nodes), func(id int) bool { return internal[id] })
 	for i, id := range leaves {
 		halves[i%2] = append(halves[i%2], id)
 	}
 	return halves
 }
 
-// tune chooses η, γ and λ: it takes half of the known leaves out, fits the
-// distance to what is left, and counts those that the objectives put back where
-// they were; then the other half. It returns the distance fitted to them all.
-func tune(ctx context.Context, d *draft, sp *space, prior weights, without Part) (weights, Fit, error) {
-	k := newKnownTree(d, sp)
+// tune chooses η, γ and λ by two-fold cross-validation over the known leaves: it fits the
+// distance without one fold, and counts the leaves of that fold that the objectives put
+// back under their parents. It returns the distance fitted to all the known nodes.
+func tune(ctx context.Context, set *conceptSet, sp *featureSpace, prior weights, without Component) (weights, Fit, error) {
+	k := newKnownTree(set, sp)
 	var putBack [len(penalties)][len(lambdas)]int
 	var fit Fit
 	for _, out := range k.halves() {
@@ -123,16 +122,16 @@ func tune(ctx context.Context, d *draft, sp *space, prior weights, without Part)
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return w, fit, err
 			}
-			in := newInserter(d, newGauge(sp, w), objectives{}, without)
+			in := newInserter(set, newStandardiser(sp, w), objectives{}, without)
 			for _, id := range kept {
-				in.gauge.judge(id, k.rows[id])
-				in.hang(id, claim{parent: k.parent[id]})
+				in.scores.standardise(id, k.rows[id])
+				in.attach(id, placement{Parent: k.parent[id]})
 			}
-			in.growth.initial = in.growth.information
+			in.tree.initial = in.tree.information
 			for _, id := range out {
-				in.gauge.judge(id, k.rows[id])
+				in.scores.standardise(id, k.rows[id])
 				for j, lambda := range lambdas {
-					if in.lambda = lambda.without(without); in.byDistance(id).parent == k.parent[id] {
+					if in.lambda = lambda.without(without); in.byDistance(id).Parent == k.parent[id] {
 						putBack[i][j]++
 					}
 				}
@@ -156,9 +155,9 @@ func tune(ctx context.Context, d *draft, sp *space, prior weights, without Part)
 }
 
 // without returns lambda with the weights of some objectives at 0, scaled to sum to 1.
-func (lambda objectives) without(parts Part) objectives {
+func (lambda objectives) without(parts Component) objectives {
 	var sum float64
-	for k, part := range [...]Part{evolution: Evolution, discrepancy: Discrepancy, inconsistency: Inconsistency} {
+	for k, part := range [...]Component{evolution: Evolution, discrepancy: Discrepancy, inconsistency: Inconsistency} {
 		if parts&part != 0 {
 			lambda[k] = 0
 		}

@@ -1,4 +1,4 @@
-package hierarchy
+package treebuild
 
 import "strings"
 
@@ -9,7 +9,7 @@ const (
 	unrelated relation = iota
 	firstUnderSecond
 	secondUnderFirst
-	sideBySide
+	coordination
 )
 
 // maxPatternGap is the most tokens that a pattern has between its two names.
@@ -40,10 +40,10 @@ func relationOf(between []int32, vocabulary []word) relation {
 		"such as", "including", "especially", "particularly":
 		return secondUnderFirst
 	case "and", "or", "/", "&", "as well as", "than", "nor":
-		return sideBySide
+		return coordination
 	case "":
 		if vocabulary[between[0]].text == "," {
-			return sideBySide
+			return coordination
 		}
 	}
 	return unrelated

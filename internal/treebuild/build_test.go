@@ -1,4 +1,4 @@
-package hierarchy
+package treebuild
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/realdata"
 )
@@ -101,15 +102,15 @@ func TestBuildIsRepeatable(t *testing.T) {
 }
 
 func TestOutlineOverrulesTheCorpus(t *testing.T) {
-	outline := must(ReadOutline(fileWith(t, "o.txt", "tool\n  sound\n  tone\n  power\n    battery\n    bit3\n  unspoken\n")))(t)
-	tree := must(Build(t.Context(), workshop(), Options{Outline: outline}))(t)
+	outline := must(hierarchy.ReadOutline(fileWith(t, "o.txt", "tool\n  sound\n  tone\n  power\n    battery\n    bit3\n  unspoken\n")))(t)
+	tree := must(Build(t.Context(), workshop(), Options{Options: hierarchy.Options{Outline: outline}}))(t)
 	if tree.Related("sound", "tone") {
 		t.Error("two nodes of the outline were merged")
 	}
 	if got, want := tree.Descendants("power"), []string{"battery", "bit3", "battery_life"}; !slices.Equal(got, want) {
 		t.Errorf("under power: %q, want %q", got, want)
 	}
-	if _, ok := tree.Find("unspoken"); !ok || tree.Node(Root).Name != "tool" {
+	if _, ok := tree.Find("unspoken"); !ok || tree.Nodes()[root].Name != "tool" {
 		t.Error("the outline lost a node")
 	}
 }
@@ -124,7 +125,7 @@ func TestOutlineOfATreeBuildsTheSameTree(t *testing.T) {
 		return text.String()
 	}
 	first := outlineOf(Options{})
-	if second := outlineOf(Options{Outline: must(ReadOutline(fileWith(t, "o.txt", first)))(t)}); first != second {
+	if second := outlineOf(Options{Options: hierarchy.Options{Outline: must(hierarchy.ReadOutline(fileWith(t, "o.txt", first)))(t)}}); first != second {
 		t.Errorf("first:\n%s\nsecond:\n%s", first, second)
 	}
 }
@@ -138,18 +139,18 @@ func TestBuildFilesEveryAspectOnce(t *testing.T) {
 			phrase := func(least int) string { return strings.Join(rapid.SliceOfN(word, least, 3).Draw(t, "words"), " ") }
 			review(c, phrase(0)+" ["+phrase(1)+"] "+phrase(0))
 		}
-		built, err := Build(context.Background(), c, Options{Without: Part(rapid.IntRange(0, int(2*Shortlist-1)).Draw(t, "without"))})
+		built, err := Build(context.Background(), c, Options{Without: Component(rapid.IntRange(0, int(2*Shortlist-1)).Draw(t, "without"))})
 		if err != nil {
 			t.Fatal(err)
 		}
 		saved, err := json.Marshal(built)
-		var tree Tree
+		var tree hierarchy.Tree
 		if err = errors.Join(err, json.Unmarshal(saved, &tree)); err != nil {
 			t.Fatal(err)
 		}
 		homes := map[string][]int{}
-		for id := range tree.Len() {
-			for _, aspect := range tree.Node(id).Aspects {
+		for id := range tree.Nodes() {
+			for _, aspect := range tree.Nodes()[id].Aspects {
 				homes[aspect] = append(homes[aspect], id)
 			}
 		}
@@ -177,15 +178,15 @@ func TestWordNetGivesThePrior(t *testing.T) {
 		data += fmt.Sprintf("%08d 06 n 01 bit%d 0 001 #p %08d n 0000 | a bit @ 00000001\n", n+101, n, n+1)
 	}
 	dir := filepath.Dir(fileWith(t, "index.noun", index))
-	if _, err := Build(t.Context(), workshop(), Options{WordNet: dir}); !errors.Is(err, os.ErrNotExist) {
+	if _, err := Build(t.Context(), workshop(), Options{Options: hierarchy.Options{WordNet: dir}}); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("with no data.noun: %v", err)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "data.noun"), []byte(data), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	c := workshop()
-	d, _ := newDraft(c, Options{}.outline())
-	prior, pairs, err := priorFrom(dir, d, newSpace(sampleOf(c), d, 0))
+	set, _ := newConceptSet(c, nil)
+	prior, pairs, err := priorFrom(dir, set, newFeatureSpace(sampleText(c), set, 0))
 	if err != nil || pairs != 60*59/2 {
 		t.Fatalf("%d pairs: %v", pairs, err)
 	}
@@ -259,7 +260,7 @@ func BenchmarkBuild(b *testing.B) {
 func BenchmarkLoad(b *testing.B) {
 	saved := must(json.Marshal(must(Build(b.Context(), music(b), Options{}))(b)))(b)
 	for b.Loop() {
-		if err := json.Unmarshal(saved, new(Tree)); err != nil {
+		if err := json.Unmarshal(saved, new(hierarchy.Tree)); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,4 +1,4 @@
-package hierarchy
+package treebuild
 
 import (
 	"math"
@@ -35,7 +35,7 @@ func (p plainTree) information() (sum float64) {
 
 func TestObjectivesAgainstTheirDefinitions(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	g, plain, initial := newGrowth(), plainTree{[]int{0}, []float64{0}}, 0.0
+	g, plain, initial := newWeightedTree(), plainTree{[]int{0}, []float64{0}}, 0.0
 	for a := 1; a < 25; a++ {
 		d, all := make([]float64, a), make([]int, a)
 		for x := range d {

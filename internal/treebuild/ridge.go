@@ -1,4 +1,4 @@
-package hierarchy
+package treebuild
 
 import (
 	"errors"
@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// minDistance keeps every edge of a tree at some length.
+// minDistance is the least length of an edge.
 const minDistance = 0.05
 
 // weights define the semantic distance d(a, b) = bias + w·f(a, b).
@@ -26,15 +26,15 @@ func evenWeights() weights {
 	return even
 }
 
-// contextWeights measure only how alike the words around two aspects are. Synonyms
-// are near by those, though they seldom meet.
+// contextWeights use only the context features. By those synonyms are near, though
+// they seldom co-occur.
 func contextWeights() (alike weights) {
 	alike.w[globalContext], alike.w[localContext], alike.w[definitionOverlap] = -1, -1, -1
 	return alike
 }
 
 // distances fills d with d(a, b) for the a of r and every b.
-func (w weights) distances(d []float64, r row) {
+func (w weights) distances(d []float64, r featureRows) {
 	for b := range d {
 		sum := w.bias
 		for j := range r {
@@ -50,7 +50,7 @@ type example struct {
 	edges int
 }
 
-func (r row) example(b, edges int) example {
+func (r featureRows) example(b, edges int) example {
 	e := example{edges: edges}
 	for j := range r {
 		e.f[j] = float64(r[j][b])

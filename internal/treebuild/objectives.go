@@ -1,4 +1,4 @@
-package hierarchy
+package treebuild
 
 import (
 	"math"
@@ -16,20 +16,20 @@ const (
 // objectives holds a value, or a weight λ, for each objective.
 type objectives [objectiveCount]float64
 
-// growth is a tree that aspects are being inserted in. An edge is as long as the
-// semantic distance d of its ends, dᴴ sums d along a path, and the tree's
-// information is the sum of dᴴ over its pairs.
-type growth struct {
-	// branches are in the order of insertion, so a parent precedes its children.
-	branches []branch
-	// at gives a concept's index in branches.
+// weightedTree is the tree that concepts are being inserted in. An edge's length is the
+// semantic distance d of its ends, dᴴ is the length of a path, and the tree's
+// information is the sum of dᴴ over its pairs of nodes.
+type weightedTree struct {
+	// nodes are in the order of insertion, so a parent precedes its children.
+	nodes []weightedNode
+	// at gives a concept's index in nodes.
 	at map[int]int
 	// information is the tree's now, and initial that of the initial hierarchy.
 	information, initial float64
 }
 
-// branch is a node v of a growth.
-type branch struct {
+// weightedNode is a node v of a weightedTree.
+type weightedNode struct {
 	concept, parent int
 	edge, depth     float64
 	// size counts v's subtree, and inside sums dᴴ(v, x) over it.
@@ -39,17 +39,17 @@ type branch struct {
 	below, sum, squares, cross float64
 }
 
-func newGrowth() *growth {
-	return &growth{branches: []branch{{concept: Root, size: 1}}, at: map[int]int{Root: 0}}
+func newWeightedTree() *weightedTree {
+	return &weightedTree{nodes: []weightedNode{{concept: root, size: 1}}, at: map[int]int{root: 0}}
 }
 
-// insert hangs a concept under another by an edge of length d, in time linear in its depth.
-func (g *growth) insert(concept, parent int, d float64) {
+// insert adds a concept under a parent by an edge of length d, in time linear in its depth.
+func (g *weightedTree) insert(concept, parent int, d float64) {
 	p, edge := g.at[parent], max(d, minDistance)
-	n, depth := float64(len(g.branches)), g.branches[p].depth+edge
-	g.information += g.branches[0].inside + n*depth
-	for v := p; ; v = g.branches[v].parent {
-		b := &g.branches[v]
+	n, depth := float64(len(g.nodes)), g.nodes[p].depth+edge
+	g.information += g.nodes[0].inside + n*depth
+	for v := p; ; v = g.nodes[v].parent {
+		b := &g.nodes[v]
 		g.information -= 2 * b.edge * b.size // the paths to v's subtree do not climb v's edge
 		b.size++
 		b.inside += depth - b.depth
@@ -57,8 +57,8 @@ func (g *growth) insert(concept, parent int, d float64) {
 			break
 		}
 	}
-	g.at[concept] = len(g.branches)
-	g.branches = append(g.branches, branch{concept: concept, parent: p, edge: edge, depth: depth, size: 1})
+	g.at[concept] = len(g.nodes)
+	g.nodes = append(g.nodes, weightedNode{concept: concept, parent: p, edge: edge, depth: depth, size: 1})
 }
 
 // score returns the objectives of hanging an aspect a under each candidate p,
@@ -71,30 +71,30 @@ func (g *growth) insert(concept, parent int, d float64) {
 //
 // Moving p down an edge brings p's subtree nearer and takes the rest as much
 // further, so two passes over the tree give the sums for every p.
-func (g *growth) score(d []float64, candidates []int) []objectives {
+func (g *weightedTree) score(d []float64, candidates []int) []objectives {
 	var total, totalSquares float64
-	top := &g.branches[0]
+	top := &g.nodes[0]
 	top.sum, top.squares, top.cross = top.inside, 0, 0
-	for i := range g.branches {
-		b := &g.branches[i]
+	for i := range g.nodes {
+		b := &g.nodes[i]
 		b.below = d[b.concept]
 		total, totalSquares = total+b.below, totalSquares+b.below*b.below
 		top.squares, top.cross = top.squares+b.depth*b.depth, top.cross+b.depth*b.below
 	}
-	for i := len(g.branches) - 1; i > 0; i-- {
-		g.branches[g.branches[i].parent].below += g.branches[i].below
+	for i := len(g.nodes) - 1; i > 0; i-- {
+		g.nodes[g.nodes[i].parent].below += g.nodes[i].below
 	}
-	n := float64(len(g.branches))
-	for i := 1; i < len(g.branches); i++ {
-		b := &g.branches[i]
-		up := &g.branches[b.parent]
+	n := float64(len(g.nodes))
+	for i := 1; i < len(g.nodes); i++ {
+		b := &g.nodes[i]
+		up := &g.nodes[b.parent]
 		b.sum = up.sum + b.edge*(n-2*b.size)
 		b.squares = up.squares + n*b.edge*b.edge + 2*b.edge*(up.sum-2*(b.inside+b.edge*b.size))
 		b.cross = up.cross + b.edge*(total-2*b.below)
 	}
 	scores := make([]objectives, len(candidates))
 	for i, candidate := range candidates {
-		p, e := &g.branches[g.at[candidate]], max(d[candidate], minDistance)
+		p, e := &g.nodes[g.at[candidate]], max(d[candidate], minDistance)
 		added := n*e + p.sum
 		grown := g.information + added - g.initial
 		scores[i] = objectives{

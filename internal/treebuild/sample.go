@@ -1,9 +1,10 @@
-package hierarchy
+package treebuild
 
 import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/taxonomy"
 	"github.com/seer-toolkit/seer/internal/text/english"
 )
 
@@ -17,34 +18,34 @@ const (
 // word is an entry of a sample's vocabulary.
 type word struct {
 	text string
-	// letters and singular are the word as the start, and as the end, of a Key.
-	// They are empty for a mark.
+	// letters is the word as it stands at the start of a key, and singular as it stands
+	// at the end. Both are empty for punctuation.
 	letters, singular string
-	// stem numbers the words that have one singular.
+	// stem is an id that a word shares with its plural.
 	stem int32
 }
 
-// sample is the text that a tree is learnt from.
-type sample struct {
+// textSample is the text that a tree is learnt from.
+type textSample struct {
 	vocabulary []word
-	// stems numbers the singulars of its words.
+	// stems gives the stem of each singular.
 	stems map[string]int32
 	// passages are reviews: their sentences, as indexes into vocabulary.
 	passages [][][]int32
 }
 
-// sampleOf gathers the sentences of c's opinions by review, each once.
-func sampleOf(c *corpus.Corpus) *sample {
+// sampleText gathers the sentences of c's opinions by review, each once.
+func sampleText(c *corpus.Corpus) *textSample {
 	stride := (len(c.Mentions)+len(c.Unattached))/maxSentences + 1
-	type said struct {
+	type sentenceID struct {
 		review int
 		text   string
 	}
-	seen, open := map[said]bool{}, map[int]int{}
-	s, ids := &sample{stems: map[string]int32{}}, map[string]int32{}
+	seen, open := map[sentenceID]bool{}, map[int]int{}
+	s, ids := &textSample{stems: map[string]int32{}}, map[string]int32{}
 	for _, mentions := range [][]corpus.Mention{c.Mentions, c.Unattached} {
 		for i := range mentions {
-			at := said{mentions[i].Review, mentions[i].Text}
+			at := sentenceID{mentions[i].Review, mentions[i].Text}
 			if at.review%stride != 0 || seen[at] || len(seen) >= 2*maxSentences {
 				continue
 			}
@@ -61,7 +62,7 @@ func sampleOf(c *corpus.Corpus) *sample {
 }
 
 // encode turns a sentence into indexes, and adds its new words to the vocabulary.
-func (s *sample) encode(text string, ids map[string]int32) (sentence []int32) {
+func (s *textSample) encode(text string, ids map[string]int32) (sentence []int32) {
 	tokens := corpus.Tokens(corpus.Spoken(text))
 	for _, token := range tokens[:min(len(tokens), maxTokens)] {
 		if token == "-" {
@@ -69,7 +70,7 @@ func (s *sample) encode(text string, ids map[string]int32) (sentence []int32) {
 		}
 		id, ok := ids[token]
 		if !ok {
-			w := word{text: token, letters: strings.Join(words(token), "")}
+			w := word{text: token, letters: strings.Join(taxonomy.Words(token), "")}
 			if token[0] == '\'' {
 				w.letters = "" // "'s" is no part of a name
 			}
@@ -93,24 +94,24 @@ func (s *sample) encode(text string, ids map[string]int32) (sentence []int32) {
 // match is a name of a concept at the tokens [start, end) of a sentence.
 type match struct {
 	concept, start, end int
-	// inner is set where the name is part of a longer one.
-	inner bool
+	// nested is set where the name is part of a longer one.
+	nested bool
 }
 
 // matcher finds the names of concepts in sentences.
 type matcher struct {
 	vocabulary []word
 	byKey      map[string]int
-	// starts has the first words of each name of several, run together.
+	// starts has the proper prefixes of each name of several words, without spaces.
 	starts map[string]bool
 }
 
-func newMatcher(s *sample, d *draft) *matcher {
-	m := &matcher{s.vocabulary, d.byKey, map[string]bool{}}
-	for _, c := range d.concepts {
+func newMatcher(s *textSample, set *conceptSet) *matcher {
+	m := &matcher{s.vocabulary, set.byKey, map[string]bool{}}
+	for _, c := range set.concepts {
 		for _, name := range c.names() {
-			parts := words(name)
-			for n := 1; n < min(len(parts), maxWords); n++ {
+			parts := taxonomy.Words(name)
+			for n := 1; n < min(len(parts), taxonomy.MaxNameWords); n++ {
 				m.starts[strings.Join(parts[:n], "")] = true
 			}
 		}
@@ -136,7 +137,7 @@ func (m *matcher) find(found []match, sentence []int32) []match {
 			}
 		}
 		if longest := len(found) - 1; longest >= first && found[longest].end > covered {
-			found[longest].inner, covered = false, found[longest].end
+			found[longest].nested, covered = false, found[longest].end
 		}
 	}
 	return found

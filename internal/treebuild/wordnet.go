@@ -1,4 +1,4 @@
-package hierarchy
+package treebuild
 
 import (
 	"errors"
@@ -8,19 +8,20 @@ import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/taxonomy"
 )
 
 // wordNetSenses is how many of a noun's senses count, the commonest first.
 const wordNetSenses = 3
 
-// priorFrom returns w₀: the weights that fit the number of edges between the
-// draft's concepts in the WordNet at dir, and the number of pairs that gave them.
+// priorFrom returns w₀: the weights that best predict the number of edges between the
+// concepts in the WordNet at dir, and the number of pairs that they were fitted to.
 // With no dir it returns even weights.
-func priorFrom(dir string, d *draft, sp *space) (w weights, pairs int, err error) {
+func priorFrom(dir string, set *conceptSet, sp *featureSpace) (w weights, pairs int, err error) {
 	if dir == "" {
 		return evenWeights(), 0, nil
 	}
-	senses, err := readSenses(filepath.Join(dir, "index.noun"), d)
+	synsets, err := readSenses(filepath.Join(dir, "index.noun"), set)
 	if err != nil {
 		return w, 0, err
 	}
@@ -31,12 +32,12 @@ func priorFrom(dir string, d *draft, sp *space) (w weights, pairs int, err error
 	var known []int
 	var ancestors []map[string]int
 	var examples []example
-	r := newRow(len(d.concepts))
-	for a := 1; a < len(d.concepts) && len(known) < maxKnown; a++ {
-		if len(senses[a]) == 0 || sp.seen[a] < minSeen {
+	r := newFeatureRows(len(set.concepts))
+	for a := 1; a < len(set.concepts) && len(known) < maxKnown; a++ {
+		if len(synsets[a]) == 0 || sp.frequency[a] < minFrequency {
 			continue
 		}
-		own := climb(senses[a], above)
+		own := hypernymHeights(synsets[a], above)
 		sp.measure(r, a)
 		for i, b := range known {
 			edges := farEdges
@@ -53,17 +54,17 @@ func priorFrom(dir string, d *draft, sp *space) (w weights, pairs int, err error
 	return w, len(examples), err
 }
 
-// climb returns the synsets less than farEdges above any of senses, with how far they are.
-func climb(senses []string, above map[string][]string) map[string]int {
+// climb returns the synsets less than farEdges above any of synsets, with how far they are.
+func hypernymHeights(synsets []string, above map[string][]string) map[string]int {
 	heights := map[string]int{}
 	for height := range farEdges {
 		var next []string
-		for _, synset := range senses {
+		for _, synset := range synsets {
 			if _, ok := heights[synset]; !ok {
 				heights[synset], next = height, append(next, above[synset]...)
 			}
 		}
-		senses = next
+		synsets = next
 	}
 	return heights
 }
@@ -87,18 +88,18 @@ func wordNetLines(path string, yield func(fields []string) (ok bool)) error {
 
 // readSenses returns the first synsets of each concept's name. An entry is
 // "lemma pos synset_count ... synset...".
-func readSenses(path string, d *draft) (map[int][]string, error) {
-	senses, ids := map[int][]string{}, map[string]int{}
-	for id, c := range d.concepts {
-		ids[Key(c.name)] = id
+func readSenses(path string, set *conceptSet) (map[int][]string, error) {
+	synsets, ids := map[int][]string{}, map[string]int{}
+	for id, c := range set.concepts {
+		ids[taxonomy.Key(c.name)] = id
 	}
-	return senses, wordNetLines(path, func(fields []string) bool {
+	return synsets, wordNetLines(path, func(fields []string) bool {
 		n, err := strconv.Atoi(fields[2])
 		if err != nil || n < 1 || n > len(fields) {
 			return false
 		}
 		if id, ok := ids[strings.ReplaceAll(fields[0], "_", "")]; ok {
-			senses[id] = append(senses[id], fields[len(fields)-n:][:min(n, wordNetSenses)]...)
+			synsets[id] = append(synsets[id], fields[len(fields)-n:][:min(n, wordNetSenses)]...)
 		}
 		return true
 	})

@@ -1,0 +1,122 @@
+package taxonomy
+
+import (
+	_ "embed" // general.txt
+	"strings"
+	"sync"
+
+	"github.com/seer-toolkit/seer/internal/text/english"
+)
+
+//go:embed general.txt
+var generalText string
+
+// General returns the built-in thesaurus of words that reviews of any category use.
+var General = sync.OnceValue(func() *Thesaurus { return parseThesaurus(generalText) })
+
+// Lemma is a word of the thesaurus.
+type Lemma struct {
+	Key string
+	// Ambiguous is set for a word with other meanings.
+	Ambiguous bool
+}
+
+// Synset is a line of the thesaurus: synonyms, and their children.
+type Synset struct {
+	Synonyms, Children []Lemma
+	// Heading, if set, names a node to add above the children where a tree has none of the synonyms.
+	Heading string
+}
+
+// Link ties a word to an index of Synsets.
+type Link struct {
+	Synset    int
+	Ambiguous bool
+}
+
+// Thesaurus is a list of synsets, of which the first is the product itself. The zero
+// Thesaurus knows no words.
+type Thesaurus struct {
+	Synsets []Synset
+	// SynsetOf and ParentOf find the synset that has a key as a synonym, and as a child.
+	SynsetOf, ParentOf map[string]Link
+}
+
+func parseThesaurus(text string) *Thesaurus {
+	l := &Thesaurus{SynsetOf: map[string]Link{}, ParentOf: map[string]Link{}}
+	read := func(names string, index map[string]Link) (all []Lemma) {
+		for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == ',' }) {
+			w := Lemma{Key(name), strings.HasSuffix(name, "?")}
+			index[w.Key] = Link{len(l.Synsets), w.Ambiguous}
+			all = append(all, w)
+		}
+		return all
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			line, isHeading := strings.CutPrefix(line, "+ ")
+			synonyms, children, _ := strings.Cut(line, ":")
+			s := Synset{Synonyms: read(synonyms, l.SynsetOf), Children: read(children, l.ParentOf)}
+			if isHeading {
+				s.Heading, _, _ = strings.Cut(synonyms, ",")
+			}
+			l.Synsets = append(l.Synsets, s)
+		}
+	}
+	return l
+}
+
+// SureSynonyms returns the keys that mean the same as key in any category.
+func (l *Thesaurus) SureSynonyms(key string) (keys []string) {
+	at, ok := l.SynsetOf[key]
+	if !ok || at.Ambiguous {
+		return nil
+	}
+	for _, w := range l.Synsets[at.Synset].Synonyms {
+		if !w.Ambiguous && w.Key != key {
+			keys = append(keys, w.Key)
+		}
+	}
+	return keys
+}
+
+// Parent returns the synset that has key as a child, or else has key's synonyms as one.
+func (l *Thesaurus) Parent(key string) (to Link, ok bool) {
+	to, ok = l.ParentOf[key]
+	if own, isSynonym := l.SynsetOf[key]; !ok && isSynonym {
+		to, ok = l.ParentOf[l.Synsets[own.Synset].Synonyms[0].Key]
+		to.Ambiguous = to.Ambiguous || own.Ambiguous
+	}
+	return to, ok
+}
+
+// IsProperty reports whether a noun names a property that things of any kind
+// have, so that "battery life" is about the battery and not about life.
+func IsProperty(word string) bool {
+	switch english.Singular(word) {
+	case "quality", "life", "lifespan", "size", "weight", "length", "width", "height", "thickness",
+		"depth", "shape", "color", "colour", "design", "layout", "placement", "position", "feel",
+		"look", "texture", "material", "construction", "build", "durability", "reliability",
+		"performance", "speed", "time", "rate", "level", "range", "capacity", "strength",
+		"accuracy", "sensitivity", "response", "resolution", "brightness", "clarity", "tension",
+		"temperature", "usage", "consumption", "efficiency", "selection", "choice", "option",
+		"variety", "setting", "function", "functionality", "feature", "capability", "ability",
+		"experience", "issue", "problem", "failure", "process", "policy", "spec", "type", "area":
+		return true
+	}
+	return false
+}
+
+// IsGeneric reports whether a key belongs to no part of a product in particular: it applies
+// to any part, names a person, or is vague. Co-occurrence gives such a word no parent or child.
+func IsGeneric(key string) bool {
+	switch key {
+	case "price", "quality", "size", "weight", "color", "colour", "design", "material", "brand", "company",
+		"model", "version", "type", "kind", "style", "feature", "problem", "issue",
+		"person", "people", "guy", "user", "player", "beginner", "student", "friend", "family",
+		"son", "daughter", "wife", "husband", "child", "kid",
+		"thing", "stuff", "way", "idea", "reason", "job", "use", "end", "side", "part", "piece", "amount", "point":
+		return true
+	}
+	return false
+}
