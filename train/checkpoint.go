@@ -60,17 +60,17 @@ func (l *loop) openCheckpoint() (*checkpoint, error) {
 	}
 	if !l.opts.Resume {
 		if _, err := os.Stat(c.path); err == nil {
-			l.opts.Log.Printf("network: starting afresh; epoch 1 will replace the checkpoint of a stopped run, so to go on from that, stop now and add --resume")
+			l.opts.log().Printf("network: starting afresh; epoch 1 will replace the checkpoint of a stopped run, so to go on from that, stop now and add --resume")
 		}
 		return c, nil
 	}
 	switch err := c.load(); {
 	case errors.Is(err, fs.ErrNotExist):
-		l.opts.Log.Printf("network: there is no checkpoint to resume from, so training starts at epoch 1")
+		l.opts.log().Printf("network: there is no checkpoint to resume from, so training starts at epoch 1")
 	case err != nil:
 		return nil, fmt.Errorf("cannot resume from %s: %w; train without --resume to start afresh", c.path, err)
 	default:
-		l.opts.Log.Printf("network: resuming after epoch %d", len(l.Curve))
+		l.opts.log().Printf("network: resuming after epoch %d", len(l.Curve))
 	}
 	return c, nil
 }

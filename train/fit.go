@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 
@@ -26,7 +27,16 @@ import (
 type Options struct {
 	// Seed and Log take the place of those in the stages' own options.
 	Seed uint64
-	Log  *progress.Log
+	// Log, unless nil, gets notices and progress as lines of text.
+	Log io.Writer
+
+	// Input says how to read the reviews.
+	Input corpus.Options
+	// Loaded, unless nil, is shown the reviews once they are read, before training starts.
+	Loaded func(*corpus.Input)
+	// OtherInputs names further files or folders that go into the model, such as that
+	// of Network.Init. A new model is no more readable than they and the reviews are.
+	OtherInputs []string
 
 	Extract extract.Options
 	// AspectShare, unless 0, keeps only the most mentioned aspects that together
@@ -44,47 +54,78 @@ type Options struct {
 // fit is the state of one run of Fit.
 type fit struct {
 	Options
+	log   *progress.Log
 	in    *corpus.Input
 	model bundle.Contents
 }
 
-// Fit learns everything about a category and commits it as the draft's model.
-// It adds the mentions that it extracts to in.
+// Fit learns a category from the reviews, or the profile, in the files at paths,
+// and writes the model folder dir. The folder changes in one step, or not at all.
 //
 // Only the sentiment model that explanations use sees the validation and test
 // reviews. If the network's loss stops being a number, the error wraps ErrDiverged,
-// and the best network until then is committed unless that would replace a model.
-func Fit(ctx context.Context, in *corpus.Input, draft *bundle.Draft, opts Options) (*bundle.Manifest, error) {
-	// The network is trained last, so what would stop it is looked for first.
+// and the best network until then is written unless that would replace a model.
+func Fit(ctx context.Context, paths []string, dir string, opts Options) (err error) {
+	draft, err := bundle.Create(dir, slices.Concat(paths, opts.OtherInputs, []string{opts.Sentiment.Import})...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, draft.Close()) }()
+	// The network is trained last, so what would stop it is checked first.
 	if err := opts.Network.Check(); err != nil {
-		return nil, err
+		return err
 	}
 	if _, err := ort.Load(opts.Network.Runtime); err != nil {
-		return nil, err
+		return err
 	}
-	f := &fit{Options: opts, in: in, model: bundle.Contents{
-		Seed: opts.Seed, Corpus: &in.Corpus, Progress: opts.Log.Step("writing the model", "rows"),
-		Settings: map[string]any{"aspect_share": cmp.Or(opts.AspectShare, 1)}, Metrics: map[string]any{"input": in.Summary},
-	}}
-	maps.Copy(f.model.Settings, opts.Settings)
+	f := &fit{Options: opts, log: progress.New(opts.Log)}
+	f.Input.Progress = f.log.Step("reading", "rows")
+	if f.in, err = corpus.Load(ctx, paths, f.Input); err != nil {
+		return err
+	}
+	defer f.in.Close()
+	for _, line := range f.in.Summary.Lines() {
+		f.log.Printf("%s", line)
+	}
+	if f.Loaded != nil {
+		f.Loaded(f.in)
+	}
+	return f.run(ctx, draft, dir)
+}
+
+// FitReader is Fit for the reviews or the profile that r holds. Only its owner
+// can read a new folder.
+func FitReader(ctx context.Context, r io.Reader, dir string, opts Options) error {
+	opts.Input.Stdin = r
+	return Fit(ctx, []string{"-"}, dir, opts)
+}
+
+func (f *fit) run(ctx context.Context, draft *bundle.Draft, dir string) error {
+	f.model = bundle.Contents{
+		Seed: f.Seed, Corpus: &f.in.Corpus, Progress: f.log.Step("writing the model", "rows"),
+		Settings: map[string]any{"aspect_share": cmp.Or(f.AspectShare, 1)}, Metrics: map[string]any{"input": f.in.Summary},
+	}
+	maps.Copy(f.model.Settings, f.Settings)
 	for _, stage := range []func(context.Context) error{f.findMentions, f.organiseAspects, f.fitSentiment} {
 		if err := stage(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	stopped := f.fitNetwork(ctx, draft)
 	if f.model.Network == nil {
-		return nil, stopped
+		return stopped
 	}
-	manifest, err := draft.Commit(ctx, &f.model)
-	return manifest, errors.Join(stopped, err)
+	if err := draft.Commit(ctx, &f.model); err != nil || stopped == nil {
+		return errors.Join(stopped, err)
+	}
+	return fmt.Errorf("%w\n%s has the best model until then", stopped, dir)
 }
 
 // findMentions extracts the mentions of raw reviews. A profile has its own.
 func (f *fit) findMentions(ctx context.Context) (err error) {
 	c, result := f.model.Corpus, &extract.Result{Learnt: extract.Learnt{Custom: f.Extract.Custom}}
 	if !f.in.Profile {
-		f.Extract.Progress = f.Log.Step("extracting", "reviews")
+		f.Extract.Progress = f.log.Step("extracting", "reviews")
 		result, err = extract.Run(ctx, f.in, f.Extract, func(m corpus.Mention) error {
 			if m.Aspect == "" {
 				c.Unattached = append(c.Unattached, m)
@@ -97,7 +138,7 @@ func (f *fit) findMentions(ctx context.Context) (err error) {
 			return err
 		}
 		s := result.Summary
-		f.Log.Printf("extraction: %d mentions of %d aspects; %d of %d reviews have none", s.Mentions, s.Aspects, s.Silent, s.Reviews)
+		f.log.Printf("extraction: %d mentions of %d aspects; %d of %d reviews have none", s.Mentions, s.Aspects, s.Silent, s.Reviews)
 		f.model.Texts, f.model.Metrics["extraction"] = f.in.Texts, s
 	}
 	if f.ProsCons != nil {
@@ -105,11 +146,11 @@ func (f *fit) findMentions(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		f.Log.Printf("dropped %d mentions of %d aspects that are unlike those of the pros and cons", dropped.Mentions, dropped.Aspects)
+		f.log.Printf("dropped %d mentions of %d aspects that are unlike those of the pros and cons", dropped.Mentions, dropped.Aspects)
 		f.model.Metrics["pros_cons_dropped"] = dropped
 	}
 	if dropped := c.KeepCommonAspects(cmp.Or(f.AspectShare, 1)); dropped > 0 {
-		f.Log.Printf("dropped %d mentions of the rarest aspects", dropped)
+		f.log.Printf("dropped %d mentions of the rarest aspects", dropped)
 	}
 	f.model.Metrics["scored_sentences"] = f.countScored()
 	f.model.Extractor, err = json.Marshal(result.Learnt)
@@ -121,7 +162,7 @@ func (f *fit) countScored() map[string]int {
 	for _, split := range []corpus.Split{corpus.Train, corpus.Validation, corpus.Test} {
 		counts[split.String()] = len(f.model.Corpus.Scored(split))
 	}
-	f.Log.Printf("split: %d train, %d validation and %d test sentences to score", counts["train"], counts["validation"], counts["test"])
+	f.log.Printf("split: %d train, %d validation and %d test sentences to score", counts["train"], counts["validation"], counts["test"])
 	return counts
 }
 
@@ -132,7 +173,7 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	if len(train.Mentions) == 0 {
 		return fmt.Errorf("none of the %d train reviews gives an opinion of an aspect, so there is nothing to learn from; add reviews, or raise the train share with --split", len(train.Reviews))
 	}
-	f.Hierarchy.Progress = f.Log.Step("building the hierarchy", "aspects")
+	f.Hierarchy.Progress = f.log.Step("building the hierarchy", "aspects")
 	tree, err := hierarchy.Build(ctx, train, f.Hierarchy)
 	if err != nil {
 		return err
@@ -148,11 +189,11 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 		aspects[i] = tally.Aspect
 	}
 	f.model.Tree = tree.Extend(aspects).Regroup()
-	f.Log.Printf("hierarchy: %d aspects in %d nodes", len(aspects), f.model.Tree.Len())
+	f.log.Printf("hierarchy: %d aspects in %d nodes", len(aspects), f.model.Tree.Len())
 	if f.in.Profile {
-		f.Log.Printf("implied aspects: none, since only raw reviews have opinions that name no aspect")
+		f.log.Printf("implied aspects: none, since only raw reviews have opinions that name no aspect")
 	} else if len(c.Unattached) > 0 {
-		f.Log.Printf("implied aspects: %d of %d opinions that name no aspect imply one", len(f.model.Implied), len(c.Unattached))
+		f.log.Printf("implied aspects: %d of %d opinions that name no aspect imply one", len(f.model.Implied), len(c.Unattached))
 	}
 	f.model.Settings["hierarchy"] = map[string]bool{"outline": f.Hierarchy.Outline != nil, "wordnet": f.Hierarchy.WordNet != ""}
 	f.model.Wording, err = json.Marshal(wording.Learn(train.Mentions))
@@ -168,7 +209,7 @@ func (f *fit) countWithheld(mentions []corpus.Mention, s *screen.Screen) {
 		}
 	}
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
-		f.Log.Printf("withheld from shoppers (%s): %d of %d mentions", reason, counts[reason], len(mentions))
+		f.log.Printf("withheld from shoppers (%s): %d of %d mentions", reason, counts[reason], len(mentions))
 	}
 	f.model.Metrics["withheld"] = counts
 }
@@ -183,7 +224,7 @@ func (f *fit) findImplied(ctx context.Context, train *corpus.Corpus, tree *hiera
 	if err != nil {
 		return err
 	}
-	report := f.Log.Step("finding implied aspects", "opinions")
+	report := f.log.Step("finding implied aspects", "opinions")
 	for i, m := range unattached {
 		var sure bool
 		if m.Aspect, sure = model.Assign(m); sure {
@@ -198,7 +239,7 @@ func (f *fit) findImplied(ctx context.Context, train *corpus.Corpus, tree *hiera
 
 // fitSentiment fits the sentiment model on the train reviews, and then again on all.
 func (f *fit) fitSentiment(ctx context.Context) error {
-	f.Sentiment.Seed, f.Sentiment.Progress = f.Seed, f.Log.Step("fitting sentiment", "steps")
+	f.Sentiment.Seed, f.Sentiment.Progress = f.Seed, f.log.Step("fitting sentiment", "steps")
 	first, err := models.Fit(ctx, f.model.Corpus, f.Sentiment)
 	if err != nil {
 		return err
@@ -207,17 +248,17 @@ func (f *fit) fitSentiment(ctx context.Context) error {
 		return err
 	}
 	for _, notice := range slices.Concat(first.Notices, f.model.Sentiment.Notices) {
-		f.Log.Printf("sentiment: %s", notice)
+		f.log.Printf("sentiment: %s", notice)
 	}
 	if v := first.Validation; v != nil {
-		f.Log.Printf("sentiment: %s, validation AUC %.3f on %d verdicts", first.Settings.Kind, v.AUC, v.Triples)
+		f.log.Printf("sentiment: %s, validation AUC %.3f on %d verdicts", first.Settings.Kind, v.AUC, v.Triples)
 	}
 	f.model.TrainSentiment, f.model.Settings["sentiment"], f.model.Metrics["sentiment"] = first, first.Settings, first.Validation
 	return nil
 }
 
 func (f *fit) fitNetwork(ctx context.Context, draft *bundle.Draft) error {
-	f.Network.Seed, f.Network.Log, f.Network.Checkpoints = f.Seed, f.Log, draft.Checkpoints()
+	f.Network.Seed, f.Network.Log, f.Network.Checkpoints = f.Seed, f.log, draft.Checkpoints()
 	trained, err := Network(ctx, f.model.Corpus, f.model.TrainSentiment.Z, f.Network)
 	if trained != nil && err != nil && draft.Replaces() {
 		return fmt.Errorf("%w\nthe older model is kept; to replace it by this run's best, add --resume --epochs %d", err, len(trained.Curve))

@@ -110,7 +110,7 @@ func prepareLoop(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opt
 		return nil, errors.Join(fmt.Errorf("the model to start from: %w", err), l.network.Close())
 	}
 	v := data.vocabulary
-	opts.Log.Printf("network: the model to start from knows %d of %d words and %d of %d aspects", words, len(v.Words)-1, aspects, len(v.Aspects)-1)
+	opts.log().Printf("network: the model to start from knows %d of %d words and %d of %d aspects", words, len(v.Words)-1, aspects, len(v.Aspects)-1)
 	return l, nil
 }
 
@@ -133,7 +133,7 @@ func (l *loop) finish(ctx context.Context) (_ *Trained, err error) {
 		}
 		if len(ranks) > 0 {
 			t.Validation = &NetworkValidation{len(ranks), metrics.MRR(ranks), metrics.RecallAt(ranks, recallDepth)}
-			l.opts.Log.Printf("network: epoch %d with the priors has validation MRR %.3f, Recall@10 %.3f", t.BestEpoch, t.Validation.MRR, t.Validation.Recall)
+			l.opts.log().Printf("network: epoch %d with the priors has validation MRR %.3f, Recall@10 %.3f", t.BestEpoch, t.Validation.MRR, t.Validation.Recall)
 		}
 	}
 	t.Vocabulary, err = json.Marshal(tables)

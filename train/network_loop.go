@@ -90,7 +90,7 @@ func (l *loop) learn(ctx context.Context, epoch int) (float64, error) {
 	for _, places := range batches {
 		total += len(places)
 	}
-	tell := l.opts.Log.Step(fmt.Sprintf("network, epoch %d of at most %d", epoch, l.opts.Epochs), "sentences")
+	tell := l.opts.log().Step(fmt.Sprintf("network, epoch %d of at most %d", epoch, l.opts.Epochs), "sentences")
 	var sum float64
 	for i, places := range batches {
 		if err := ctx.Err(); err != nil {
@@ -194,5 +194,5 @@ func (l *loop) report(e Epoch) {
 	if len(l.data.validation) > 0 {
 		line += fmt.Sprintf(", validation MRR %.3f, Recall@10 %.3f", e.MRR, e.Recall)
 	}
-	l.opts.Log.Printf("%s", line)
+	l.opts.log().Printf("%s", line)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 
 	"github.com/seer-toolkit/seer/asc2v"
@@ -60,9 +61,11 @@ type NetworkOptions struct {
 	Resume      bool
 	// Init, unless nil, is a network to start from, which also decides the Shape.
 	Init *NetworkFiles
-	// Log may be nil.
-	Log *progress.Log
+	// Log, unless nil, gets notices and progress as lines of text.
+	Log io.Writer
 }
+
+func (o *NetworkOptions) log() *progress.Log { return progress.New(o.Log) }
 
 // Check reports the settings that are out of range, or do not go with Init.
 func (o NetworkOptions) Check() error {

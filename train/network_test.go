@@ -18,7 +18,6 @@ import (
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/internal/metrics"
-	"github.com/seer-toolkit/seer/internal/progress"
 )
 
 // smallNetwork trains on smallCategory in a fraction of a second.
@@ -169,12 +168,12 @@ func TestResume(t *testing.T) {
 		want := trainOn(t, c, fairlyPleased, opts)
 
 		ctx, cancel := context.WithCancel(t.Context())
-		opts.Checkpoints, opts.Resume, opts.Log = t.TempDir(), true, progress.New(cancelOn{"epoch 2: loss", cancel})
+		opts.Checkpoints, opts.Resume, opts.Log = t.TempDir(), true, cancelOn{"epoch 2: loss", cancel}
 		if _, err := Network(ctx, c, fairlyPleased, opts); !errors.Is(err, context.Canceled) {
 			t.Fatalf("the interrupted run gave %v", err)
 		}
 		var said strings.Builder
-		opts.Log = progress.New(&said)
+		opts.Log = &said
 		if got := trainOn(t, c, fairlyPleased, opts); !reflect.DeepEqual(got, want) || !strings.Contains(said.String(), "resuming after epoch 2") {
 			t.Errorf("%s: resuming gave %v, and an unbroken run %v; it said %q", recipe, got.Curve, want.Curve, &said)
 		}
@@ -187,7 +186,7 @@ func TestResumeGoesOnForMoreEpochs(t *testing.T) {
 	opts.Checkpoints, opts.Epochs = t.TempDir(), 2
 	trainOn(t, c, fairlyPleased, opts)
 	var said strings.Builder
-	opts.Resume, opts.Epochs, opts.Log = true, 3, progress.New(&said)
+	opts.Resume, opts.Epochs, opts.Log = true, 3, &said
 	if got := trainOn(t, c, fairlyPleased, opts); !reflect.DeepEqual(got, want) || !strings.Contains(said.String(), "resuming after epoch 2") {
 		t.Errorf("resuming gave %v, and an unbroken run %v; it said %q", got.Curve, want.Curve, &said)
 	}
@@ -198,12 +197,12 @@ func TestStartingAfreshLeavesTimeToResume(t *testing.T) {
 	opts.Checkpoints = t.TempDir()
 	trainOn(t, c, fairlyPleased, opts)
 	ctx, cancel := context.WithCancel(t.Context())
-	opts.Log = progress.New(cancelOn{"add --resume", cancel})
+	opts.Log = cancelOn{"add --resume", cancel}
 	if _, err := Network(ctx, c, fairlyPleased, opts); !errors.Is(err, context.Canceled) {
 		t.Fatalf("it did not warn of the checkpoint, and gave %v", err)
 	}
 	var said strings.Builder
-	opts.Resume, opts.Log = true, progress.New(&said)
+	opts.Resume, opts.Log = true, &said
 	if trainOn(t, c, fairlyPleased, opts); !strings.Contains(said.String(), "resuming after epoch 2") {
 		t.Errorf("it said %q", &said)
 	}

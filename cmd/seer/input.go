@@ -47,19 +47,28 @@ func inputOptions(c *cli.Context) (opts corpus.Options, err error) {
 	return opts, nil
 }
 
-// loadInput reads the files that a command's arguments name, or else standard
-// input, and says on stderr what it read. The caller closes the result.
-func loadInput(c *cli.Context) (*corpus.Input, error) {
+// reviewPaths returns the files that a command's arguments name, or else "-" for standard input.
+func reviewPaths(c *cli.Context) []string {
+	if c.NArg() == 0 {
+		return []string{"-"}
+	}
+	return c.Args().Slice()
+}
+
+// inputSource returns what a command is to read, and how. It does not wait for a terminal.
+func inputSource(c *cli.Context) ([]string, corpus.Options, error) {
 	opts, err := inputOptions(c)
+	if stdin, ok := c.App.Reader.(interruptible); err == nil && c.NArg() == 0 && ok && term.IsTerminal(int(stdin.file.Fd())) {
+		err = usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
+	}
+	return reviewPaths(c), opts, err
+}
+
+// loadInput reads a command's reviews, and says on stderr what it read. The caller closes the result.
+func loadInput(c *cli.Context) (*corpus.Input, error) {
+	paths, opts, err := inputSource(c)
 	if err != nil {
 		return nil, err
-	}
-	paths := c.Args().Slice()
-	if len(paths) == 0 {
-		if stdin, ok := c.App.Reader.(interruptible); ok && term.IsTerminal(int(stdin.file.Fd())) {
-			return nil, usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
-		}
-		paths = []string{"-"}
 	}
 	log := notices(c)
 	opts.Progress = log.Step("reading", "rows")
@@ -70,8 +79,12 @@ func loadInput(c *cli.Context) (*corpus.Input, error) {
 	for _, line := range in.Summary.Lines() {
 		log.Printf("%s", line)
 	}
-	if in.Summary.SplitGiven && c.IsSet("split") {
-		log.Printf("--split is not used, since the profile has its own split; give it to seer extract")
-	}
+	noteUnusedSplit(c, in)
 	return in, nil
+}
+
+func noteUnusedSplit(c *cli.Context, in *corpus.Input) {
+	if in.Summary.SplitGiven && c.IsSet("split") {
+		notices(c).Printf("--split is not used, since the profile has its own split; give it to seer extract")
+	}
 }

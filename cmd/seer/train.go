@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/train"
 )
@@ -77,41 +78,25 @@ func runTrain(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	var paths []string
+	if paths, opts.Input, err = inputSource(c); err != nil {
+		return err
+	}
+	opts.OtherInputs, opts.Loaded = []string{c.String("init")}, func(in *corpus.Input) {
+		if noteUnusedSplit(c, in); in.Profile && c.IsSet("lexicon") {
+			notices(c).Printf("--lexicon does not change a profile, and applies only to a new user's reviews; give it to seer extract too")
+		}
+	}
 	out := c.String("out")
-	manifest, err := fitModel(c, out, opts)
-	switch {
-	case errors.Is(err, train.ErrDiverged) && manifest != nil:
-		return fmt.Errorf("%w\n%s has the best model until then", err, out)
-	case err != nil && manifest == nil && c.Err() != nil:
-		return fmt.Errorf("interrupted; %s is as it was, and the same command with --resume goes on from the last whole epoch, if there was one", out)
-	case err != nil:
+	if err := train.Fit(c.Context, paths, out, opts); err != nil {
+		if c.Err() != nil && !errors.Is(err, train.ErrDiverged) {
+			return fmt.Errorf("interrupted; %s is as it was, and the same command with --resume goes on from the last whole epoch, if there was one", out)
+		}
+		return err
+	}
+	manifest, err := bundle.ReadManifest(out)
+	if err != nil {
 		return err
 	}
 	return show(c, manifest, func(p *page) { p.line("wrote %s: %s", out, manifest.Counts) })
-}
-
-// fitModel tidies up before it returns, since printing to a closed pipe ends the process.
-func fitModel(c *cli.Context, out string, opts train.Options) (_ *bundle.Manifest, err error) {
-	draft, err := bundle.Create(out, append(reviewPaths(c), c.String("init"), c.String("import"))...)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, draft.Close()) }()
-	in, err := loadInput(c)
-	if err != nil {
-		return nil, err
-	}
-	defer in.Close()
-	if in.Profile && c.IsSet("lexicon") {
-		notices(c).Printf("--lexicon does not change a profile, and applies only to a new user's reviews; give it to seer extract too")
-	}
-	return train.Fit(c.Context, in, draft, opts)
-}
-
-// reviewPaths returns the files that a command reads reviews from. "-" is standard input.
-func reviewPaths(c *cli.Context) []string {
-	if c.NArg() == 0 {
-		return []string{"-"}
-	}
-	return c.Args().Slice()
 }

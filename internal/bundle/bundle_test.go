@@ -63,8 +63,7 @@ func contents(t *testing.T, seed uint64) *Contents {
 func write(t *testing.T, dir string, c *Contents) {
 	t.Helper()
 	draft := must(Create(dir))(t)
-	must(draft.Commit(t.Context(), c))(t)
-	if err := draft.Close(); err != nil {
+	if err := errors.Join(draft.Commit(t.Context(), c), draft.Close()); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -144,7 +143,7 @@ func TestAFailedWriteLeavesTheOldModel(t *testing.T) {
 	before, next := names(t, dir), contents(t, 2)
 	next.Texts = func(context.Context, func(int, string) error) error { return errors.New("no space left") }
 	draft := must(Create(dir))(t)
-	if _, err := draft.Commit(t.Context(), next); err == nil || !strings.Contains(err.Error(), "no space left") {
+	if err := draft.Commit(t.Context(), next); err == nil || !strings.Contains(err.Error(), "no space left") {
 		t.Errorf("error %v", err)
 	}
 	draft.Close()
@@ -181,8 +180,9 @@ func TestCreateRefuses(t *testing.T) {
 	if _, err := Create(dir + "/"); err == nil || !strings.Contains(err.Error(), "another `seer train`") {
 		t.Errorf("a second writer: %v", err)
 	}
-	must(first.Commit(t.Context(), contents(t, 1)))(t)
-	first.Close()
+	if err := errors.Join(first.Commit(t.Context(), contents(t, 1)), first.Close()); err != nil {
+		t.Fatal(err)
+	}
 	write(t, dir, contents(t, 2))
 }
 

@@ -37,17 +37,15 @@ type Contents struct {
 	Progress func(done, total int)
 }
 
-// Commit writes a model and makes it the folder's, in one atomic step. It
-// returns the model's manifest.
-func (d *Draft) Commit(ctx context.Context, c *Contents) (*Manifest, error) {
-	m, err := d.commit(ctx, c)
-	if err != nil {
-		return nil, fmt.Errorf("writing the model to %s: %w", d.dir, err)
+// Commit writes a model and makes it the folder's, in one atomic step.
+func (d *Draft) Commit(ctx context.Context, c *Contents) error {
+	if err := d.commit(ctx, c); err != nil {
+		return fmt.Errorf("writing the model to %s: %w", d.dir, err)
 	}
-	return m, os.RemoveAll(d.Checkpoints())
+	return os.RemoveAll(d.Checkpoints())
 }
 
-func (d *Draft) commit(ctx context.Context, c *Contents) (*Manifest, error) {
+func (d *Draft) commit(ctx context.Context, c *Contents) error {
 	var errs [6]error
 	files := map[Part][]byte{Network: c.Network, Vocabulary: c.Vocabulary, Wording: c.Wording, Extractor: c.Extractor}
 	m := &Manifest{Seed: c.Seed, ByTime: c.Corpus.ByTime, HasTexts: c.Texts != nil}
@@ -59,20 +57,20 @@ func (d *Draft) commit(ctx context.Context, c *Contents) (*Manifest, error) {
 	m.Metrics, errs[5] = records(c.Metrics)
 	err := errors.Join(errs[:]...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for part, data := range files {
 		if err := d.add(part, writing(data)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := d.add(sentencesPart, func(f *os.File) error { return writeDatabase(ctx, f, c, m) }); err != nil {
-		return nil, fmt.Errorf("%s: %w", sentencesPart, err)
+		return fmt.Errorf("%s: %w", sentencesPart, err)
 	}
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return err
 	}
-	return m, d.publish(m)
+	return d.publish(m)
 }
 
 func records(stages map[string]any) (map[string]json.RawMessage, error) {

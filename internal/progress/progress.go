@@ -2,6 +2,7 @@
 package progress
 
 import (
+	"bytes"
 	"io"
 	"math"
 	"os"
@@ -32,8 +33,11 @@ type Log struct {
 	drawn    bool // the cursor is on a line of progress
 }
 
-// New returns a Log that writes to w.
+// New returns a Log that writes to w. That is w itself if it is a Log, and a silent one if it is nil.
 func New(w io.Writer) *Log {
+	if log, ok := w.(*Log); ok || w == nil {
+		return log
+	}
 	if IsTerminal(w) {
 		return &Log{w: w, terminal: true, interval: terminalInterval}
 	}
@@ -67,6 +71,12 @@ func (l *Log) Printf(format string, args ...any) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.write(plain.Sprintf(format, args...), false)
+}
+
+// Write prints text as a notice. It lets a Log pass through a public option of type io.Writer.
+func (l *Log) Write(text []byte) (int, error) {
+	l.Printf("%s", bytes.TrimSuffix(text, []byte("\n")))
+	return len(text), nil
 }
 
 // Step returns the function that reports on a step, whose clock starts with the
