@@ -2,7 +2,9 @@ package explain
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -12,7 +14,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/bundle"
-	"github.com/seer-toolkit/seer/internal/explain/wording"
+	"github.com/seer-toolkit/seer/internal/parallel"
 	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/models"
 	"github.com/seer-toolkit/seer/selection"
@@ -26,6 +28,8 @@ const (
 	// minCommonComplaints is how many reviews must complain of an aspect for it to be
 	// told unasked. Fewer could all be misread.
 	minCommonComplaints = 3
+	// readBlock is how many sentences or reviews one core reads at a time. Only a larger item uses several cores.
+	readBlock = 2048
 	// mentionBytes is about what a mention costs in memory, beside its rows of δ.
 	mentionBytes = 2048
 )
@@ -52,29 +56,6 @@ type item struct {
 	// withWord lists the sentences by the hierarchy.Key of each of their words.
 	withWord func() map[string][]*sentence
 	pools    sync.Map // poolKey to *pool
-}
-
-// sentence is one sentence of one review, which may hold several mentions.
-type sentence struct {
-	text   string
-	review int
-	// place orders the sentences of a review, and stored is their range in its stored text.
-	place          int
-	stored         corpus.Span
-	mentions       []*mention
-	words          []string
-	tokenSet       wording.TokenSet
-	flaws          wording.Flaws
-	untidy, hedged bool
-	// withheld is set if the sentence may not be shown.
-	withheld bool
-	vector   tfidf.Vector
-}
-
-// mention is a corpus.Mention made Readable.
-type mention struct {
-	corpus.Mention
-	sentence *sentence
 }
 
 func (e *Engine) readItem(id string) (*item, int, error) {
@@ -106,26 +87,16 @@ func (e *Engine) readItem(id string) (*item, int, error) {
 		it.aspectIDs = append(it.aspectIDs, e.sentiment.Aspect(aspect))
 	}
 	it.findCommonComplaints()
-	it.tastes = make([][]float64, len(record.Reviews))
 	for i, review := range record.Reviews {
 		if review.User != "" {
 			it.byAuthor[review.User] = i
 		}
 	}
-	for _, s := range it.sentences {
-		if it.tastes[s.review] == nil {
-			params, err := e.reviewers.get(record.Reviews[s.review].User)
-			if err != nil {
-				return nil, 0, err
-			}
-			it.tastes[s.review] = e.taste(params, it)
-			bytes += 8 * len(it.aspects)
-		}
-	}
-	return it, bytes, nil
+	it.tastes, err = e.readTastes(it)
+	return it, bytes + 8*len(it.aspects)*len(it.tastes), err
 }
 
-// readSentences groups the mentions by sentence, and fits tf-idf on the sentences.
+// readSentences groups the mentions by sentence and by aspect, and fits tf-idf on the sentences.
 func (it *item) readSentences(screen *screen.Screen) {
 	type identity struct {
 		review int
@@ -140,14 +111,7 @@ func (it *item) readSentences(screen *screen.Screen) {
 			stored.OpinionSpan = stored.Slot()
 			m := &mention{stored.Readable(), known[identity{stored.Review, stored.Text}]}
 			if m.sentence == nil {
-				tokens := corpus.Tokens(stored.Text)
-				m.sentence = &sentence{
-					text: m.Text, review: m.Review, place: len(texts),
-					stored: corpus.Span{Start: stored.Offset, End: stored.Offset + len(stored.Text)},
-					words:  wording.Words(tokens), tokenSet: wording.NewTokenSet(tokens),
-					flaws: wording.FindFlaws(m.Text, tokens), untidy: wording.Untidy(m.Text), hedged: wording.Hedged(tokens),
-					withheld: screen.Check(m.Text) != "",
-				}
+				m.sentence = &sentence{text: m.Text, review: m.Review, place: len(texts), stored: corpus.Span{Start: stored.Offset, End: stored.Offset + len(stored.Text)}}
 				known[identity{stored.Review, stored.Text}] = m.sentence
 				it.sentences, texts = append(it.sentences, m.sentence), append(texts, m.Text)
 			}
@@ -160,9 +124,31 @@ func (it *item) readSentences(screen *screen.Screen) {
 	it.implied = index(it.record.Implied)
 	var vectors []tfidf.Vector
 	it.idf, vectors = tfidf.Fit(texts)
-	for i, s := range it.sentences {
-		s.vector = vectors[i]
+	parallel.Blocks(len(texts), readBlock, func(first, end int) {
+		for i := first; i < end; i++ {
+			it.sentences[i].analyse(vectors[i], screen)
+		}
+	})
+}
+
+// readTastes computes the taste of each review's author, if the review has a sentence.
+func (e *Engine) readTastes(it *item) ([][]float64, error) {
+	tastes := make([][]float64, len(it.record.Reviews))
+	for _, s := range it.sentences {
+		tastes[s.review] = []float64{}
 	}
+	return tastes, parallel.TryBlocks(context.Background(), runtime.GOMAXPROCS(0), len(tastes), readBlock, func(first, end int) error {
+		for i := first; i < end; i++ {
+			if tastes[i] != nil {
+				params, err := e.reviewers.get(it.record.Reviews[i].User)
+				if err != nil {
+					return err
+				}
+				tastes[i] = e.taste(params, it)
+			}
+		}
+		return nil
+	})
 }
 
 // findCommonComplaints takes the aspects of which more than half of the reviews that
@@ -198,11 +184,6 @@ func (it *item) indexWords() map[string][]*sentence {
 		}
 	}
 	return index
-}
-
-// before orders two sentences of one review.
-func (s *sentence) before(other *sentence) int {
-	return cmp.Or(s.stored.Start-other.stored.Start, s.place-other.place)
 }
 
 // taste returns a user's taste over the item's aspects, scaled so that the dot

@@ -23,8 +23,9 @@ func (e *Engine) source(it *item, s *sentence) (*Source, error) {
 		before, after = it.otherSentences(s)
 	}
 	// A longer stretch is masked first, so that the clipping cuts no phone number in half.
-	source.Before = lastBytes(e.screen.Mask(clean.Text(lastBytes(before, 4*MaxSourceBytes))), MaxSourceBytes)
-	source.After = firstBytes(e.screen.Mask(clean.Text(firstBytes(after, 4*MaxSourceBytes))), MaxSourceBytes)
+	const margin = 100
+	source.Before = lastBytes(e.screen.Mask(clean.Text(lastBytes(before, MaxSourceBytes+margin))), MaxSourceBytes)
+	source.After = firstBytes(e.screen.Mask(clean.Text(firstBytes(after, MaxSourceBytes+margin))), MaxSourceBytes)
 	return source, nil
 }
 

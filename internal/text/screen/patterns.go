@@ -20,41 +20,43 @@ const (
 	postcode         = `\b[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b|\b[A-Z]{2},? \d{5}(?:-\d{4})\b`
 )
 
-// A pattern is tried only on a text whose lower case has one of its triggers,
-// which spares most sentences every regular expression. Where its one group
+// A pattern is tried only on a text whose lower case has one of its triggers, if it
+// has any, and enough digits. That spares most sentences every regular expression. Where its one group
 // takes part in a match, the rest of the match is only context.
 type pattern struct {
 	reason   Reason
 	triggers []string
+	digits   int
 	*regexp.Regexp
 	// accept, if set, confirms a match.
 	accept func(match string) bool
 }
 
 var patterns = sync.OnceValue(func() []pattern {
-	digit, expr := strings.Split(digits, ""), regexp.MustCompile
+	expr := regexp.MustCompile
 	return []pattern{
-		{Contact, []string{"@"}, expr(`[\w.+-]+ ?@ ?[\w-]+(?:\.[A-Za-z][\w-]+)+|[\w.+-]*@[A-Za-z][\w.]{2,}\w`), nil},
-		{Contact, []string{"dot", "(at)", "[at]", "gmail", "hotmail", "yahoo"}, expr(
+		{Contact, []string{"@"}, 0, expr(`[\w.+-]+ ?@ ?[\w-]+(?:\.[A-Za-z][\w-]+)+|[\w.+-]*@[A-Za-z][\w.]{2,}\w`), nil},
+		{Contact, []string{"dot", "(at)", "[at]", "gmail", "hotmail", "yahoo"}, 0, expr(
 			`(?i)[\w.+-]+(?: ?[(\[]at[)\]] ?[\w-]+(?:\.| ?[(\[]?dot[)\]]? ?)\w+| at [\w-]+ [(\[]?dot[)\]]? \w+| at (?:gmail|hotmail|yahoo)\b(?:\.\w+)?)`), nil},
-		{Link, []string{"://", "www."}, expr(`(?i)(?:\b[a-z]+://|\bwww\.)\S*[^\s.,;:!?)"']`), nil},
-		{Link, []string{"."}, expr(`\b(?:[\w-]+\.)+(?:(?:` + domains + `|COM?|Com|NET|ORG)\b(?:/\S*[^\s.,;:!?)"'])?|[a-z]{2,}/[\w@?#]\S*[^\s.,;:!?)"'])`), nil},
-		{Link, []string{"dot", " .com", ". com"}, expr(`(?i)[\w-]+(?: ?[(\[]?\bdot\b[)\]]? ?| \. ?|\. )(?:com|org)\b`), nil},
-		{Contact, digit, expr(`(?:[+(#]|\b)\d(?:\)?[ .\-–/]?\(?\d){6,}\b`), isPhoneOrOrder},
-		{Contact, digit, expr(`\b1-8\d\d-[A-Z\d-]{7,}|\b1Z[A-Z\d]{16}\b|(?i:\b(?:order|invoice|tracking|account|booking|ticket) (?:(?:number|no\.?|id)(?: is| was|:)? ?#?|#) ?[a-z-]*\d[\w-]{3,})`), nil},
-		{Contact, digit, expr(`\b\d{1,5}[A-Za-z]?,? (?:(?:[A-Z][\w']*\.?|\d+(?:st|nd|rd|th)) ){1,3}(?:(?i:` + streets + `)|` + ambiguousStreets + `)\b` + town +
+		{Link, []string{"://", "www."}, 0, expr(`(?i)(?:\b[a-z]+://|\bwww\.)\S*[^\s.,;:!?)"']`), nil},
+		{Link, []string{"."}, 0, expr(`\b(?:[\w-]+\.)+(?:(?:` + domains + `|COM?|Com|NET|ORG)\b(?:/\S*[^\s.,;:!?)"'])?|[a-z]{2,}/[\w@?#]\S*[^\s.,;:!?)"'])`), nil},
+		{Link, []string{"dot", " .com", ". com"}, 0, expr(`(?i)[\w-]+(?: ?[(\[]?\bdot\b[)\]]? ?| \. ?|\. )(?:com|org)\b`), nil},
+		{Contact, nil, 7, expr(`(?:[+(#]|\b)\d(?:\)?[ .\-–/]?\(?\d){6,}\b`), isPhoneOrOrder},
+		{Contact, []string{"1-8", "1z", "order", "invoice", "tracking", "account", "booking", "ticket"}, 1, expr(`\b1-8\d\d-[A-Z\d-]{7,}|\b1Z[A-Z\d]{16}\b|(?i:\b(?:order|invoice|tracking|account|booking|ticket) (?:(?:number|no\.?|id)(?: is| was|:)? ?#?|#) ?[a-z-]*\d[\w-]{3,})`), nil},
+		{Contact, nil, 1, expr(`\b\d{1,5}[A-Za-z]?,? (?:(?:[A-Z][\w']*\.?|\d+(?:st|nd|rd|th)) ){1,3}(?:(?i:` + streets + `)|` + ambiguousStreets + `)\b` + town +
 			`|(?i:\b(?:at|to|is|on) (\d{1,5} (?:[a-z']+ ){1,2}(?:street|avenue|ave|road|rd|boulevard|blvd|lane)\b(?-i:` + town + `))|\bp\.? ?o\.? box \d+)|` + postcode), isAddress},
-		{Contact, []string{"regards", "sincerely", "my name is"}, expr(`(?i:\bregards,|\bsincerely,|\bmy name is)\s+[A-Z][a-z]+(?: [A-Z][a-z]+)?`), nil},
-		{Advert, []string{"code", "coupon"}, expr(`(?i:\b(?:use|using|enter|with|my|promo|discount|coupon|voucher) (?:code|coupon):?) ["']?(?:[A-Z][A-Z\d]{3,}|[A-Za-z]{3,}\d+)`), nil},
-		{Garbled, []string{"<", "[["}, expr(`</?[a-zA-Z][^<>]*>|\[\[[A-Z]+:[^\]]*\]\]`), nil},
+		{Contact, []string{"regards", "sincerely", "my name is"}, 0, expr(`(?i:\bregards,|\bsincerely,|\bmy name is)\s+[A-Z][a-z]+(?: [A-Z][a-z]+)?`), nil},
+		{Advert, []string{"code", "coupon"}, 0, expr(`(?i:\b(?:use|using|enter|with|my|promo|discount|coupon|voucher) (?:code|coupon):?) ["']?(?:[A-Z][A-Z\d]{3,}|[A-Za-z]{3,}\d+)`), nil},
+		{Garbled, []string{"<", "[["}, 0, expr(`</?[a-zA-Z][^<>]*>|\[\[[A-Z]+:[^\]]*\]\]`), nil},
 	}
 })
 
-func findPatterns(text string) (found []match) {
+func findPatterns(text, lower string) (found []match) {
 	// A closing full stop is no reason to look for a domain name.
-	lower := strings.TrimRight(strings.ToLower(text), ".")
+	lower = strings.TrimRight(lower, ".")
+	n := countDigits(text)
 	for _, p := range patterns() {
-		if !containsAny(lower, p.triggers) {
+		if n < p.digits || p.triggers != nil && !containsAny(lower, p.triggers) {
 			continue
 		}
 		for _, at := range p.FindAllStringSubmatchIndex(text, -1) {
@@ -78,6 +80,15 @@ func findPatterns(text string) (found []match) {
 
 var nonSpaces = regexp.MustCompile(`\S+`)
 
+func countDigits(text string) (n int) {
+	for i := range len(text) {
+		if '0' <= text[i] && text[i] <= '9' {
+			n++
+		}
+	}
+	return n
+}
+
 func containsAny(text string, parts []string) bool {
 	for _, part := range parts {
 		if strings.Contains(text, part) {
@@ -94,13 +105,7 @@ var (
 
 // isPhoneOrOrder tells an identifying number from a date, a range or a list of sizes.
 func isPhoneOrOrder(s string) bool {
-	n := 0
-	for _, r := range s {
-		if strings.ContainsRune(digits, r) {
-			n++
-		}
-	}
-	if n < 9 && s[0] != '#' && s[0] != '+' { // "555-0142", and not the range "500-1000"
+	if countDigits(s) < 9 && s[0] != '#' && s[0] != '+' { // "555-0142", and not the range "500-1000"
 		return localPhone.MatchString(s) && !strings.HasSuffix(s, "00")
 	}
 	return !dateOrSeries.MatchString(strings.TrimLeft(s, "("))

@@ -44,9 +44,10 @@ func New(custom []string) *Screen {
 }
 
 func (s *Screen) find(text string) []match {
-	found, words := findPatterns(text), splitWords(text)
+	lower := strings.ToLower(text)
+	found, words, hasRoot := findPatterns(text, lower), splitWords(text), containsAny(lower, roots)
 	for i, w := range words {
-		if profane(w.text) {
+		if (hasRoot || !w.plain) && profane(w.text) {
 			found = append(found, match{w.start, w.end, Profanity})
 		}
 		found = s.custom.appendMatches(listed().appendMatches(found, words[i:]), words[i:])

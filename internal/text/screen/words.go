@@ -36,22 +36,37 @@ type word struct {
 	start, end int
 	// afterBreak is set where a clause ends before it.
 	afterBreak bool
+	// plain is set if it is written in ASCII letters, none of them three times in a row.
+	plain bool
 }
 
 func splitWords(text string) []word {
-	words, start, last := make([]word, 0, len(text)/5+1), -1, 0
+	words := make([]word, 0, len(text)/5+1)
+	w := word{start: -1}
 	for i, r := range text + " " {
-		// "!" stands for a letter only inside a word: "sh!t".
-		inside := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune("*$@", r) ||
-			start >= 0 && (r == '#' || r == '%' || r == '!' && i+1 < len(text) && unicode.IsLower(rune(text[i+1])))
-		if inside && start < 0 {
-			start = i
-		} else if !inside && start >= 0 {
-			words = append(words, word{fold(text[start:i]), start, i, strings.ContainsAny(text[last:start], ",;:!?()\n") || strings.Contains(text[last:start], ". ")})
-			start, last = -1, i
+		letter := 'a' <= r|0x20 && r|0x20 <= 'z'
+		if letter || r != ' ' && inWord(r, w.start >= 0, text[min(i+1, len(text)):]) {
+			if w.start < 0 {
+				w.start, w.plain = i, true
+			}
+			w.plain = w.plain && letter && (i < 2 || text[i] != text[i-1] || text[i] != text[i-2])
+			continue
 		}
+		if w.start >= 0 {
+			if w.text, w.end = strings.ToLower(text[w.start:i]), i; !w.plain {
+				w.text = fold(w.text)
+			}
+			words, w = append(words, w), word{start: -1}
+		}
+		w.afterBreak = w.afterBreak || r != ' ' && (strings.ContainsRune(",;:!?()\n", r) || strings.HasPrefix(text[i:], ". "))
 	}
 	return words
+}
+
+// inWord reports whether r, which rest follows, starts a word or continues one.
+func inWord(r rune, started bool, rest string) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '*' || r == '$' || r == '@' ||
+		started && (r == '#' || r == '%' || r == '!' && rest != "" && unicode.IsLower(rune(rest[0]))) // "sh!t"
 }
 
 // fold drops a word's letter case, its accents, and the asterisks of *emphasis*.
