@@ -117,7 +117,8 @@ func writeBlock(out *strings.Builder, lines []line) {
 		case next.continues(l):
 			joined[i] = punctuated || long
 		default:
-			joined[i] = punctuated && wrapped || full(i) && strings.HasSuffix(l.text, ".") // it may end an abbreviation
+			// A space after a full stop is harmless, and right if that ends an abbreviation.
+			joined[i] = punctuated && (wrapped || long) || full(i) && strings.Contains(l.text, ".")
 		}
 	}
 	for i, l := range lines {
@@ -133,5 +134,5 @@ func writeBlock(out *strings.Builder, lines []line) {
 // continues reports whether l lacks the capital that would start a new sentence after the previous line.
 func (l line) continues(previous line) bool {
 	first, _ := utf8.DecodeRuneInString(l.first)
-	return !unicode.IsUpper(first) || !strings.ContainsFunc(previous.text+l.text, unicode.IsLower)
+	return !unicode.IsUpper(first) || !strings.ContainsFunc(previous.last+l.first, unicode.IsLower)
 }
