@@ -77,7 +77,7 @@ func aspects(c *cli.Context) error {
 	}
 	var items []string
 	if !c.IsSet("item") {
-		if items, _, err = bundle.Of(model).List(bundle.Items, bundle.All); err != nil {
+		if items, _, err = bundle.Of(model).Store(bundle.All).List(bundle.Items); err != nil {
 			return err
 		}
 	}
@@ -141,7 +141,7 @@ func describeTree(p *page, tree *hierarchy.Summary) {
 }
 
 func listItems(c *cli.Context, model *bundle.Bundle, format string) error {
-	items, _, err := model.List(bundle.Items, bundle.All)
+	items, _, err := model.Store(bundle.All).List(bundle.Items)
 	if err != nil {
 		return err
 	}

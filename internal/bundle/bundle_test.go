@@ -101,21 +101,21 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	if got := must(b.Corpus())(t); !reflect.DeepEqual(got, want.Corpus) {
 		t.Error("the corpus differs")
 	}
-	all, train := must(b.Record(Items, "kettle", All))(t), must(b.Record(Items, "kettle", TrainOnly))(t)
+	all, train := must(b.Store(All).Record(Items, "kettle"))(t), must(b.Store(TrainOnly).Record(Items, "kettle"))(t)
 	if len(all.Reviews) != 30 || len(all.Mentions) != 30 || len(all.Implied) != 1 || len(train.Reviews) != 10 || len(train.Mentions) != 10 || len(train.Implied) != 0 {
 		t.Errorf("all: %d reviews, train: %d", len(all.Reviews), len(train.Reviews))
 	}
 	if !reflect.DeepEqual(all.Params, want.Sentiment.Items["kettle"]) || !reflect.DeepEqual(train.Params, want.TrainSentiment.Items["kettle"]) {
 		t.Error("a view has the wrong Params")
 	}
-	if text := must(b.Text(all.ReviewIDs[1]))(t); text != "review 6" {
+	if text := must(b.Store(All).Text(all.ReviewIDs[1]))(t); text != "review 6" {
 		t.Errorf("text %q", text)
 	}
-	if ids, _, err := b.List(Items, All); err != nil || !reflect.DeepEqual(ids, testItems) {
+	if ids, _, err := b.Store(All).List(Items); err != nil || !reflect.DeepEqual(ids, testItems) {
 		t.Errorf("items %q, %v", ids, err)
 	}
 	for _, id := range []string{"", "0", "439893577", "kettl", "kettles", "zzz"} {
-		if record := must(b.Record(Items, id, All))(t); record != nil {
+		if record := must(b.Store(All).Record(Items, id))(t); record != nil {
 			t.Errorf("found item %q", id)
 		}
 	}
@@ -131,7 +131,7 @@ func TestReplacingKeepsReadersAndOtherFiles(t *testing.T) {
 		t.Errorf("the folder holds %q", after)
 	}
 	for seed, b := range map[int]*Bundle{1: old, 2: open(t, dir)} {
-		if text := must(b.Record(Users, "u7", All))(t).Mentions[0].Text; !strings.HasSuffix(text, fmt.Sprintf("model %d.", seed)) {
+		if text := must(b.Store(All).Record(Users, "u7"))(t).Mentions[0].Text; !strings.HasSuffix(text, fmt.Sprintf("model %d.", seed)) {
 			t.Errorf("model %d says %q", seed, text)
 		}
 	}
@@ -222,15 +222,15 @@ func readAll(dir string) (answers []any, err error) {
 	defer b.Close()
 	for owner, ids := range [][]string{append([]string{"nothing"}, testItems...), {"u0", "u17", "u9", "nobody"}} {
 		for _, id := range ids {
-			record, err := b.Record([]Owner{Items, Users}[owner], id, All)
+			record, err := b.Store(All).Record([]Kind{Items, Users}[owner], id)
 			if err != nil {
 				return nil, err
 			}
 			answers = append(answers, record)
 		}
 	}
-	ids, params, listErr := b.List(Users, All)
-	text, textErr := b.Text(7)
+	ids, params, listErr := b.Store(All).List(Users)
+	text, textErr := b.Store(All).Text(7)
 	return append(answers, ids, params, text, b.small, b.Manifest.Checksum), errors.Join(listErr, textErr)
 }
 

@@ -23,6 +23,7 @@ const (
 type Engine struct {
 	folder    *bundle.Bundle
 	view      bundle.View
+	store     bundle.Store
 	sentiment models.Model
 	tree      *hierarchy.Tree
 	style     wording.Style
@@ -46,7 +47,7 @@ type OpenOptions struct {
 
 // NewEngine reads the small parts of a model. It takes over folder, and closes it on failure.
 func NewEngine(folder *bundle.Bundle, opts OpenOptions) (*Engine, error) {
-	e := &Engine{folder: folder, view: opts.View}
+	e := &Engine{folder: folder, view: opts.View, store: folder.Store(opts.View)}
 	var errs [5]error
 	var learnt extract.Learnt
 	var network sync.WaitGroup

@@ -59,7 +59,7 @@ type item struct {
 }
 
 func (e *Engine) readItem(id string) (*item, int, error) {
-	record, err := e.folder.Record(bundle.Items, id, e.view)
+	record, err := e.store.Record(bundle.Items, id)
 	if err != nil {
 		return nil, 0, err
 	}

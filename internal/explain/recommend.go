@@ -30,7 +30,7 @@ type catalogue struct {
 }
 
 func (e *Engine) readCatalogue() (*catalogue, error) {
-	ids, params, err := e.folder.List(bundle.Items, e.view)
+	ids, params, err := e.store.List(bundle.Items)
 	return &catalogue{ids, params}, err
 }
 

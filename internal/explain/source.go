@@ -12,7 +12,7 @@ func (e *Engine) source(it *item, s *sentence) (*Source, error) {
 	if review := record.Reviews[s.review]; review.Rated {
 		source.Rating = &review.Rating
 	}
-	text, err := e.folder.Text(record.ReviewIDs[s.review])
+	text, err := e.store.Text(record.ReviewIDs[s.review])
 	if err != nil {
 		return nil, err
 	}

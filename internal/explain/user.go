@@ -24,7 +24,7 @@ type user struct {
 const wordBytes = 64
 
 func (e *Engine) readUser(id string) (*user, int, error) {
-	record, err := e.folder.Record(bundle.Users, id, e.view)
+	record, err := e.store.Record(bundle.Users, id)
 	if record == nil {
 		return new(user), 0, err
 	}
@@ -38,7 +38,7 @@ func (e *Engine) readUser(id string) (*user, int, error) {
 
 // readReviewer reads all that θ needs of a review's author.
 func (e *Engine) readReviewer(id string) (*models.Params, int, error) {
-	params, err := e.folder.Params(bundle.Users, id, e.view)
+	params, err := e.store.Params(bundle.Users, id)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -70,7 +70,7 @@ func (e *Engine) userOf(r *Request) (*user, error) {
 	knownItem := false // whether any review is of an item in the model
 	for i, own := range r.Reviews {
 		review := &reviews[i]
-		if review.Item, err = e.folder.Params(bundle.Items, own.Item, e.view); err != nil {
+		if review.Item, err = e.store.Params(bundle.Items, own.Item); err != nil {
 			return nil, err
 		}
 		knownItem = knownItem || review.Item != nil

@@ -67,9 +67,9 @@ func (m *models) load() error {
 	if err := folder.Verify(); err != nil {
 		return errors.Join(err, opened.Close())
 	}
-	lister := func(owner bundle.Owner) func() ([]string, error) {
+	lister := func(kind bundle.Kind) func() ([]string, error) {
 		return sync.OnceValues(func() ([]string, error) {
-			ids, _, err := folder.List(owner, bundle.All)
+			ids, _, err := folder.Store(bundle.All).List(kind)
 			return ids, err
 		})
 	}

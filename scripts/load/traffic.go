@@ -37,8 +37,8 @@ func readQuestions(dir string) (*questions, error) {
 	q := &questions{aspects: map[string][]string{}}
 	var errs [3]error
 	var all *corpus.Corpus
-	q.users, _, errs[0] = folder.List(bundle.Users, bundle.All)
-	q.items, _, errs[1] = folder.List(bundle.Items, bundle.All)
+	q.users, _, errs[0] = folder.Store(bundle.All).List(bundle.Users)
+	q.items, _, errs[1] = folder.Store(bundle.All).List(bundle.Items)
 	all, errs[2] = folder.Corpus()
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
