@@ -1,0 +1,53 @@
+package train
+
+import (
+	"slices"
+
+	"github.com/seer-toolkit/seer/nn"
+)
+
+// snapshot is a second set of values for some parameters: the best so far, or a
+// running average.
+type snapshot struct {
+	params []*nn.Param
+	values [][]float32
+}
+
+// newSnapshot copies the parameters' values.
+func newSnapshot(params []*nn.Param) *snapshot {
+	s := &snapshot{params: params}
+	for _, p := range params {
+		s.values = append(s.values, slices.Clone(p.Data))
+	}
+	return s
+}
+
+// moveTowards moves the snapshot a share of the way to the parameters' values.
+// Repeated, it keeps their exponential moving average; a share of 1 copies them.
+func (s *snapshot) moveTowards(share float32) {
+	for k, p := range s.params {
+		values := s.values[k][:len(p.Data)]
+		for i, w := range p.Data {
+			values[i] = (1-share)*values[i] + share*w
+		}
+	}
+}
+
+// swap exchanges the snapshot's values with the parameters'.
+func (s *snapshot) swap() {
+	for k, p := range s.params {
+		values := s.values[k][:len(p.Data)]
+		for i, w := range p.Data {
+			p.Data[i], values[i] = values[i], w
+		}
+	}
+}
+
+// state returns the snapshot's values for a checkpoint.
+func (s *snapshot) state() []any {
+	state := make([]any, len(s.values))
+	for k, values := range s.values {
+		state[k] = values
+	}
+	return state
+}
