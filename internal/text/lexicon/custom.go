@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/text/english"
+	"github.com/seer-toolkit/seer/internal/text/wordlist"
 )
 
 // Custom is what a user adds to the lexicon and vetoes. Its words are names as
@@ -55,19 +57,19 @@ func ReadCustom(path string) (Custom, error) {
 		"withhold": &c.Withhold,
 	}
 	listed := map[[2]string]int{} // the line that has a word under a kind
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		kind, names, err := parseLine(line)
+	for _, line := range wordlist.Parse(text) {
+		kind, names, err := customEntries(line)
 		if err == nil && len(names) > 0 && lists[kind] == nil {
 			err = fmt.Errorf("%q is not one of aspect, not aspect, positive, negative, not opinion, withhold", corpus.Spoken(kind))
 		}
 		if err != nil {
-			return Custom{}, fmt.Errorf("%s:%d: %w", path, i+1, err)
+			return Custom{}, fmt.Errorf("%s:%d: %w", path, line.Number, err)
 		}
 		for _, name := range names {
-			listed[[2]string{kind, name}] = i + 1
+			listed[[2]string{kind, name}] = line.Number
 			for _, pair := range opposites {
 				if a, b := listed[[2]string{pair[0], name}], listed[[2]string{pair[1], name}]; a > 0 && b > 0 {
-					return Custom{}, fmt.Errorf("%s:%d: line %d says the opposite of %q", path, i+1, min(a, b), corpus.Spoken(name))
+					return Custom{}, fmt.Errorf("%s:%d: line %d says the opposite of %q", path, line.Number, min(a, b), corpus.Spoken(name))
 				}
 			}
 			*lists[kind] = append(*lists[kind], name)
@@ -76,27 +78,25 @@ func ReadCustom(path string) (Custom, error) {
 	return c, nil
 }
 
-func parseLine(line string) (kind string, names []string, err error) {
-	if !utf8.ValidString(line) {
-		return "", nil, fmt.Errorf("%q is not UTF-8; save the file as UTF-8", line)
+// customEntries returns the kind of a line of a user's list, and its entries as names.
+func customEntries(line wordlist.Line) (kind string, names []string, err error) {
+	label := strings.Join(line.Words, ", ")
+	if all := strings.Join(slices.Concat(line.Words, line.Values), " "); !utf8.ValidString(all) {
+		return "", nil, fmt.Errorf("%q is not UTF-8; save the file as UTF-8", all)
 	}
-	line, _, _ = strings.Cut(line, "#")
-	label, list, ok := strings.Cut(line, ":")
-	if !ok && strings.TrimSpace(line) != "" {
-		return "", nil, fmt.Errorf("%q has no colon; a line is like `aspect: neck profile, headstock`", strings.TrimSpace(line))
+	if line.Values == nil {
+		return "", nil, fmt.Errorf("%q has no colon; a line is like `aspect: neck profile, headstock`", label)
 	}
 	kind = english.Singular(corpus.Name(label))
-	for _, words := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' }) {
-		name := corpus.Name(strings.Trim(words, "\" \t"))
+	for _, words := range line.Values {
+		name := corpus.Name(words)
 		if strings.Count(name, "_") >= maxPhrase {
 			return "", nil, fmt.Errorf("%q has more than %d words; put commas between entries", corpus.Spoken(name), maxPhrase)
 		}
 		if strings.HasSuffix(kind, "aspect") {
 			name = english.Singular(name)
 		}
-		if name != "" {
-			names = append(names, name)
-		}
+		names = append(names, name)
 	}
 	return kind, names, nil
 }

@@ -1,7 +1,6 @@
 package lexicon
 
 import (
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -14,14 +13,10 @@ type LanguageEvidence struct{ words, english, other int }
 
 // commonWords maps frequent words to whether they are English.
 var commonWords = sync.OnceValue(func() map[string]bool {
-	words, isEnglish := map[string]bool{}, false
-	for line := range lines("languages") {
-		if line[0] == '[' {
-			isEnglish = line == "[english]"
-			continue
-		}
-		for word := range strings.FieldsSeq(line) {
-			words[word] = isEnglish
+	words := map[string]bool{}
+	for _, line := range builtIn("languages") {
+		for _, word := range line.Words {
+			words[word] = line.Section == "english"
 		}
 	}
 	return words

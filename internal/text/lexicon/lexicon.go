@@ -6,12 +6,14 @@ package lexicon
 
 import (
 	"embed"
-	"iter"
 	"strconv"
 	"strings"
 	"sync"
 
 	vader "github.com/jonreiter/govader/data"
+
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/wordlist"
 )
 
 // Class is a set of classes of words. The files in words/ describe each.
@@ -102,17 +104,13 @@ var English = sync.OnceValue(func() Lexicon {
 	l := make(Lexicon, 1<<14)
 	var opinions []string
 	for _, file := range []string{"adjectives", "verbs", "grammar"} {
-		var section Entry
-		for line := range lines(file) {
-			if header, ok := strings.CutPrefix(line, "["); ok {
-				section = parseSection(strings.TrimSuffix(header, "]"))
-				continue
-			}
-			for word := range strings.FieldsSeq(line) {
-				word, section.Names, _ = strings.Cut(word, "=")
-				l.addForms(word, section)
-				if section.Is(Adjective | Relative | Feeling) {
-					opinions = append(opinions, word)
+		for _, line := range builtIn(file) {
+			e := parseSection(line.Section)
+			e.Names = corpus.Name(strings.Join(line.Values, ""))
+			for _, words := range line.Words {
+				l.addForms(corpus.Name(words), e)
+				if e.Is(Adjective | Relative | Feeling) {
+					opinions = append(opinions, corpus.Name(words))
 				}
 			}
 		}
@@ -124,19 +122,13 @@ var English = sync.OnceValue(func() Lexicon {
 	return l
 })
 
-// lines yields the lines of a built-in list that are neither empty nor comments.
-func lines(name string) iter.Seq[string] {
+// builtIn returns the lines of a list in words/.
+func builtIn(name string) []wordlist.Line {
 	text, err := files.ReadFile("words/" + name + ".txt")
 	if err != nil {
 		panic(err) // the lists are compiled in
 	}
-	return func(yield func(string) bool) {
-		for line := range strings.Lines(string(text)) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(line) {
-				return
-			}
-		}
-	}
+	return wordlist.Parse(string(text))
 }
 
 // parseSection reads a header such as "adjective +".

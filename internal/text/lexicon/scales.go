@@ -11,15 +11,18 @@ func Effect(adjective, noun string) int8 { return scales()[[2]string{adjective, 
 
 var scales = sync.OnceValue(func() map[[2]string]int8 {
 	effects := map[[2]string]int8{}
-	for line := range lines("scales") {
-		adjectives, nouns, _ := strings.Cut(line, ":")
-		for i, pole := range strings.Split(adjectives, "/") {
-			for j, group := range strings.Split(nouns, "/") {
-				for adjective := range strings.FieldsSeq(pole) {
-					for noun := range strings.FieldsSeq(group) {
-						effects[[2]string{adjective, noun}] = 1 - 2*int8(i^j)
-					}
-				}
+	signed := func(entry string) (string, int8) {
+		if word, minus := strings.CutPrefix(entry, "-"); minus {
+			return word, -1
+		}
+		return entry, 1
+	}
+	for _, line := range builtIn("scales") {
+		for _, word := range line.Words {
+			for _, value := range line.Values {
+				adjective, a := signed(word)
+				noun, b := signed(value)
+				effects[[2]string{adjective, noun}] = a * b
 			}
 		}
 	}
