@@ -3,6 +3,7 @@ package infer
 import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/internal/prior"
 )
 
@@ -15,7 +16,7 @@ func (r *Ranker) History(mentions []corpus.Mention) *History {
 	if r.tables.Priors == nil {
 		return nil
 	}
-	mentions = prior.Spread(mentions, prior.MaxHistory)
+	mentions = metrics.EvenlySpaced(mentions, prior.MaxHistory)
 	sentences := make([]encode.Sentence, len(mentions))
 	for i, m := range mentions {
 		sentences[i] = r.tables.Mention(m, 0, 0)
@@ -28,47 +29,47 @@ func (r *Ranker) History(mentions []corpus.Mention) *History {
 type Histories struct {
 	ranker       *Ranker
 	mentions     []corpus.Mention
-	users, items map[string]*past
+	users, items map[string]*lazyHistory
 }
 
-type past struct {
-	uncounted []int32 // indexes of mentions
-	history   *History
+type lazyHistory struct {
+	mentionIndexes []int32 // nil once history is built
+	history        *History
 }
 
 // Histories indexes the mentions of c.
 func (r *Ranker) Histories(c *corpus.Corpus) *Histories {
-	h := &Histories{r, c.Mentions, map[string]*past{}, map[string]*past{}}
-	note := func(owners map[string]*past, id string, mention int) {
+	h := &Histories{r, c.Mentions, map[string]*lazyHistory{}, map[string]*lazyHistory{}}
+	add := func(owners map[string]*lazyHistory, id string, mention int) {
 		if owners[id] == nil {
-			owners[id] = new(past)
+			owners[id] = new(lazyHistory)
 		}
-		owners[id].uncounted = append(owners[id].uncounted, int32(mention))
+		owners[id].mentionIndexes = append(owners[id].mentionIndexes, int32(mention))
 	}
 	for i, m := range c.Mentions {
-		note(h.users, c.Reviews[m.Review].User, i)
-		note(h.items, c.Reviews[m.Review].Item, i)
+		add(h.users, c.Reviews[m.Review].User, i)
+		add(h.items, c.Reviews[m.Review].Item, i)
 	}
 	delete(h.users, "") // anonymous reviews are in no user's history
 	return h
 }
 
-// User returns a user's History, which is nil for a stranger.
+// User returns a user's History, which is nil for an unknown user.
 func (h *Histories) User(id string) *History { return h.of(h.users[id]) }
 
 // Item is User for an item.
 func (h *Histories) Item(id string) *History { return h.of(h.items[id]) }
 
-func (h *Histories) of(p *past) *History {
+func (h *Histories) of(p *lazyHistory) *History {
 	if p == nil {
 		return nil
 	}
-	if p.uncounted != nil {
-		mentions := make([]corpus.Mention, len(p.uncounted))
-		for k, i := range p.uncounted {
+	if p.mentionIndexes != nil {
+		mentions := make([]corpus.Mention, len(p.mentionIndexes))
+		for k, i := range p.mentionIndexes {
 			mentions[k] = h.mentions[i]
 		}
-		*p = past{history: h.ranker.History(mentions)}
+		*p = lazyHistory{history: h.ranker.History(mentions)}
 	}
 	return p.history
 }

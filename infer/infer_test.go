@@ -3,6 +3,7 @@ package infer_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -109,6 +110,40 @@ func TestAHistoryRaisesItsWords(t *testing.T) {
 	}
 	if min(chances[1], chances[2]) < 1.5*chances[0] {
 		t.Errorf("its chance with no history, the user's and the item's is %v", chances)
+	}
+}
+
+func TestAnAddedAspectChangesNoOtherAndHasItsOwnCounts(t *testing.T) {
+	before, files := open(t, 0)
+	tables, err := infer.ReadTables(files.Vocabulary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tables.AddAspects("cord", "lid")
+	vocabulary, err := json.Marshal(tables)
+	if err != nil {
+		t.Fatal(err)
+	}
+	after, err := infer.Open(files.ONNX, vocabulary, infer.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer after.Close()
+	if v := after.Tables(); v.Aspect("lid") != 1 || v.Aspect("cord") != 2 {
+		t.Fatalf("the aspects are %q and %q", v.Aspects, v.AddedAspects)
+	}
+	queries, m := kettleQueries(2), kettleMention("neat", 0)
+	queries[1].Aspect, m.Aspect = "cord", "cord"
+	if got, want := top(t, after, queries, 4), top(t, before, queries, 4); !reflect.DeepEqual(got, want) {
+		t.Errorf("the old aspect and the new have %v, and had %v", got, want)
+	}
+	probability := func(r *infer.Ranker) float32 {
+		queries[1].Item = r.History([]corpus.Mention{m})
+		all := top(t, r, queries, 4)[1]
+		return all[slices.IndexFunc(all, func(o infer.Opinion) bool { return o.Word == "neat" })].Score
+	}
+	if got, was := probability(after), probability(before); got <= was {
+		t.Errorf("the item's word for the new aspect has the probability %v, and had %v", got, was)
 	}
 }
 

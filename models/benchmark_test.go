@@ -9,16 +9,21 @@ import (
 	"github.com/seer-toolkit/seer/internal/realdata"
 )
 
-// toys returns all the train reviews of the toy data.
-func toys(b *testing.B) *corpus.Corpus {
-	c, _, err := cornac.ReadData(b.Context(), cornac.Files{
-		Ratings: realdata.Path(b, "toy/ratings-train.txt.gz"),
-		Tuples:  realdata.Path(b, "toy/tuples.txt.gz"),
-		Triples: realdata.Path(b, "toy/triples-test.csv.gz"),
+func toysWithSplit(tb testing.TB) *corpus.Corpus {
+	c, _, err := cornac.ReadData(tb.Context(), cornac.Files{
+		Ratings: realdata.Path(tb, "toy/ratings-train.txt.gz"),
+		Tuples:  realdata.Path(tb, "toy/tuples.txt.gz"),
+		Triples: realdata.Path(tb, "toy/triples-test.csv.gz"),
 	})
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
+	return c
+}
+
+// toys returns all the train reviews of the toy data.
+func toys(b *testing.B) *corpus.Corpus {
+	c := toysWithSplit(b)
 	for k, r := range c.Reviews {
 		if r.Split == corpus.Validation {
 			c.Reviews[k].Split = corpus.Train
@@ -45,7 +50,7 @@ func BenchmarkTraining(b *testing.B) {
 func BenchmarkFitDefault(b *testing.B) {
 	for _, users := range []int{1000, 10_000, 100_000} {
 		b.Run(fmt.Sprint(10*users, "-reviews"), func(b *testing.B) {
-			c := planted(users, 1000)
+			c := synthetic(users, 1000)
 			for b.Loop() {
 				mustFit(b, c, Options{})
 			}
@@ -63,7 +68,7 @@ func BenchmarkRequest(b *testing.B) {
 	for _, opts := range []Options{{Kind: Calibrated}, {Kind: EFM, Iterations: 2}, {Kind: MTER, Iterations: 2}} {
 		f := mustFit(b, c, opts)
 		if m, ok := f.Model.(*calibrated); ok {
-			m.trust = 1 // as with validation
+			m.blendWeight = 1 // as with validation
 		}
 		user, item := f.Users[c.Reviews[0].User], f.Items[c.Reviews[0].Item]
 		run := func(name string, call func()) {

@@ -6,29 +6,28 @@ import (
 	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
-// calibrated is the default model. It is a logistic regression on what the other
-// reviews of the user, of the item and of the category say, each as a departure
-// from what the aspect leads one to expect. A small network corrects it, as far
-// as validation bears the network out.
+// calibrated is the default model. It is a logistic regression whose features
+// measure how the user's and the item's reviews differ from the category's average
+// for the aspect. A small network adds a correction, with a weight fitted on validation.
 //
-// Both are fitted with each review left out of its own features, so they learn
-// how well a history predicts a new review. A user's Params are sums over their
+// Both are fitted leave-one-out, with each review removed from its own features, so they
+// learn how well a history predicts a new review. A user's Params are sums over their
 // reviews, which makes folding in exact.
 type calibrated struct {
 	*category
 	meanStars float64
-	companies []company // by aspect
+	profiles  []aspectProfile // by aspect
 	weights   [linearFeatures]float32
 	network   network
-	// trust, from 0 to 1, weighs the network's correction.
-	trust float64
+	// blendWeight, from 0 to 1, multiplies the network's correction.
+	blendWeight float64
 }
 
-func (m *calibrated) company(a Aspect) company {
+func (m *calibrated) aspectProfile(a Aspect) aspectProfile {
 	if !m.knows(a) {
-		return company{}
+		return aspectProfile{}
 	}
-	return m.companies[a]
+	return m.profiles[a]
 }
 
 // logits calls yield with the regression's log odds of praise for aspects[k],
@@ -36,8 +35,8 @@ func (m *calibrated) company(a Aspect) company {
 func (m *calibrated) logits(user, item *Params, aspects []Aspect, yield func(k int, linear, correction float64)) {
 	const block = 2 * kernel.BlockRows
 	var x features
-	x.setTraits(userSide, user.volume(), user.evidence())
-	x.setTraits(itemSide, item.volume(), item.evidence())
+	x.setOverall(userSide, user.volume(), user.stats())
+	x.setOverall(itemSide, item.volume(), item.stats())
 	var batch [block * rowLength]float32
 	var units [block * hidden]float32
 	var corrections [block]float32
@@ -46,11 +45,11 @@ func (m *calibrated) logits(user, item *Params, aspects []Aspect, yield func(k i
 		for k, a := range some {
 			own, p := (*features)(batch[k*rowLength:]), m.prior(a)
 			*own = x
-			own.setAspect(p, m.company(a))
-			own.setViews(userSide, user.volume().reviews, p, user.tally(a))
-			own.setViews(itemSide, item.volume().reviews, p, item.tally(a))
+			own.setAspect(p, m.aspectProfile(a))
+			own.setPerAspect(userSide, user.volume().reviews, p, user.tally(a))
+			own.setPerAspect(itemSide, item.volume().reviews, p, item.tally(a))
 		}
-		if m.trust > 0 {
+		if m.blendWeight > 0 {
 			m.network.forward(corrections[:], units[:], batch[:])
 		}
 		for k := range some {
@@ -61,13 +60,13 @@ func (m *calibrated) logits(user, item *Params, aspects []Aspect, yield func(k i
 
 // raw returns the log odds of praise.
 func (m *calibrated) raw(user, item *Params, a Aspect) (logit float64, ok bool) {
-	m.logits(user, item, []Aspect{a}, func(_ int, linear, correction float64) { logit = linear + m.trust*correction })
+	m.logits(user, item, []Aspect{a}, func(_ int, linear, correction float64) { logit = linear + m.blendWeight*correction })
 	return logit, true
 }
 
 func (m *calibrated) Predict(dst []Prediction, user, item *Params, aspects []Aspect) {
 	m.logits(user, item, aspects, func(k int, linear, correction float64) {
-		p := sigmoid(m.calibration.logit(linear + m.trust*correction))
+		p := sigmoid(m.calibration.logit(linear + m.blendWeight*correction))
 		dst[k] = predict(2*p-1, p)
 	})
 }
@@ -84,7 +83,7 @@ func (m *calibrated) Taste(dst []float64, user, item *Params, aspects []Aspect) 
 }
 
 func (m *calibrated) Rating(user, item *Params) (float64, bool) {
-	return m.scale.fromStars(m.meanStars + user.evidence().bias() + item.evidence().bias())
+	return m.scale.fromStars(m.meanStars + user.stats().bias() + item.stats().bias())
 }
 
 func (m *calibrated) FoldIn(reviews []Review) *Params {
@@ -92,23 +91,26 @@ func (m *calibrated) FoldIn(reviews []Review) *Params {
 		return nil
 	}
 	own, user := m.index(reviews)
-	m.complete(user, own, func(k int) *Params { return reviews[k].Item })
+	m.completeUser(user, own, func(k int) *Params { return reviews[k].Item })
 	return user
 }
 
-// complete adds the evidence and the links to a user's counts. item gives the item of own[k].
-func (m *calibrated) complete(user *Params, own []*review, item func(k int) *Params) {
-	var sum evidence
+// completeUser adds the sufficient statistics and the links to a user's counts.
+// item gives the item of own[k].
+func (m *calibrated) completeUser(user *Params, own []*review, item func(k int) *Params) {
+	var sum sufficientStats
 	for k, r := range own {
-		sum.add(m.evidence(r, item(k).evidence().bias()), 1)
+		sum.add(m.reviewStats(r, item(k).stats().bias()), 1)
 	}
-	user.factors, user.links = sum[:], suggest(own, item)
+	user.factors, user.links = sum[:], linksOfUser(own, item)
 }
 
+func (m *calibrated) addAspect() { m.profiles = append(m.profiles, aspectProfile{}) }
+
 func (m *calibrated) code(c *codec) {
-	c.doubles(&m.meanStars, &m.trust)
-	list(c, &m.companies, func(own *company) { own.code(c) })
-	c.require(len(m.companies) == len(m.names))
+	c.doubles(&m.meanStars, &m.blendWeight)
+	list(c, &m.profiles, func(own *aspectProfile) { own.code(c) })
+	c.require(len(m.profiles) == len(m.names))
 	c.array(m.weights[:])
 	c.array(m.network.weights[:])
 }

@@ -13,30 +13,30 @@ const (
 	sentimentRows = 400_000
 	// networkRows is the fewest that the network is fitted to.
 	networkRows = 10 * networkBatch
-	// One review in hiddenOneIn is learnt from as if its user were unknown, and as many as if their item were.
+	// One review in hiddenOneIn has its user treated as unknown, and as many have their item.
 	hiddenOneIn = 50
 	biasRounds  = 10
 	// ownersPerBlock is how many users or items one thread takes at a time.
 	ownersPerBlock = 1024
 )
 
-// sentimentGuess is what the weights are drawn towards, and so what tiny corpora
-// get: the aspect's log odds, moved by each side's ratings and verdicts.
-var sentimentGuess = [linearFeatures]float64{
+// sentimentPriorMean is what the weights are shrunk towards, so tiny corpora get about
+// these: the aspect's log odds, adjusted by the user's and the item's ratings and verdicts.
+var sentimentPriorMean = [linearFeatures]float64{
 	0, 1,
 	0.3, 0.4, 0, 0, 0, 0.7, 0,
 	0.3, 0.4, 0, 0, 0, 1.5, 0,
 }
 
 // fitCalibrated fits the default model, and completes d's Params. The network is
-// fitted only if trust is above 0 and there are enough verdicts.
-func fitCalibrated(ctx context.Context, c *category, d *dataset, trust float64, seed uint64) (*calibrated, error) {
+// fitted only if blendWeight is above 0 and there are enough verdicts.
+func fitCalibrated(ctx context.Context, c *category, d *dataset, blendWeight float64, seed uint64) (*calibrated, error) {
 	m := &calibrated{category: c}
 	userBias := m.fitBiases(d)
 	for i, own := range d.byItem {
-		var sum evidence
+		var sum sufficientStats
 		for _, r := range own {
-			sum.add(m.evidence(r, userBias[r.user]), 1)
+			sum.add(m.reviewStats(r, userBias[r.user]), 1)
 		}
 		d.items[i].factors = sum[:]
 	}
@@ -47,58 +47,58 @@ func fitCalibrated(ctx context.Context, c *category, d *dataset, trust float64, 
 	parallel.Blocks(len(d.users), ownersPerBlock, func(from, to int) {
 		for u := from; u < to; u++ {
 			own := d.byUser[u]
-			m.complete(d.users[u], own, func(k int) *Params { return d.items[own[k].item] })
+			m.completeUser(d.users[u], own, func(k int) *Params { return d.items[own[k].item] })
 		}
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	m.findCompanies(d)
-	cases := m.cases(d, userBias)
-	narrow(m.weights[:], cases.fit(sentimentGuess[:], weightRidge))
-	if trust == 0 || len(cases.positive) < networkRows {
+	m.fitProfiles(d)
+	examples := m.leaveOneOut(d, userBias)
+	copyAsFloat32(m.weights[:], examples.fit(sentimentPriorMean[:], weightRidge))
+	if blendWeight == 0 || len(examples.positive) < networkRows {
 		return m, nil
 	}
-	offsets := make([]float32, len(cases.positive))
+	offsets := make([]float32, len(examples.positive))
 	for k := range offsets {
-		offsets[k] = kernel.Dot(m.weights[:], cases.features[k*allFeatures:])
+		offsets[k] = kernel.Dot(m.weights[:], examples.features[k*allFeatures:])
 	}
-	n, err := fitNetwork(ctx, cases, offsets, seed)
+	n, err := fitNetwork(ctx, examples, offsets, seed)
 	if err != nil {
 		return nil, err
 	}
-	m.network, m.trust = *n, trust
+	m.network, m.blendWeight = *n, blendWeight
 	return m, nil
 }
 
-// weighNetwork lowers the trust in the network to the weight that a regression
-// on the held-out verdicts gives its correction.
-func (m *calibrated) weighNetwork(d *dataset, held []review) {
-	var cases regression
-	for k := range held {
-		user, item := d.owners(&held[k])
-		stances := held[k].stances
-		m.logits(user, item, held[k].aspects(), func(k int, linear, correction float64) {
+// fitBlendWeight sets the weight of the network's correction to its coefficient in a
+// logistic regression on the validation verdicts, clipped to 0 and the present weight.
+func (m *calibrated) fitBlendWeight(d *dataset, heldOut []review) {
+	var examples regression
+	for k := range heldOut {
+		user, item := d.owners(&heldOut[k])
+		stances := heldOut[k].stances
+		m.logits(user, item, heldOut[k].aspects(), func(k int, linear, correction float64) {
 			if stances[k].polarity != 0 {
-				cases.add([]float32{1, float32(linear), float32(correction)}, stances[k].polarity > 0)
+				examples.add([]float32{1, float32(linear), float32(correction)}, stances[k].polarity > 0)
 			}
 		})
 	}
-	m.trust = clamp(cases.fit([]float64{0, 1, 0}, weightRidge)[2], 0, m.trust)
+	m.blendWeight = clamp(examples.fit([]float64{0, 1, 0}, weightRidge)[2], 0, m.blendWeight)
 }
 
-func (m *calibrated) findCompanies(d *dataset) {
-	m.companies = make([]company, len(m.names))
+func (m *calibrated) fitProfiles(d *dataset) {
+	m.profiles = make([]aspectProfile, len(m.names))
 	for k := range d.reviews {
 		r := &d.reviews[k]
-		e := m.evidence(r, 0)
+		e := m.reviewStats(r, 0)
 		for _, s := range r.stances {
-			c, t, p := &m.companies[s.aspect], m.all.tallies[s.aspect], m.priors[s.aspect].praise
+			c, t, p := &m.profiles[s.aspect], m.all.tallies[s.aspect], m.priors[s.aspect].praise
 			c.stars += e[sumStars] / float32(t.mentioned+mentionShrinkage)
 			c.length += e[sumLength] / float32(t.mentioned+mentionShrinkage)
 			if s.polarity != 0 {
 				variance := float64(t.positive+t.negative) * p * (1 - p)
-				c.pull += e[sumStars] * float32((float64(s.tally().positive)-p)/(variance+2*surpriseShrinkage))
+				c.ratingSlope += e[sumStars] * float32((float64(s.tally().positive)-p)/(variance+2*residualShrinkage))
 			}
 		}
 	}
@@ -133,38 +133,38 @@ func (m *calibrated) fitBiases(d *dataset) []float64 {
 	return users
 }
 
-// cases describes each verdict by all the other reviews. Now and then it hides
-// the user or the item, or the network would never meet an unknown one.
-func (m *calibrated) cases(d *dataset, userBias []float64) *regression {
-	cases := &regression{features: make([]float32, 0, min(int(m.all.mentions), sentimentRows)*allFeatures)}
+// leaveOneOut returns an example for each verdict, with features from all the other reviews.
+// It sometimes hides the user or the item, so that the model learns to handle unknown ones.
+func (m *calibrated) leaveOneOut(d *dataset, userBias []float64) *regression {
+	examples := &regression{features: make([]float32, 0, min(int(m.all.mentions), sentimentRows)*allFeatures)}
 	var x features
 	rng := rand.New(rand.NewPCG(0, 1))
-	for r := range spaced(d.reviews, int(m.all.mentions), sentimentRows) {
+	for r := range subsample(d.reviews, int(m.all.mentions), sentimentRows) {
 		user, item := d.owners(r)
 		sides, others := [...]*Params{userSide: user, itemSide: item}, [2]volume{}
-		for side, otherBias := range [...]float64{userSide: item.evidence().bias(), itemSide: userBias[r.user]} {
-			var e evidence
+		for side, otherBias := range [...]float64{userSide: item.stats().bias(), itemSide: userBias[r.user]} {
+			var e sufficientStats
 			if rng.IntN(hiddenOneIn) > 0 {
-				e, others[side] = *sides[side].evidence(), sides[side].volume().without(r)
-				e.add(m.evidence(r, otherBias), -1)
+				e, others[side] = *sides[side].stats(), sides[side].volume().without(r)
+				e.add(m.reviewStats(r, otherBias), -1)
 			}
-			x.setTraits(side, others[side], &e)
+			x.setOverall(side, others[side], &e)
 		}
 		for _, s := range r.stances {
 			if s.polarity == 0 {
 				continue
 			}
 			p := m.priorOf(m.all.tallies[s.aspect].minus(s.tally()))
-			x.setAspect(&p, m.companies[s.aspect])
+			x.setAspect(&p, m.profiles[s.aspect])
 			for side, owner := range sides {
 				var t tally
 				if others[side].reviews > 0 {
 					t = owner.tally(s.aspect).minus(s.tally())
 				}
-				x.setViews(side, others[side].reviews, &p, t)
+				x.setPerAspect(side, others[side].reviews, &p, t)
 			}
-			cases.add(x[:], s.polarity > 0)
+			examples.add(x[:], s.polarity > 0)
 		}
 	}
-	return cases
+	return examples
 }

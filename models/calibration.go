@@ -9,7 +9,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
-// minSlope is the least that the log odds rise over one standard deviation of
+// minSlope is the smallest rise in log odds for one standard deviation of
 // the score, so that a higher z never means a lower sentiment.
 const minSlope = 0.02
 
@@ -22,8 +22,8 @@ func predict(z, probability float64) Prediction {
 	return Prediction{Z: z, Sentiment: 2*probability - 1, Probability: probability}
 }
 
-// spread returns the mean and the standard deviation, or 1 in place of none.
-func spread(xs []float64) (mean, deviation float64) {
+// meanStdDev returns the mean and the standard deviation, which is 1 if xs do not vary.
+func meanStdDev(xs []float64) (mean, deviation float64) {
 	if len(xs) == 0 {
 		return 0, 1
 	}
@@ -34,11 +34,11 @@ func spread(xs []float64) (mean, deviation float64) {
 	return mean, deviation
 }
 
-// guessCalibration is the calibration of z before any verdict is seen: one unit of
-// log odds a standard deviation. A signed z is neutral at 0, and any other is as
-// positive at its mean as the category.
-func guessCalibration(zs []float64, overall *prior) calibration {
-	mean, deviation := spread(zs)
+// priorCalibration is the calibration of z before any verdict is seen: one unit of
+// log odds for each standard deviation. If some z is negative, 0 is neutral.
+// Otherwise the mean z gets the category's share of praise.
+func priorCalibration(zs []float64, overall *prior) calibration {
+	mean, deviation := meanStdDev(zs)
 	if len(zs) > 0 && slices.Min(zs) < 0 {
 		return calibration{slope: 1 / deviation}
 	}
@@ -46,19 +46,19 @@ func guessCalibration(zs []float64, overall *prior) calibration {
 }
 
 // fitted returns the calibration that best predicts the verdicts from their raw
-// scores, drawn towards c as by ridge in regression.fit.
+// scores, shrunk towards c by a ridge penalty.
 func (c calibration) fitted(verdicts []metrics.Outcome, ridge float64) calibration {
 	scores := make([]float64, len(verdicts))
 	for k, v := range verdicts {
 		scores[k] = v.Score
 	}
-	mean, deviation := spread(scores)
-	var cases regression
+	mean, deviation := meanStdDev(scores)
+	var examples regression
 	for _, v := range verdicts {
-		cases.add([]float32{1, float32((v.Score - mean) / deviation)}, v.Positive)
+		examples.add([]float32{1, float32((v.Score - mean) / deviation)}, v.Positive)
 	}
-	guess := []float64{c.logit(mean), c.slope * deviation}
-	w := cases.fit(guess, ridge)
-	slope := max(w[1], min(minSlope, guess[1])) / deviation
+	priorMean := []float64{c.logit(mean), c.slope * deviation}
+	w := examples.fit(priorMean, ridge)
+	slope := max(w[1], min(minSlope, priorMean[1])) / deviation
 	return calibration{slope, w[0] - slope*mean}
 }

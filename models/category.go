@@ -1,27 +1,25 @@
 package models
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // itemSmoothing is how many verdicts at the category's share of praise are added
 // to an item's own, where a model has nothing better than counts.
 const itemSmoothing = 3
 
 // category is what every kind of model knows: the aspects, what all reviews
-// together say of them, what makes a user mention one, and the calibration.
+// together say of them, the weights of Care, and the calibration.
 type category struct {
 	kind  Kind
-	names []string
+	names []string // of the aspects, by id
+	ids   numbering
 	scale scale
 	// all counts every review. It has a tally for each aspect, in order.
 	all Params
 	// smoothing is how many verdicts at the overall share of praise are added to an aspect's own.
-	smoothing   float64
-	careWeights [careFeatures]float32
-	stickiness  []float32 // by aspect
-	calibration calibration
+	smoothing    float64
+	careWeights  [careFeatures]float32
+	correlations []float32 // intraclass, by aspect
+	calibration  calibration
 
 	// unseen is the prior of an Unknown aspect, and so holds the overall share of praise.
 	unseen prior
@@ -39,7 +37,7 @@ type prior struct {
 }
 
 func newCategory(kind Kind, d *dataset) *category {
-	c := &category{kind: kind, names: d.names, scale: d.scale, smoothing: 1, calibration: calibration{slope: 1}}
+	c := &category{kind: kind, names: d.names, ids: d.aspects, scale: d.scale, smoothing: 1, calibration: calibration{slope: 1}}
 	c.all.tallies = make([]tally, len(d.names))
 	for _, item := range d.items {
 		c.all.reviews += item.reviews
@@ -48,9 +46,9 @@ func newCategory(kind Kind, d *dataset) *category {
 			c.all.tallies[t.aspect] = t.plus(c.all.tallies[t.aspect])
 		}
 	}
-	c.derive()
+	c.computePriors()
 	c.smoothing = c.bestSmoothing()
-	c.derive()
+	c.computePriors()
 	c.fitCare(d)
 	return c
 }
@@ -76,8 +74,8 @@ func (c *category) bestSmoothing() float64 {
 	return best
 }
 
-// derive computes the priors.
-func (c *category) derive() {
+// computePriors computes the priors.
+func (c *category) computePriors() {
 	positive, verdicts := 1.0, 2.0 // Laplace's rule
 	for _, t := range c.all.tallies {
 		positive += float64(t.positive)
@@ -110,8 +108,8 @@ func (c *category) length() float64 {
 	return (float64(c.all.mentions) + 1) / (float64(c.all.reviews) + 1)
 }
 
-// counted returns the chance of praise by the item's counts alone.
-func (c *category) counted(item *Params, a Aspect) float64 {
+// praiseByCounts returns the chance of praise by the item's counts alone.
+func (c *category) praiseByCounts(item *Params, a Aspect) float64 {
 	return item.tally(a).praise(c.prior(a).praise, itemSmoothing)
 }
 
@@ -121,7 +119,7 @@ func (c *category) index(reviews []Review) ([]*review, *Params) {
 	for k, r := range reviews {
 		own[k] = &review{rating: c.scale.toStars(r.Rating, r.Rated)}
 		for _, m := range r.Mentions {
-			own[k].note(c.Aspect(m.Aspect), m.Polarity)
+			own[k].addMention(c.Aspect(m.Aspect), m.Polarity)
 		}
 	}
 	return own, countReviews(own)
@@ -129,12 +127,7 @@ func (c *category) index(reviews []Review) ([]*review, *Params) {
 
 func (c *category) Aspects() []string { return c.names }
 
-func (c *category) Aspect(name string) Aspect {
-	if a, ok := slices.BinarySearch(c.names, name); ok {
-		return Aspect(a)
-	}
-	return Unknown
-}
+func (c *category) Aspect(name string) Aspect { return Aspect(c.ids.find(name)) }
 
 func (c *category) base() *category { return c }
 
@@ -144,9 +137,14 @@ func (c *category) code(to *codec) {
 	c.all.code(to)
 	to.doubles(&c.scale.Low, &c.scale.High, &c.smoothing, &c.calibration.slope, &c.calibration.intercept)
 	to.array(c.careWeights[:])
-	to.floats(&c.stickiness)
+	to.floats(&c.correlations)
 	if to.reading {
-		to.require(len(c.all.tallies) == len(c.names) && len(c.stickiness) == len(c.names) && c.smoothing > 0)
-		c.derive()
+		c.ids = make(numbering, len(c.names))
+		for _, name := range c.names {
+			c.ids.add(name)
+		}
+		to.require(len(c.ids) == len(c.names))
+		to.require(len(c.all.tallies) == len(c.names) && len(c.correlations) == len(c.names) && c.smoothing > 0)
+		c.computePriors()
 	}
 }

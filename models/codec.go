@@ -15,7 +15,7 @@ type codec struct {
 	reading, failed bool
 }
 
-// end reports whether reading took all the data and found it sound.
+// end reports whether reading took all the data without a failure.
 func (c *codec) end() error {
 	if c.failed || len(c.data) > 0 {
 		return errDamaged
@@ -26,7 +26,7 @@ func (c *codec) end() error {
 // require fails the reading unless ok.
 func (c *codec) require(ok bool) { c.failed = c.failed || !ok }
 
-// count codes a number from 0 to math.MaxInt32.
+// count reads or writes a number from 0 to math.MaxInt32.
 func count[T ~int | ~int32](c *codec, n *T) {
 	if !c.reading {
 		c.data = binary.AppendUvarint(c.data, uint64(*n))
@@ -38,7 +38,7 @@ func count[T ~int | ~int32](c *codec, n *T) {
 	}
 }
 
-// float codes a finite number.
+// float reads or writes a finite number.
 func (c *codec) float(x *float32) {
 	if !c.reading {
 		c.data = binary.LittleEndian.AppendUint32(c.data, math.Float32bits(*x))
@@ -50,7 +50,7 @@ func (c *codec) float(x *float32) {
 	}
 }
 
-// doubles codes finite numbers at full precision.
+// doubles reads or writes finite numbers at full precision.
 func (c *codec) doubles(xs ...*float64) {
 	for _, x := range xs {
 		if !c.reading {
@@ -62,7 +62,7 @@ func (c *codec) doubles(xs ...*float64) {
 	}
 }
 
-// array codes a list whose length both sides know.
+// array reads or writes a list of fixed length.
 func (c *codec) array(xs []float32) {
 	for i := range xs {
 		c.float(&xs[i])
@@ -81,7 +81,7 @@ func (c *codec) text(s *string) {
 	}
 }
 
-// list codes a list, each of whose elements takes at least one byte.
+// list reads or writes a length and a list, each of whose elements takes at least one byte.
 func list[T any](c *codec, xs *[]T, element func(*T)) {
 	n := len(*xs)
 	count(c, &n)

@@ -9,7 +9,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
-// review is a review in indexes.
+// review is a review whose user, item and aspects are indexes.
 type review struct {
 	// user and item are −1 in a held-out review where they are unknown.
 	user, item int32
@@ -36,8 +36,8 @@ func (s stance) tally() tally {
 	return t
 }
 
-// note adds a mention, unless its aspect is Unknown.
-func (r *review) note(a Aspect, polarity int8) {
+// addMention adds a mention, unless its aspect is Unknown.
+func (r *review) addMention(a Aspect, polarity int8) {
 	if a == Unknown {
 		return
 	}
@@ -57,8 +57,8 @@ func (r *review) aspects() []Aspect {
 	return aspects
 }
 
-// judges reports whether r has a rating or a verdict.
-func (r *review) judges() bool {
+// isLabelled reports whether r has a rating or a verdict.
+func (r *review) isLabelled() bool {
 	return r.rating > 0 || slices.ContainsFunc(r.stances, func(s stance) bool { return s.polarity != 0 })
 }
 
@@ -105,13 +105,13 @@ type dataset struct {
 	reviews                   []review // as in corpus
 	// byUser and byItem list each one's reviews, a user's oldest first.
 	byUser, byItem [][]*review
-	// users and items have their reviews counted, for a model to add to.
+	// users and items have their reviews counted, and fitting fills in the rest.
 	users, items []*Params
 }
 
 // newDataset indexes all the reviews of c. It also knows the users, items and
 // aspects of imported, unless that is nil.
-func newDataset(c *corpus.Corpus, imported *source) *dataset {
+func newDataset(c *corpus.Corpus, imported *importedModel) *dataset {
 	d := &dataset{corpus: c, userIDs: numbering{}, itemIDs: numbering{}, aspects: numbering{}, scale: findScale(c.Reviews)}
 	for _, r := range c.Reviews {
 		if r.User != "" {
@@ -123,7 +123,7 @@ func newDataset(c *corpus.Corpus, imported *source) *dataset {
 		d.aspects.add(m.Aspect)
 	}
 	if imported != nil {
-		imported.introduce(d)
+		imported.addNames(d)
 	}
 	d.names = slices.Sorted(maps.Keys(d.aspects))
 	for a, name := range d.names {
@@ -155,7 +155,7 @@ func (d *dataset) index(c *corpus.Corpus) []review {
 		reviews[k] = review{user: d.userIDs.find(r.User), item: d.itemIDs.find(r.Item), rating: d.scale.toStars(r.Rating, r.Rated), time: r.Time}
 	}
 	for _, m := range c.Mentions {
-		reviews[m.Review].note(Aspect(d.aspects.find(m.Aspect)), m.Polarity)
+		reviews[m.Review].addMention(Aspect(d.aspects.find(m.Aspect)), m.Polarity)
 	}
 	return reviews
 }
@@ -184,6 +184,6 @@ func countReviews(reviews []*review) *Params {
 	for _, r := range reviews {
 		p.record(r)
 	}
-	p.settle()
+	p.mergeTallies()
 	return p
 }

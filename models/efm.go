@@ -96,7 +96,7 @@ func efmTraining(d *dataset, seed uint64) training {
 		factors: func() *factors {
 			return &factors{users: rows(data.Users, t.User), items: rows(data.Items, t.Item), aspects: rows(data.Aspects, t.Aspect)}
 		},
-		first: 2, unvalidated: 10, most: 1000,
-		patience: 8, // it can rest on a plateau before its factors come apart
+		firstCheck: 2, defaultSteps: 10, maxSteps: 1000,
+		patience: 8, // it can rest on a plateau before its factors diverge from one another
 	}
 }

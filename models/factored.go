@@ -71,13 +71,15 @@ func (m *factored) covers(item *Params, a Aspect) bool {
 	return m.knows(a) && len(m.aspects[a]) > 0 && item != nil && len(item.factors) == len(m.meanItem)
 }
 
-// predict calibrates z, or goes by the item's counts where z is only a mean.
+// predict calibrates z, or uses the item's counts if the factors lack the item or the aspect.
 func (m *factored) predict(z float64, item *Params, a Aspect) Prediction {
 	if !m.covers(item, a) {
-		return predict(z, m.counted(item, a))
+		return predict(z, m.praiseByCounts(item, a))
 	}
 	return predict(z, sigmoid(m.calibration.logit(z)))
 }
+
+func (m *factored) addAspect() { m.aspects = append(m.aspects, nil) }
 
 func (m *factored) code(c *codec) {
 	c.floats(&m.meanUser)
@@ -119,7 +121,8 @@ func exactDot(x, y []float32) (sum float64) {
 	return sum
 }
 
-// equation says that a new user's row times coefficients, which may be shorter, should be target.
+// equation is one row of a least-squares problem: the dot product of a new user's
+// factors and coefficients, which may be shorter, should be target.
 type equation struct {
 	coefficients []float32
 	target       float64
@@ -127,17 +130,17 @@ type equation struct {
 
 const (
 	foldInSweeps = 30
-	// foldInRidge is how many equations' worth of weight keeps a new user near the mean.
+	// foldInRidge is the strength of the shrinkage towards the mean user, in average equations.
 	foldInRidge = 1
 )
 
-// solveUser returns the non-negative row that best meets the equations while
-// keeping near the mean user, by coordinate descent.
+// solveUser solves the equations by non-negative least squares, shrunk towards
+// the mean user. It uses coordinate descent.
 func (m *factored) solveUser(equations []equation) []float32 {
-	row, misses := slices.Clone(m.meanUser), make([]float64, len(equations))
+	row, residuals := slices.Clone(m.meanUser), make([]float64, len(equations))
 	ridge := math.SmallestNonzeroFloat32
 	for e, eq := range equations {
-		misses[e] = exactDot(eq.coefficients, row) - eq.target
+		residuals[e] = exactDot(eq.coefficients, row) - eq.target
 		ridge += foldInRidge * exactDot(eq.coefficients, eq.coefficients) / float64(len(equations))
 	}
 	for range foldInSweeps {
@@ -146,14 +149,14 @@ func (m *factored) solveUser(equations []equation) []float32 {
 			for e, eq := range equations {
 				if k < len(eq.coefficients) {
 					x := float64(eq.coefficients[k])
-					slope, curvature = slope+misses[e]*x, curvature+x*x
+					slope, curvature = slope+residuals[e]*x, curvature+x*x
 				}
 			}
 			move := max(-slope/curvature, -float64(row[k]))
 			row[k] += float32(move)
 			for e, eq := range equations {
 				if k < len(eq.coefficients) {
-					misses[e] += move * float64(eq.coefficients[k])
+					residuals[e] += move * float64(eq.coefficients[k])
 				}
 			}
 		}

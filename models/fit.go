@@ -21,7 +21,7 @@ type Options struct {
 	Import string
 	Seed   uint64
 	// Progress, which may be nil, counts the iterations of EFM and MTER. The total
-	// is 0 while early stopping leaves it open.
+	// is 0 under early stopping.
 	Progress func(done, total int)
 }
 
@@ -45,25 +45,25 @@ type Fitted struct {
 	// Notices are for the user: what an import lacks, for instance.
 	Notices []string `json:"-"`
 
-	recipe *recipe
+	fitConfig *fitConfig
 }
 
-// recipe is all that Refit needs to fit a model again.
-type recipe struct {
+// fitConfig is all that Refit needs to fit a model again.
+type fitConfig struct {
 	Options
-	imported    *source
+	imported    *importedModel
 	calibration calibration
-	trust       float64 // in the default model's network
+	blendWeight float64 // of the default model's network
 }
 
 // Fit learns from the Train reviews, and stops early and calibrates on the
 // Validation reviews, if any. It never reads the Test reviews.
 func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
-	r := &recipe{Options: opts}
+	r := &fitConfig{Options: opts}
 	r.Kind = cmp.Or(r.Kind, Calibrated)
 	if r.Import != "" {
 		var err error
-		if r.imported, err = readSource(ctx, r.Import); err != nil {
+		if r.imported, err = readImport(ctx, r.Import); err != nil {
 			return nil, err
 		}
 		r.Kind, r.Iterations = r.imported.kind, 0
@@ -73,31 +73,31 @@ func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
 	if err != nil {
 		return nil, err
 	}
-	held := d.index(c.Only(corpus.Validation))
-	if len(held) > 0 {
-		r.trust = 1
+	heldOut := d.index(c.Only(corpus.Validation))
+	if len(heldOut) > 0 {
+		r.blendWeight = 1
 	}
-	m, err := r.fit(ctx, d, held)
+	m, err := r.fit(ctx, d, heldOut)
 	if err != nil {
 		return nil, err
 	}
 	if own, ok := m.(*calibrated); ok {
-		own.weighNetwork(d, held)
-		r.trust = own.trust
+		own.fitBlendWeight(d, heldOut)
+		r.blendWeight = own.blendWeight
 	}
-	r.calibration = calibrate(m, d, held)
+	r.calibration = calibrate(m, d, heldOut)
 	f := r.finish(m, d)
-	f.Validation, f.Notices = validate(m, d, held), notices
+	f.Validation, f.Notices = validate(m, d, heldOut), notices
 	return f, nil
 }
 
 // Refit learns from all the reviews of c, with the iterations and the calibration
 // that Fit found for first. The result has its own aspect indexes and Params.
 func Refit(ctx context.Context, c *corpus.Corpus, first *Fitted) (*Fitted, error) {
-	if first.recipe == nil {
+	if first.fitConfig == nil {
 		return nil, errors.New("only what Fit returned can be refitted")
 	}
-	r := *first.recipe
+	r := *first.fitConfig
 	d := newDataset(c, r.imported)
 	m, err := r.fit(ctx, d, nil)
 	if err != nil {
@@ -109,7 +109,7 @@ func Refit(ctx context.Context, c *corpus.Corpus, first *Fitted) (*Fitted, error
 }
 
 // fit returns the model, not yet calibrated, and completes d's Params.
-func (r *recipe) fit(ctx context.Context, d *dataset, held []review) (model, error) {
+func (r *fitConfig) fit(ctx context.Context, d *dataset, heldOut []review) (model, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -118,21 +118,21 @@ func (r *recipe) fit(ctx context.Context, d *dataset, held []review) (model, err
 	case r.imported != nil:
 		return r.imported.model(ctx, c, d)
 	case r.Kind == Calibrated:
-		return fitCalibrated(ctx, c, d, r.trust, r.Seed)
+		return fitCalibrated(ctx, c, d, r.blendWeight, r.Seed)
 	case r.Kind != EFM && r.Kind != MTER:
 		return nil, fmt.Errorf("the sentiment model %q is not one of %s, %s and %s", r.Kind, Calibrated, EFM, MTER)
 	case !d.scale.rated():
 		return nil, fmt.Errorf("%s needs ratings, and the train reviews have none; the %s model does without", r.Kind, Calibrated)
 	case r.Kind == EFM:
-		return r.train(ctx, efmTraining(d, r.Seed), c, d, held)
+		return r.train(ctx, efmTraining(d, r.Seed), c, d, heldOut)
 	}
-	return r.train(ctx, mterTraining(d, r.Seed), c, d, held)
+	return r.train(ctx, mterTraining(d, r.Seed), c, d, heldOut)
 }
 
-// train runs EFM or MTER, and settles r.Iterations if that is open.
-func (r *recipe) train(ctx context.Context, t training, c *category, d *dataset, held []review) (m model, err error) {
-	if r.Iterations <= 0 && !slices.ContainsFunc(held, func(r review) bool { return r.judges() }) {
-		r.Iterations = t.unvalidated
+// train runs EFM or MTER, and if r.Iterations is 0, sets it by early stopping.
+func (r *fitConfig) train(ctx context.Context, t training, c *category, d *dataset, heldOut []review) (m model, err error) {
+	if r.Iterations <= 0 && !slices.ContainsFunc(heldOut, func(r review) bool { return r.isLabelled() }) {
+		r.Iterations = t.defaultSteps
 	}
 	progress := func(done int) {
 		if r.Progress != nil {
@@ -144,7 +144,7 @@ func (r *recipe) train(ctx context.Context, t training, c *category, d *dataset,
 		err = t.run(ctx, 0, r.Iterations, progress)
 		f = t.factors()
 	} else {
-		f, r.Iterations, err = t.search(ctx, func(f *factors) float64 { return validate(newFactored(c, d, f), d, held).loss() }, progress)
+		f, r.Iterations, err = t.stopEarly(ctx, func(f *factors) float64 { return validate(newFactored(c, d, f), d, heldOut).loss() }, progress)
 	}
 	if err != nil {
 		return nil, err
@@ -153,7 +153,7 @@ func (r *recipe) train(ctx context.Context, t training, c *category, d *dataset,
 }
 
 // finish calibrates m, and gives it its users and items by name.
-func (r *recipe) finish(m model, d *dataset) *Fitted {
+func (r *fitConfig) finish(m model, d *dataset) *Fitted {
 	m.base().calibration = r.calibration
 	named := func(ids numbering, params []*Params) map[string]*Params {
 		byName := make(map[string]*Params, len(ids))
@@ -164,7 +164,14 @@ func (r *recipe) finish(m model, d *dataset) *Fitted {
 	}
 	return &Fitted{
 		Model: m, Users: named(d.userIDs, d.users), Items: named(d.itemIDs, d.items),
-		Settings: Settings{r.Kind, r.Iterations, r.imported != nil},
-		recipe:   r,
+		Settings:  Settings{r.Kind, r.Iterations, r.imported != nil},
+		fitConfig: r,
 	}
+}
+
+// Z returns a Prediction's Z and Sentiment by name, in the form that the network takes.
+func (f *Fitted) Z(user, item, aspect string) (z, signed float32) {
+	var p [1]Prediction
+	f.Model.Predict(p[:], f.Users[user], f.Items[item], []Aspect{f.Model.Aspect(aspect)})
+	return float32(p[0].Z), float32(p[0].Sentiment)
 }

@@ -22,7 +22,7 @@ func sameFit(a, b *Fitted) bool {
 }
 
 func TestFitIgnoresTestReviewsAndTheThreadCount(t *testing.T) {
-	c, changed := planted(1100, 40), planted(1100, 40)
+	c, changed := synthetic(1100, 40), synthetic(1100, 40)
 	for k, m := range changed.Mentions {
 		if r := &changed.Reviews[m.Review]; r.Split == corpus.Test {
 			changed.Mentions[k].Aspect, changed.Mentions[k].Polarity, r.Rating = "leak", -1, 77
@@ -39,14 +39,14 @@ func TestFitIgnoresTestReviewsAndTheThreadCount(t *testing.T) {
 	})
 }
 
-func TestModelsFindWhatWasPlanted(t *testing.T) {
-	c := planted(300, 24)
-	for kind, floor := range map[Kind]float64{Calibrated: 0.83, EFM: 0.65} {
+func TestModelsFindTheSyntheticEffects(t *testing.T) {
+	c := synthetic(300, 24)
+	for kind, floor := range map[Kind]float64{Calibrated: 0.83, EFM: 0.77} {
 		f := mustFit(t, c, Options{Kind: kind})
 		if f.Validation.AUC < floor {
 			t.Errorf("%s has an AUC of %.3f, want %v", kind, f.Validation.AUC, floor)
 		}
-		care := make([]float64, plantedAspects)
+		care := make([]float64, syntheticAspects)
 		f.Model.Care(care, f.Users["u4"], f.Items["i0"], []Aspect{0, 1, 2, 3, 4, 5})
 		if care[4] != slices.Max(care) {
 			t.Errorf("%s: the user who always mentions aspect 4 cares %v", kind, care)
@@ -56,7 +56,7 @@ func TestModelsFindWhatWasPlanted(t *testing.T) {
 
 // MTER's loss is nearly all ranking, so that is what it must learn; its z is little better than chance.
 func TestMTERRanksAUsersKindOfItemFirst(t *testing.T) {
-	f := mustFit(t, planted(300, 24), Options{Kind: MTER, Iterations: 500})
+	f := mustFit(t, synthetic(300, 24), Options{Kind: MTER, Iterations: 500})
 	var items []*Params
 	for i := range 24 {
 		items = append(items, f.Items[fmt.Sprint("i", i)])
@@ -70,22 +70,22 @@ func TestMTERRanksAUsersKindOfItemFirst(t *testing.T) {
 			outcomes[u] = append(outcomes[u], metrics.Outcome{Score: score, Positive: i%2 == u%2})
 		}
 	}
-	if auc := metrics.GroupedAUC(outcomes); auc < 0.9 {
+	if auc := metrics.GroupedAUC(outcomes); auc < 0.96 {
 		t.Errorf("a user's own kind of item outranks the other with a chance of %.3f", auc)
 	}
 }
 
 func TestEarlyStoppingKeepsTheBestFactors(t *testing.T) {
 	now := &factors{rating: []float32{0}}
-	counter := training{step: func() { now.rating[0]++ }, factors: func() *factors { return now }, first: 2, most: 1000, patience: 3}
-	best, steps, err := counter.search(t.Context(), func(f *factors) float64 { return math.Abs(float64(f.rating[0]) - 9) }, func(int) {})
+	counter := training{step: func() { now.rating[0]++ }, factors: func() *factors { return now }, firstCheck: 2, maxSteps: 1000, patience: 3}
+	best, steps, err := counter.stopEarly(t.Context(), func(f *factors) float64 { return math.Abs(float64(f.rating[0]) - 9) }, func(int) {})
 	if err != nil || steps != 9 || best.rating[0] != 9 || now.rating[0] != 28 {
 		t.Errorf("kept %v after %d steps of %v: %v", best.rating, steps, now.rating, err)
 	}
 }
 
 func TestDefaultIsSignedAndPersonal(t *testing.T) {
-	f := mustFit(t, planted(300, 24), Options{})
+	f := mustFit(t, synthetic(300, 24), Options{})
 	kind, harsh, item := f.Users["u2"], f.Users["u0"], f.Items["i2"]
 	if bad, good := predictOne(f.Model, nil, item, "a2"), predictOne(f.Model, nil, item, "a1"); bad.Z > -0.3 || good.Z < 0.3 {
 		t.Errorf("the item's fault has %+v, and its strength %+v", bad, good)
@@ -109,7 +109,7 @@ func TestDefaultIsSignedAndPersonal(t *testing.T) {
 }
 
 func TestDescriptionsAreNotComplaints(t *testing.T) {
-	c := planted(60, 24)
+	c := synthetic(60, 24)
 	for k, r := range c.Reviews {
 		c.Mentions = append(c.Mentions, corpus.Mention{Review: k, Aspect: "colour"})
 		if r.Item == "i3" {
@@ -155,13 +155,13 @@ func TestTinyCorpora(t *testing.T) {
 }
 
 func TestRatingScales(t *testing.T) {
-	stars := planted(40, 24)
+	stars := synthetic(40, 24)
 	eachKind(t, stars, func(t *testing.T, opts Options) {
 		f := mustFit(t, stars, opts)
 		want, _ := f.Model.Rating(f.Users["u1"], f.Items["i1"])
 		wantZ := predictOne(f.Model, f.Users["u1"], f.Items["i1"], "a2").Z
 		for _, s := range []scale{{1, 10}, {0, 1}, {-2, 2}} {
-			c := planted(40, 24)
+			c := synthetic(40, 24)
 			for k, r := range c.Reviews {
 				c.Reviews[k].Rating = s.Low + (r.Rating-1)/4*(s.High-s.Low)
 			}
@@ -176,12 +176,12 @@ func TestRatingScales(t *testing.T) {
 }
 
 func TestWithoutRatings(t *testing.T) {
-	c := planted(300, 24)
+	c := synthetic(300, 24)
 	for k := range c.Reviews {
 		c.Reviews[k].Rated = false
 	}
 	f := mustFit(t, c, Options{})
-	if _, ok := f.Model.Rating(f.Users["u1"], f.Items["i1"]); ok || f.Validation.AUC < 0.8 || f.Validation.RMSE != nil {
+	if _, ok := f.Model.Rating(f.Users["u1"], f.Items["i1"]); ok || f.Validation.AUC < 0.83 || f.Validation.RMSE != nil {
 		t.Errorf("a rating: %v; validation: %+v", ok, f.Validation)
 	}
 	for _, kind := range []Kind{EFM, MTER} {
@@ -192,7 +192,7 @@ func TestWithoutRatings(t *testing.T) {
 }
 
 func TestRefitLearnsFromAllWithTheSameSettings(t *testing.T) {
-	c := planted(40, 24)
+	c := synthetic(40, 24)
 	c.Mentions = append(c.Mentions, corpus.Mention{Review: len(c.Reviews), Aspect: "late", Polarity: 1})
 	c.Reviews = append(c.Reviews, corpus.Review{User: "new", Item: "i0", Split: corpus.Test})
 	eachKind(t, c, func(t *testing.T, opts Options) {
@@ -211,7 +211,7 @@ func TestRefitLearnsFromAllWithTheSameSettings(t *testing.T) {
 func TestFitStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	opts := Options{Kind: MTER, Iterations: 1e9, Progress: func(int, int) { cancel() }}
-	if _, err := Fit(ctx, planted(10, 24), opts); !errors.Is(err, context.Canceled) {
+	if _, err := Fit(ctx, synthetic(10, 24), opts); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

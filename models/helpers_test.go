@@ -11,22 +11,22 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
-const plantedAspects = 6
+const syntheticAspects = 6
 
-// planted returns reviews in which user u cares most for aspect u mod 6, every
+// synthetic returns reviews in which user u cares most for aspect u mod 6, every
 // third user is harsh, and item i is bad at aspect i mod 6. Users stay within
 // the odd or the even items.
-func planted(users, items int) *corpus.Corpus {
+func synthetic(users, items int) *corpus.Corpus {
 	rng, c := rand.New(rand.NewPCG(1, 0)), new(corpus.Corpus)
 	for u := range users {
 		for k, half := range rng.Perm(items / 2)[:10] {
 			i, stars := 2*half+u%2, 3.0
-			for a := range plantedAspects {
-				if a != u%plantedAspects && rng.IntN(3) > 0 {
+			for a := range syntheticAspects {
+				if a != u%syntheticAspects && rng.IntN(3) > 0 {
 					continue
 				}
 				odds := 2.5
-				if a == i%plantedAspects {
+				if a == i%syntheticAspects {
 					odds -= 4
 				}
 				if u%3 == 0 {

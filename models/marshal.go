@@ -9,8 +9,10 @@ type model interface {
 	// raw returns the number that calibration turns into a probability, and
 	// false where the probability comes from elsewhere.
 	raw(user, item *Params, a Aspect) (float64, bool)
-	// code codes all but the category.
+	// code reads or writes everything except the category.
 	code(*codec)
+	// addAspect extends the tables by aspect, except the category's, for an unmentioned one.
+	addAspect()
 }
 
 // Marshal encodes a Model that Fit, Refit or Unmarshal returned.
@@ -49,4 +51,29 @@ func Unmarshal(data []byte) (Model, error) {
 		return nil, err
 	}
 	return m, nil
+}
+
+// AddAspects returns a copy of m that also knows the aspects among names that m
+// lacks, without retraining. They take the next ids, so every id and Params of m
+// holds for the copy. A new aspect starts as one that no review has mentioned.
+func AddAspects(m Model, names ...string) (Model, error) {
+	data, err := Marshal(m)
+	if err != nil {
+		return nil, err
+	}
+	clone, err := Unmarshal(data)
+	if err != nil {
+		return nil, err
+	}
+	own := clone.(model)
+	c := own.base()
+	for _, name := range names {
+		if c.Aspect(name) == Unknown {
+			c.all.tallies = append(c.all.tallies, tally{aspect: Aspect(c.ids.add(name))})
+			c.names, c.correlations = append(c.names, name), append(c.correlations, minCorrelation)
+			own.addAspect()
+		}
+	}
+	c.computePriors()
+	return own, nil
 }

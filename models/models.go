@@ -19,7 +19,7 @@ const (
 	Table Kind = "table"
 )
 
-// Aspect is an aspect's index in one Model.
+// Aspect is an aspect's id in one Model. AddAspects keeps it.
 type Aspect int32
 
 // Unknown stands for any aspect that a Model has not seen.
@@ -39,14 +39,14 @@ type Prediction struct {
 // Model is the global part of a fitted model. It is read-only and safe for
 // concurrent use.
 //
-// A nil user or item is unknown, and gets the general view of the item or of
-// the category. The methods with a dst fill its first len(aspects) or len(items)
+// A nil user or item is unknown, and gets the prediction for the average
+// one. The methods with a dst fill its first len(aspects) or len(items)
 // places, and do not allocate.
 type Model interface {
-	// Aspects returns the names of the known aspects, sorted, so that the name
-	// of Aspect a is at index a. The caller must not change them.
+	// Aspects returns the names of the known aspects: that of
+	// Aspect a is at index a. The caller must not change them.
 	Aspects() []string
-	// Aspect returns the index of a name, or Unknown.
+	// Aspect returns the id of a name, or Unknown.
 	Aspect(name string) Aspect
 	// Predict gives the user's sentiment on each aspect of the item.
 	Predict(dst []Prediction, user, item *Params, aspects []Aspect)

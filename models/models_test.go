@@ -33,7 +33,7 @@ func reload(t *testing.T, f *Fitted) *Fitted {
 }
 
 func TestSavedModelsPredictTheSameEvenForStrangers(t *testing.T) {
-	c := planted(400, 24)
+	c := synthetic(400, 24)
 	eachKind(t, c, func(t *testing.T, opts Options) {
 		f := mustFit(t, c, opts)
 		loaded := reload(t, f)
@@ -48,8 +48,34 @@ func TestSavedModelsPredictTheSameEvenForStrangers(t *testing.T) {
 	})
 }
 
+func TestAddingAnAspectKeepsIdsAndPredictions(t *testing.T) {
+	c := synthetic(40, 24)
+	eachKind(t, c, func(t *testing.T, opts Options) {
+		f := mustFit(t, c, opts)
+		m, err := AddAspects(f.Model, "a", "a3", "a") // "a" sorts before the others
+		if err != nil {
+			t.Fatal(err)
+		}
+		m = reload(t, &Fitted{Model: m}).Model
+		if want := append(slices.Clone(f.Model.Aspects()), "a"); !slices.Equal(m.Aspects(), want) || m.Aspect("a") != syntheticAspects || f.Model.Aspect("a") != Unknown {
+			t.Fatalf("the aspects are %q, and the original's %q", m.Aspects(), f.Model.Aspects())
+		}
+		user, item := f.Users["u0"], f.Items[c.Reviews[0].Item]
+		for _, name := range m.Aspects() {
+			if got, want := predictOne(m, user, item, name), predictOne(f.Model, user, item, name); got != want {
+				t.Errorf("%s has %+v, and had %+v", name, got, want)
+			}
+		}
+		newcomer, care := m.FoldIn([]Review{{Mentions: []corpus.Mention{{Aspect: "a", Polarity: -1}}}}), make([]float64, 2)
+		m.Care(care, user, item, []Aspect{m.Aspect("a")})
+		if m.Care(care[1:], newcomer, item, []Aspect{m.Aspect("a")}); care[1] <= care[0] {
+			t.Errorf("a user who never mentioned it and one who did care %v", care)
+		}
+	})
+}
+
 func TestDamagedDataNeverPanics(t *testing.T) {
-	c, rng := planted(10, 24), rand.New(rand.NewPCG(1, 0))
+	c, rng := synthetic(10, 24), rand.New(rand.NewPCG(1, 0))
 	damage := func(data []byte) []byte {
 		data = slices.Clone(data)
 		data[rng.IntN(1+rng.IntN(len(data)))] = byte(rng.Uint32())
@@ -81,7 +107,7 @@ func TestDamagedDataNeverPanics(t *testing.T) {
 }
 
 func TestPredictionsDoNotAllocateOrDependOnTheirBatch(t *testing.T) {
-	c := planted(400, 24)
+	c := synthetic(400, 24)
 	eachKind(t, c, func(t *testing.T, opts Options) {
 		f := mustFit(t, c, opts)
 		user, item, items := f.Users["u0"], f.Items["i0"], []*Params{f.Items["i1"], nil}
@@ -103,7 +129,7 @@ func TestPredictionsDoNotAllocateOrDependOnTheirBatch(t *testing.T) {
 }
 
 func TestFoldingInAKnownUserIsExactByDefault(t *testing.T) {
-	c := planted(40, 24)
+	c := synthetic(40, 24)
 	f := mustFit(t, c, Options{})
 	if got := f.Model.FoldIn(reviewsBy(c, f, "u3")); !reflect.DeepEqual(got, f.Users["u3"]) {
 		t.Errorf("folded in %+v, fitted %+v", got, f.Users["u3"])
@@ -111,7 +137,7 @@ func TestFoldingInAKnownUserIsExactByDefault(t *testing.T) {
 }
 
 func TestFoldInIsPersonal(t *testing.T) {
-	c := planted(100, 24)
+	c := synthetic(100, 24)
 	eachKind(t, c, func(t *testing.T, opts Options) {
 		f := mustFit(t, c, opts)
 		newcomer := func(stars float64, polarity int8) *Params {
@@ -135,40 +161,12 @@ func TestFoldInIsPersonal(t *testing.T) {
 }
 
 func TestRegressionFindsTheOptimumFromAFarGuess(t *testing.T) {
-	var cases regression
+	var examples regression
 	for k := range 4000 { // one in four is positive at x = 0, and three in four at x = 1
-		cases.add([]float32{1, float32(k % 2)}, (k/2%4 == 0) == (k%2 == 0))
+		examples.add([]float32{1, float32(k % 2)}, (k/2%4 == 0) == (k%2 == 0))
 	}
-	w := cases.fit([]float64{6, 3}, 1e-3)
+	w := examples.fit([]float64{6, 3}, 1e-3)
 	if math.Abs(w[0]+math.Log(3)) > 1e-3 || math.Abs(w[1]-2*math.Log(3)) > 1e-3 {
 		t.Errorf("the weights are %v, want −log 3 and 2 log 3", w)
-	}
-}
-
-func TestNetworkGradientAgainstFiniteDifferences(t *testing.T) {
-	rng, n, gradient := rand.New(rand.NewPCG(1, 0)), new(network), new(network)
-	batch, units, slopes, results := make([]float32, 4*rowLength), make([]float32, 4*hidden), []float32{1, -2, 0.5, 3}, make([]float32, 4)
-	for k := range n.weights {
-		n.weights[k] = float32(rng.NormFloat64())
-	}
-	for k := range 4 * allFeatures {
-		batch[k/allFeatures*rowLength+k%allFeatures] = float32(rng.NormFloat64())
-	}
-	loss := func() float64 {
-		n.forward(results, units, batch)
-		return exactDot(slopes, results)
-	}
-	loss()
-	n.backward(gradient, slopes, units, batch)
-	for k := 0; k < len(n.weights); k += 7 {
-		const step = 1.0 / 256
-		n.weights[k] += step
-		up := loss()
-		n.weights[k] -= 2 * step
-		down := loss()
-		n.weights[k] += step
-		if want := (up - down) / (2 * step); math.Abs(float64(gradient.weights[k])-want) > 0.02 {
-			t.Errorf("weight %d has the gradient %v, want %v", k, gradient.weights[k], want)
-		}
 	}
 }

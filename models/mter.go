@@ -133,19 +133,19 @@ func mterTraining(d *dataset, seed uint64) training {
 			data.ItemPraise = append(data.ItemPraise, mter.Cell{Item: r.item, Aspect: aspect, Opinion: opinion})
 		}
 	}
-	data.Opinions, data.UserPraise, data.ItemPraise = len(opinions), attend(data.UserPraise), attend(data.ItemPraise)
+	data.Opinions, data.UserPraise, data.ItemPraise = len(opinions), mergeCells(data.UserPraise), mergeCells(data.ItemPraise)
 	t := mter.New(data, seed)
 	return training{
 		step: t.Step,
 		factors: func() *factors {
 			return &factors{rows(data.Users, t.User), rows(data.Items, t.Item), rows(data.Aspects, t.Aspect), t.Aspect(data.Aspects), t.Core(), praise{t.Praise(), opinions}}
 		},
-		first: 250, unvalidated: 2000, most: 100_000, patience: 3,
+		firstCheck: 250, defaultSteps: 2000, maxSteps: 100_000, patience: 3,
 	}
 }
 
-// attend merges equal cells into one, whose value is the attention of their count.
-func attend(cells []mter.Cell) (merged []mter.Cell) {
+// mergeCells merges equal cells into one, whose value is the attention of their count.
+func mergeCells(cells []mter.Cell) (merged []mter.Cell) {
 	slices.SortFunc(cells, func(a, b mter.Cell) int {
 		return int(cmp.Or(a.User-b.User, a.Item-b.Item, a.Aspect-b.Aspect, a.Opinion-b.Opinion))
 	})

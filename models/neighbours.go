@@ -10,8 +10,8 @@ import (
 
 // The default model ranks items by what people review around the same time. Two
 // items are neighbours when the same users reviewed both, the more so the fewer
-// reviews lie between. A user's score for an item sums its ties to their latest
-// items, plus a little for its popularity. Badly rated items count for less.
+// reviews lie between. A user's score for an item sums the weights of its links to
+// their latest items, plus a small term for its popularity. Badly rated items count for less.
 const (
 	// window is how many reviews apart two may be and still count.
 	window = 12
@@ -22,12 +22,12 @@ const (
 	itemLinks, userLinks = 50, 100
 	// popularityWeight scales an item's share of all reviews.
 	popularityWeight = 20
-	// An item that its reviewers rate below the middle of the scale starts this far
-	// behind, so that no amount of attention puts it before one that they like.
-	dislikedHandicap = 100
+	// This is subtracted from the score of an item rated below the middle of the scale,
+	// so that it ranks after all the others, however popular it is.
+	lowRatingPenalty = 100
 )
 
-// link is a weighted tie to the item with an index.
+// link is a weighted edge to the item with an index.
 type link struct {
 	item   int32
 	weight float32
@@ -38,64 +38,64 @@ func (l *link) code(c *codec) {
 	c.float(&l.weight)
 }
 
-// strongest sums the links to each item, and returns the n strongest sorted by item.
-func strongest(links []link, n int) []link {
+// topLinks sums the links to each item, and returns the n heaviest, sorted by item.
+func topLinks(links []link, n int) []link {
 	links = merge(links, func(l link) int32 { return l.item }, func(a, b link) link { return link{a.item, a.weight + b.weight} })
 	if len(links) <= n {
 		return slices.Clone(links)
 	}
 	// The bits of numbers that are not negative sort as the numbers do.
-	rank := func(l link) uint64 { return uint64(math.Float32bits(l.weight))<<32 | uint64(^uint32(l.item)) }
-	ranks := make([]uint64, len(links))
+	sortKey := func(l link) uint64 { return uint64(math.Float32bits(l.weight))<<32 | uint64(^uint32(l.item)) }
+	keys := make([]uint64, len(links))
 	for k, l := range links {
-		ranks[k] = rank(l)
+		keys[k] = sortKey(l)
 	}
-	slices.Sort(ranks)
-	return slices.Clone(slices.DeleteFunc(links, func(l link) bool { return rank(l) < ranks[len(ranks)-n] }))
+	slices.Sort(keys)
+	return slices.Clone(slices.DeleteFunc(links, func(l link) bool { return sortKey(l) < keys[len(keys)-n] }))
 }
 
-// linkItems gives each item its index, appeal and neighbours.
+// linkItems gives each item its index, base score and neighbours.
 func (m *calibrated) linkItems(d *dataset) {
-	liking := make([]float32, len(d.items))
+	ratingWeight := make([]float32, len(d.items))
 	for i, item := range d.items {
-		liking[i] = 1
+		ratingWeight[i] = 1
 		if m.scale.rated() {
-			liking[i] = float32(clamp(m.meanStars+item.evidence().bias(), minStars, maxStars) / maxStars)
+			ratingWeight[i] = float32(clamp(m.meanStars+item.stats().bias(), minStars, maxStars) / maxStars)
 		}
-		item.index, item.appeal = int32(i+1), popularityWeight*liking[i]*float32(item.reviews)/float32(m.all.reviews+1)
-		if liking[i] < (minStars+maxStars)/2.0/maxStars {
-			item.appeal -= dislikedHandicap
+		item.index, item.baseScore = int32(i+1), popularityWeight*ratingWeight[i]*float32(item.reviews)/float32(m.all.reviews+1)
+		if ratingWeight[i] < (minStars+maxStars)/2.0/maxStars {
+			item.baseScore -= lowRatingPenalty
 		}
 	}
-	type place struct{ user, at int32 }
-	places := make([][]place, len(d.items))
+	type position struct{ user, at int32 }
+	positions := make([][]position, len(d.items))
 	for _, own := range d.byUser {
 		for at, r := range own {
-			places[r.item] = append(places[r.item], place{r.user, int32(at)})
+			positions[r.item] = append(positions[r.item], position{r.user, int32(at)})
 		}
 	}
 	parallel.Blocks(len(d.items), ownersPerBlock, func(from, to int) {
 		var links []link
 		for i := from; i < to; i++ {
 			links = links[:0]
-			for _, p := range places[i] {
-				own, weight := d.byUser[p.user], float32(1/math.Sqrt(float64(len(places[i]))+2))
+			for _, p := range positions[i] {
+				own, weight := d.byUser[p.user], float32(1/math.Sqrt(float64(len(positions[i]))+2))
 				for gap := 1; gap <= window; gap++ {
 					for _, at := range [...]int{int(p.at) - gap, int(p.at) + gap} {
 						if at >= 0 && at < len(own) {
-							links = append(links, link{own[at].item + 1, weight * liking[own[at].item]})
+							links = append(links, link{own[at].item + 1, weight * ratingWeight[own[at].item]})
 						}
 					}
 					weight *= gapDecay
 				}
 			}
-			d.items[i].links = strongest(links, itemLinks)
+			d.items[i].links = topLinks(links, itemLinks)
 		}
 	})
 }
 
-// suggest returns the links of a user who wrote own, oldest first. item gives the item of own[k].
-func suggest(own []*review, item func(k int) *Params) []link {
+// linksOfUser returns the links of a user who wrote own, oldest first. item gives the item of own[k].
+func linksOfUser(own []*review, item func(k int) *Params) []link {
 	var links []link
 	recency := float32(1)
 	for k := len(own) - 1; k >= max(len(own)-window, 0); k-- {
@@ -107,7 +107,7 @@ func suggest(own []*review, item func(k int) *Params) []link {
 			recency *= ageDecay
 		}
 	}
-	return strongest(links, userLinks)
+	return topLinks(links, userLinks)
 }
 
 func (m *calibrated) Scores(dst []float64, user *Params, items []*Params) {
@@ -115,17 +115,17 @@ func (m *calibrated) Scores(dst []float64, user *Params, items []*Params) {
 	if user != nil {
 		links = user.links
 	}
-	var maybe [4096]bool // spares most items the search
+	var filter [4096]bool // a hash filter, which lets most items skip the binary search
 	for _, l := range links {
-		maybe[uint(l.item)%uint(len(maybe))] = true
+		filter[uint(l.item)%uint(len(filter))] = true
 	}
 	for k, item := range items {
 		if item == nil {
 			dst[k] = 0
 			continue
 		}
-		dst[k] = float64(item.appeal)
-		if maybe[uint(item.index)%uint(len(maybe))] {
+		dst[k] = float64(item.baseScore)
+		if filter[uint(item.index)%uint(len(filter))] {
 			if at, ok := slices.BinarySearchFunc(links, item.index, func(l link, i int32) int { return cmp.Compare(l.item, i) }); ok {
 				dst[k] += float64(links[at].weight)
 			}

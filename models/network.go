@@ -10,19 +10,19 @@ import (
 
 const (
 	hidden = 32
-	// A batch of cases is a matrix with a row of this length for each, for kernel.Product.
+	// A batch of examples is a matrix with a row of this length for each, for kernel.Product.
 	rowLength = (allFeatures + kernel.BlockRows - 1) / kernel.BlockRows * kernel.BlockRows
 
 	networkEpochs = 6
 	networkBatch  = 512
-	// AdamW's settings. The rate falls in a line to zero.
+	// AdamW's settings. The rate falls linearly to zero.
 	networkRate, networkDecay     = 5e-3, 0.2
 	meanMemory, squareMemory, eps = 0.9, 0.999, 1e-8
 )
 
-// network has one hidden layer of rectifiers. It corrects the regression's log
-// odds for what is not additive: how far to trust a history of some length, and
-// which aspects follow the rating. The constant feature serves as its bias.
+// network is a perceptron with one hidden layer of ReLUs. It corrects the regression's
+// log odds for interactions, such as how much a history counts given its length,
+// and which aspects follow the rating. The constant feature serves as its bias.
 type network struct {
 	// weights has a row of hidden numbers for each feature, and then the output's row.
 	weights [(rowLength + 1) * hidden]float32
@@ -43,14 +43,14 @@ func (n *network) forward(dst, units, batch []float32) {
 	}
 }
 
-// fitNetwork lowers the log loss of offsets plus the network's output. cases has
-// allFeatures features each.
-func fitNetwork(ctx context.Context, cases *regression, offsets []float32, seed uint64) (*network, error) {
+// fitNetwork minimises the log loss of offsets plus the network's output. Each example
+// has allFeatures features.
+func fitNetwork(ctx context.Context, examples *regression, offsets []float32, seed uint64) (*network, error) {
 	rng, n := rand.New(rand.NewPCG(seed, 0)), new(network)
 	for k := range allFeatures * hidden {
 		n.weights[k] = float32((2*rng.Float64() - 1) / math.Sqrt(allFeatures))
 	}
-	shift, scale := standardise(cases)
+	shift, scale := standardise(examples)
 	var gradient, mean, square network
 	batch, units := make([]float32, networkBatch*rowLength), make([]float32, networkBatch*hidden)
 	var results [networkBatch]float32
@@ -65,7 +65,7 @@ func fitNetwork(ctx context.Context, cases *regression, offsets []float32, seed 
 		}
 		drawn := order[step%perEpoch*networkBatch:][:networkBatch]
 		for k, c := range drawn {
-			copy(batch[k*rowLength:], cases.features[c*allFeatures:][:allFeatures])
+			copy(batch[k*rowLength:], examples.features[c*allFeatures:][:allFeatures])
 		}
 		for k := range drawn {
 			x := (*features)(batch[k*rowLength:])
@@ -75,14 +75,14 @@ func fitNetwork(ctx context.Context, cases *regression, offsets []float32, seed 
 		}
 		n.forward(results[:], units, batch)
 		for k, c := range drawn {
-			if results[k] = float32(sigmoid(float64(offsets[c] + results[k]))); cases.positive[c] {
+			if results[k] = float32(sigmoid(float64(offsets[c] + results[k]))); examples.positive[c] {
 				results[k]--
 			}
 		}
 		n.backward(&gradient, results[:], units, batch)
 		n.descend(&gradient, &mean, &square, step+1, networkRate*(1-float64(step)/float64(networkEpochs*perEpoch)))
 	}
-	for f := 1; f < allFeatures; f++ { // so that it takes the features as they come
+	for f := 1; f < allFeatures; f++ { // fold the standardisation into the weights
 		for h := range hidden {
 			n.weights[f*hidden+h] *= scale[f]
 			n.weights[h] -= shift[f] * n.weights[f*hidden+h]
@@ -93,14 +93,14 @@ func fitNetwork(ctx context.Context, cases *regression, offsets []float32, seed 
 
 // standardise returns the shift and then the scale that give each feature but
 // the constant a mean of 0 and a variance of 1.
-func standardise(cases *regression) (shift, scale features) {
+func standardise(examples *regression) (shift, scale features) {
 	var sums, squares [allFeatures]float64
-	for k, x := range cases.features {
+	for k, x := range examples.features {
 		sums[k%allFeatures] += float64(x)
 		squares[k%allFeatures] += float64(x) * float64(x)
 	}
 	const leastVariance = 1e-4 // a feature that hardly varies is not blown up
-	n := float64(len(cases.positive))
+	n := float64(len(examples.positive))
 	for f := range shift {
 		mean := sums[f] / n
 		shift[f], scale[f] = float32(mean), float32(1/math.Sqrt(max(squares[f]/n-mean*mean, leastVariance)))
@@ -109,7 +109,8 @@ func standardise(cases *regression) (shift, scale features) {
 	return shift, scale
 }
 
-// backward sets gradient from the loss's slopes at a batch's results. It overwrites units.
+// backward sets gradient from slopes, the loss's derivatives by a batch's outputs.
+// It overwrites units.
 func (n *network) backward(gradient *network, slopes, units, batch []float32) {
 	clear(gradient.output())
 	for k, slope := range slopes {

@@ -5,12 +5,12 @@ import "slices"
 // Params is all that is known of one user or one item. A nil *Params is an
 // unknown one. It means something only to the Model that it was fitted with.
 type Params struct {
-	// index numbers an item from 1, and appeal is its score for everyone.
-	index  int32
-	appeal float32
+	// index numbers an item from 1, and baseScore is its ranking score for an unknown user.
+	index     int32
+	baseScore float32
 	// factors is the dense part, whose meaning depends on the kind of model.
 	factors []float32
-	// reviews counts the reviews, and mentions their aspects, once a review.
+	// reviews counts the reviews, and mentions sums their numbers of distinct aspects.
 	reviews, mentions int32
 	tallies           []tally // sorted by aspect
 	// links leads to an item's neighbours, or to the items that suit a user.
@@ -19,7 +19,7 @@ type Params struct {
 	cells []cell // sorted by item and aspect
 }
 
-// record counts one more review. The tallies are in order only after settle.
+// record counts one more review. The tallies are in order only after mergeTallies.
 func (p *Params) record(r *review) {
 	p.reviews++
 	p.mentions += int32(len(r.stances))
@@ -28,8 +28,8 @@ func (p *Params) record(r *review) {
 	}
 }
 
-// settle sorts the tallies, and merges those of one aspect.
-func (p *Params) settle() {
+// mergeTallies sorts the tallies, and merges those of one aspect.
+func (p *Params) mergeTallies() {
 	p.tallies = merge(p.tallies, func(t tally) int32 { return int32(t.aspect) }, tally.plus)
 }
 
@@ -51,10 +51,10 @@ func merge[T any](xs []T, key func(T) int32, sum func(T, T) T) []T {
 	return merged
 }
 
-// row returns p's factors, or general if p has none of that length.
-func (p *Params) row(general []float32) []float32 {
-	if p == nil || len(p.factors) != len(general) {
-		return general
+// row returns p's factors, or fallback if p has none of that length.
+func (p *Params) row(fallback []float32) []float32 {
+	if p == nil || len(p.factors) != len(fallback) {
+		return fallback
 	}
 	return p.factors
 }
@@ -123,7 +123,7 @@ func (v volume) without(r *review) volume {
 
 func (p *Params) code(c *codec) {
 	count(c, &p.index)
-	c.float(&p.appeal)
+	c.float(&p.baseScore)
 	c.floats(&p.factors)
 	count(c, &p.reviews)
 	count(c, &p.mentions)

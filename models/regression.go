@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// weightRidge is how firmly a regression's weights keep to their guess.
+	// weightRidge is the strength of the L2 penalty that shrinks weights towards their prior mean.
 	weightRidge = 5
 	newtonSteps = 50
 	// newtonTolerance is the gain in log likelihood below which a step is the last.
@@ -22,15 +22,16 @@ func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 func logit(p float64) float64 { return math.Log(p / (1 - p)) }
 
-// narrow copies weights into a model.
-func narrow(dst []float32, weights []float64) {
+// copyAsFloat32 copies weights to dst.
+func copyAsFloat32(dst []float32, weights []float64) {
 	for k, w := range weights {
 		dst[k] = float32(w)
 	}
 }
 
-// spaced yields reviews that between them give about limit of their total cases.
-func spaced(reviews []review, total, limit int) iter.Seq[*review] {
+// subsample yields each review with probability limit/total, where total is the
+// number of examples that they all give.
+func subsample(reviews []review, total, limit int) iter.Seq[*review] {
 	return func(yield func(*review) bool) {
 		rng := rand.New(rand.NewPCG(0, 0))
 		for k := range reviews {
@@ -41,9 +42,9 @@ func spaced(reviews []review, total, limit int) iter.Seq[*review] {
 	}
 }
 
-// regression is the cases of a logistic regression.
+// regression holds the examples of a logistic regression.
 type regression struct {
-	features []float32 // a row a case
+	features []float32 // a row for each example
 	positive []bool
 }
 
@@ -51,13 +52,13 @@ func (r *regression) add(x []float32, positive bool) {
 	r.features, r.positive = append(r.features, x...), append(r.positive, positive)
 }
 
-// fit minimises the log loss plus ridge·|w − guess|²/2 by Newton's method,
-// halving any step that overshoots. It reads the first len(guess) features.
-func (r *regression) fit(guess []float64, ridge float64) []float64 {
-	w, step := slices.Clone(guess), mat.NewVecDense(len(guess), nil)
+// fit minimises the log loss plus ridge·|w − priorMean|²/2 by Newton's method,
+// halving any step that overshoots. It reads the first len(priorMean) features.
+func (r *regression) fit(priorMean []float64, ridge float64) []float64 {
+	w, step := slices.Clone(priorMean), mat.NewVecDense(len(priorMean), nil)
 	least := math.Inf(1)
 	for range newtonSteps {
-		loss, gradient, hessian := r.expand(w, guess, ridge)
+		loss, gradient, hessian := r.derivatives(w, priorMean, ridge)
 		if !(loss <= least) {
 			step.ScaleVec(0.5, step)
 			floats.Add(w, step.RawVector().Data)
@@ -76,13 +77,13 @@ func (r *regression) fit(guess []float64, ridge float64) []float64 {
 	return w
 }
 
-// expand returns the penalised loss at w, with its first two derivatives.
-func (r *regression) expand(w, guess []float64, ridge float64) (loss float64, gradient *mat.VecDense, hessian *mat.SymDense) {
+// derivatives returns the penalised loss at w, with its first two derivatives.
+func (r *regression) derivatives(w, priorMean []float64, ridge float64) (loss float64, gradient *mat.VecDense, hessian *mat.SymDense) {
 	n := len(w)
 	x, g, h := make([]float64, n), make([]float64, n), make([]float64, n*n)
 	for i := range w {
-		g[i], h[i*n+i] = ridge*(w[i]-guess[i]), ridge
-		loss += g[i] * (w[i] - guess[i]) / 2
+		g[i], h[i*n+i] = ridge*(w[i]-priorMean[i]), ridge
+		loss += g[i] * (w[i] - priorMean[i]) / 2
 	}
 	for k, positive := range r.positive {
 		for i, feature := range r.features[k*(len(r.features)/len(r.positive)):][:n] {

@@ -36,9 +36,9 @@ func (p *Params) cell(item *Params, a Aspect) (float64, bool) {
 // its network, gives the ratings and the ranking, and fills the table's gaps.
 type zTable struct {
 	*calibrated
-	// guess maps z to log odds by the table's spread alone. Its inverse brings
+	// zScale maps z to log odds by the mean and deviation of the table. Its inverse brings
 	// the default model's log odds onto the table's scale, within low and high.
-	guess     calibration
+	zScale    calibration
 	low, high float64
 }
 
@@ -62,23 +62,23 @@ func newTable(fallback *calibrated, d *dataset, cells [][]cell) *zTable {
 			item.cells = append(item.cells, cell{item.index, s.aspect, s.z / s.n})
 		}
 	}
-	return &zTable{fallback, guessCalibration(zs, &fallback.unseen), slices.Min(zs), slices.Max(zs)}
+	return &zTable{fallback, priorCalibration(zs, &fallback.unseen), slices.Min(zs), slices.Max(zs)}
 }
 
-// z returns the table's z. Failing that, it is the mean of the table's other
-// users for this aspect of this item, moved as the default model moves this user
-// from the general view. Failing that too, it is the default model's alone, and
-// covered is false. personal is the default model's log odds.
+// z returns the table's z. If the table lacks the user, it returns the mean z of the
+// item's aspect, shifted by how far the default model puts this user from an unknown
+// one. If it lacks that too, the result is the default model's, and covered is false.
+// personal is the default model's log odds for this user.
 func (m *zTable) z(user, item *Params, a Aspect, personal float64) (z float64, covered bool) {
 	if z, ok := user.cell(item, a); ok {
 		return z, true
 	}
 	mean, covered := item.cell(item, a)
-	general := m.guess.intercept
+	general := m.zScale.intercept
 	if covered {
 		general, _ = m.calibrated.raw(nil, item, a)
 	}
-	return clamp(mean+(personal-general)/m.guess.slope, m.low, m.high), covered
+	return clamp(mean+(personal-general)/m.zScale.slope, m.low, m.high), covered
 }
 
 func (m *zTable) raw(user, item *Params, a Aspect) (float64, bool) {
@@ -102,6 +102,6 @@ func (m *zTable) Taste(dst []float64, user, item *Params, aspects []Aspect) {
 
 func (m *zTable) code(c *codec) {
 	m.calibrated.code(c)
-	c.doubles(&m.guess.slope, &m.guess.intercept, &m.low, &m.high)
-	c.require(m.guess.slope > 0)
+	c.doubles(&m.zScale.slope, &m.zScale.intercept, &m.low, &m.high)
+	c.require(m.zScale.slope > 0)
 }

@@ -14,8 +14,9 @@ type training struct {
 	step func()
 	// factors returns the current factors, which the next step changes.
 	factors func() *factors
-	// Counts of steps: at the first check, with nothing to check on, and at most.
-	first, unvalidated, most int
+	// The steps before the first validation, those taken if there is no validation
+	// data, and the limit.
+	firstCheck, defaultSteps, maxSteps int
 	// patience is how many checks in a row may fail to improve.
 	patience int
 }
@@ -40,11 +41,11 @@ func (t training) run(ctx context.Context, done, target int, progress func(done 
 	return nil
 }
 
-// search trains until the loss stops falling. It returns the factors with the
-// least, and how many steps they took.
-func (t training) search(ctx context.Context, loss func(*factors) float64, progress func(done int)) (best *factors, steps int, err error) {
+// stopEarly trains until the loss stops falling. It returns the factors with the
+// lowest loss, and how many steps they took.
+func (t training) stopEarly(ctx context.Context, loss func(*factors) float64, progress func(done int)) (best *factors, steps int, err error) {
 	least, failures := math.Inf(1), 0
-	for done, next := 0, t.first; done < t.most && failures < t.patience; done, next = next, min(int(float64(next)*checkGrowth), t.most) {
+	for done, next := 0, t.firstCheck; done < t.maxSteps && failures < t.patience; done, next = next, min(int(float64(next)*checkGrowth), t.maxSteps) {
 		if err := t.run(ctx, done, next, progress); err != nil {
 			return nil, 0, err
 		}

@@ -2,8 +2,8 @@ package models
 
 import "github.com/seer-toolkit/seer/internal/metrics"
 
-// How firmly a calibration keeps to its guess. The default model's raw score is
-// log odds already, so it takes more verdicts to move it.
+// The L2 penalties that shrink a calibration towards its prior. The default model's raw
+// score is log odds already, so its penalty is stronger.
 const logitRidge, scoreRidge = 30, 2
 
 // Validation holds a model's scores on the validation reviews.
@@ -24,11 +24,11 @@ func (v *Validation) loss() float64 {
 }
 
 // validate returns nil if held has neither verdicts nor ratings.
-func validate(m model, d *dataset, held []review) *Validation {
+func validate(m model, d *dataset, heldOut []review) *Validation {
 	var verdicts []metrics.Outcome
 	var predicted, actual []float64
-	for k := range held {
-		r := &held[k]
+	for k := range heldOut {
+		r := &heldOut[k]
 		user, item := d.owners(r)
 		if r.rating > 0 {
 			predicted, actual = append(predicted, d.scale.toStars(m.Rating(user, item))), append(actual, r.rating)
@@ -53,8 +53,8 @@ func validate(m model, d *dataset, held []review) *Validation {
 
 // calibrate fits m's calibration to the held-out verdicts. A z with no fixed
 // meaning is calibrated on the train verdicts if there are no others.
-func calibrate(m model, d *dataset, held []review) calibration {
-	verdicts := rawVerdicts(m, d, held)
+func calibrate(m model, d *dataset, heldOut []review) calibration {
+	verdicts := rawVerdicts(m, d, heldOut)
 	if m.base().kind == Calibrated {
 		return calibration{slope: 1}.fitted(verdicts, logitRidge)
 	}
@@ -62,9 +62,9 @@ func calibrate(m model, d *dataset, held []review) calibration {
 		verdicts = rawVerdicts(m, d, d.reviews)
 	}
 	if t, ok := m.(*zTable); ok {
-		return t.guess.fitted(verdicts, scoreRidge)
+		return t.zScale.fitted(verdicts, scoreRidge)
 	}
-	return guessCalibration(sampleZ(m, d), &m.base().unseen).fitted(verdicts, scoreRidge)
+	return priorCalibration(sampleZ(m, d), &m.base().unseen).fitted(verdicts, scoreRidge)
 }
 
 func rawVerdicts(m model, d *dataset, reviews []review) (verdicts []metrics.Outcome) {
@@ -79,7 +79,7 @@ func rawVerdicts(m model, d *dataset, reviews []review) (verdicts []metrics.Outc
 	return verdicts
 }
 
-// sampleZ returns z for a spread of users, items and aspects.
+// sampleZ returns z for a sample of users, items and aspects.
 func sampleZ(m model, d *dataset) []float64 {
 	zs := make([]float64, 1000)
 	for k := range zs {

@@ -22,18 +22,18 @@ import (
 
 const checkpointFile = "network.checkpoint"
 
-// checkpoint is the file in which a loop outlives its process: a line of JSON, the
-// loop's numbers in little-endian order, and the CRC-32 of those two. A nil
+// checkpoint is the file from which training can resume: a line of JSON, the
+// trainer's numbers in little-endian order, and the CRC-32 of those two. A nil
 // checkpoint keeps nothing.
 type checkpoint struct {
-	loop *loop
-	path string
-	made origin
+	trainer     *trainer
+	path        string
+	fingerprint fingerprint
 }
 
-// origin says what a training started from. Only the same can be resumed, though
-// for any number of epochs, since no epoch depends on how many are to follow.
-type origin struct {
+// fingerprint identifies a run's settings, seed and data, which must match to resume it.
+// The number of epochs may differ, since no epoch depends on how many follow.
+type fingerprint struct {
 	Settings map[string]any `json:"settings"`
 	Seed     uint64         `json:"seed"`
 	// Data is a digest of the encoded sentences and of the model started from.
@@ -41,44 +41,44 @@ type origin struct {
 }
 
 type checkpointHeader struct {
-	origin
-	standing
+	fingerprint
+	trainerState
 }
 
-// openCheckpoint prepares the loop's checkpoint, and resumes from it if asked to.
-func (l *loop) openCheckpoint() (*checkpoint, error) {
-	if l.opts.Checkpoints == "" {
+// openCheckpoint prepares the checkpoint, and resumes from it if asked to.
+func (tr *trainer) openCheckpoint() (*checkpoint, error) {
+	if tr.opts.Checkpoints == "" {
 		return nil, nil
 	}
-	made, err := l.origin()
+	fingerprint, err := tr.fingerprint()
 	if err != nil {
 		return nil, err
 	}
-	c := &checkpoint{l, filepath.Join(l.opts.Checkpoints, checkpointFile), made}
-	if err := os.MkdirAll(l.opts.Checkpoints, 0o700); err != nil {
+	c := &checkpoint{tr, filepath.Join(tr.opts.Checkpoints, checkpointFile), fingerprint}
+	if err := os.MkdirAll(tr.opts.Checkpoints, 0o700); err != nil {
 		return nil, err
 	}
-	if !l.opts.Resume {
+	if !tr.opts.Resume {
 		if _, err := os.Stat(c.path); err == nil {
-			l.opts.log().Printf("network: starting afresh; epoch 1 will replace the checkpoint of a stopped run, so to go on from that, stop now and add --resume")
+			tr.opts.log().Printf("network: starting afresh; epoch 1 will replace the checkpoint of a stopped run, so to go on from that, stop now and add --resume")
 		}
 		return c, nil
 	}
 	switch err := c.load(); {
 	case errors.Is(err, fs.ErrNotExist):
-		l.opts.log().Printf("network: there is no checkpoint to resume from, so training starts at epoch 1")
+		tr.opts.log().Printf("network: there is no checkpoint to resume from, so training starts at epoch 1")
 	case err != nil:
 		return nil, fmt.Errorf("cannot resume from %s: %w; train without --resume to start afresh", c.path, err)
 	default:
-		l.opts.log().Printf("network: resuming after epoch %d", len(l.Curve))
+		tr.opts.log().Printf("network: resuming after epoch %d", len(tr.Curve))
 	}
 	return c, nil
 }
 
-func (l *loop) origin() (o origin, err error) {
+func (tr *trainer) fingerprint() (o fingerprint, err error) {
 	digest := sha256.New()
 	var line []byte
-	for _, part := range [][]lesson{l.data.train, l.data.validation} {
+	for _, part := range [][]example{tr.data.train, tr.data.validation} {
 		for _, s := range part {
 			line = fmt.Appendln(line[:0], len(part), len(s.Tokens), s.Slot, s.Aspect, s.Z, s.Sentiment, s.polarity)
 			for _, token := range s.Tokens {
@@ -87,31 +87,31 @@ func (l *loop) origin() (o origin, err error) {
 			digest.Write(line)
 		}
 	}
-	if start := l.opts.Init; start != nil {
+	if start := tr.opts.Init; start != nil {
 		digest.Write(start.ONNX)
 	}
-	v := l.data.vocabulary
+	v := tr.data.vocabulary
 	if err := json.NewEncoder(digest).Encode([]any{v.Words, v.Aspects, v.Polarity}); err != nil {
 		return o, err
 	}
-	o.Seed, o.Data = l.opts.Seed, hex.EncodeToString(digest.Sum(nil))
-	settings, err := json.Marshal(l.opts.NetworkSettings)
+	o.Seed, o.Data = tr.opts.Seed, hex.EncodeToString(digest.Sum(nil))
+	settings, err := json.Marshal(tr.opts.NetworkSettings)
 	err = errors.Join(err, json.Unmarshal(settings, &o.Settings))
 	delete(o.Settings, "epochs")
 	return o, err
 }
 
-// differences returns an error that says how the origin of a checkpoint is not o.
-func (o origin) differences(theirs origin) error {
+// differences returns an error that says how a checkpoint's fingerprint differs from o.
+func (o fingerprint) differences(other fingerprint) error {
 	var found []string
-	if theirs.Seed != o.Seed { // which changes the sentiment too
-		found = append(found, fmt.Sprintf("seed %d, not %d", theirs.Seed, o.Seed))
-	} else if theirs.Data != o.Data { // on which some settings' defaults depend
+	if other.Seed != o.Seed { // which changes the sentiment too
+		found = append(found, fmt.Sprintf("seed %d, not %d", other.Seed, o.Seed))
+	} else if other.Data != o.Data { // on which some settings' defaults depend
 		return errors.New("it was made with other data, another sentiment model or another --init")
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
-		if theirs.Settings[name] != o.Settings[name] {
-			found = append(found, fmt.Sprintf("%s %v, not %v", name, theirs.Settings[name], o.Settings[name]))
+		if other.Settings[name] != o.Settings[name] {
+			found = append(found, fmt.Sprintf("%s %v, not %v", name, other.Settings[name], o.Settings[name]))
 		}
 	}
 	if found == nil {
@@ -121,7 +121,7 @@ func (o origin) differences(theirs origin) error {
 }
 
 func (c *checkpoint) numbers() []any {
-	return slices.Concat(c.loop.optimiser.State(), c.loop.average.state(), c.loop.best.state())
+	return slices.Concat(c.trainer.optimiser.State(), c.trainer.average.state(), c.trainer.best.state())
 }
 
 // save replaces the file in one step.
@@ -143,7 +143,7 @@ func (c *checkpoint) write() error {
 	defer file.Cleanup() //nolint:errcheck // it only tidies up after a failure
 	sum := crc32.NewIEEE()
 	w := io.MultiWriter(file, sum)
-	if err := json.NewEncoder(w).Encode(checkpointHeader{c.made, c.loop.standing}); err != nil {
+	if err := json.NewEncoder(w).Encode(checkpointHeader{c.fingerprint, c.trainer.trainerState}); err != nil {
 		return err
 	}
 	for _, numbers := range c.numbers() {
@@ -170,11 +170,11 @@ func (c *checkpoint) load() error {
 	if err := errors.Join(err, json.Unmarshal(line, &header)); err != nil {
 		return damaged(errors.New("its first line is not a header"))
 	}
-	if err := c.made.differences(header.origin); err != nil {
+	if err := c.fingerprint.differences(header.fingerprint); err != nil {
 		return err
 	}
-	if done := len(header.Curve); done > c.loop.opts.Epochs {
-		return fmt.Errorf("it has %d epochs, which is more than the %d asked for", done, c.loop.opts.Epochs)
+	if done := len(header.Curve); done > c.trainer.opts.Epochs {
+		return fmt.Errorf("it has %d epochs, which is more than the %d asked for", done, c.trainer.opts.Epochs)
 	}
 	sum.Write(line)
 	for _, numbers := range c.numbers() {
@@ -186,6 +186,6 @@ func (c *checkpoint) load() error {
 	if err := binary.Read(r, binary.LittleEndian, &want); err != nil || want != sum.Sum32() {
 		return damaged(errors.New("its checksum is wrong"))
 	}
-	c.loop.standing = header.standing
+	c.trainer.trainerState = header.trainerState
 	return nil
 }

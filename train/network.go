@@ -54,38 +54,38 @@ type NetworkValidation struct {
 	Recall    float64 `json:"recall_at_10"`
 }
 
-// Sentiment gives a sentiment model's own score, and its signed one from −1 to 1.
-type Sentiment = func(user, item, aspect string) (z, signed float32)
+// sentimentFunc gives a sentiment model's own score, and its signed one from −1 to 1.
+type sentimentFunc = func(user, item, aspect string) (z, signed float32)
 
 // Network trains ASC2V on the Train mentions of c, and stops early on its scored
-// Validation mentions. It never reads the Test ones, and neither may sentiment
-// have been fitted to them.
+// Validation mentions. It never reads the Test ones. sentiment is the Z method of a
+// models.Fitted, which must not have been fitted to them either.
 //
 // If the loss stops being a number, the error wraps ErrDiverged and comes with the
 // best network until then, provided that an epoch was finished.
-func Network(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opts NetworkOptions) (*Trained, error) {
+func Network(ctx context.Context, c *corpus.Corpus, sentiment func(user, item, aspect string) (z, signed float32), opts NetworkOptions) (*Trained, error) {
 	if cores := runtime.GOMAXPROCS(0); opts.Threads < 1 || opts.Threads > cores {
 		opts.Threads = cores
 	}
-	l, err := prepareLoop(ctx, c, sentiment, opts)
+	tr, err := prepareTrainer(ctx, c, sentiment, opts)
 	if err != nil {
 		return nil, err
 	}
-	defer l.network.Close() //nolint:errcheck // the result is in memory by then
-	stopped := l.run(ctx)
-	if stopped != nil && (!errors.Is(stopped, ErrDiverged) || len(l.Curve) == 0) {
+	defer tr.network.Close() //nolint:errcheck // the result is in memory by then
+	stopped := tr.run(ctx)
+	if stopped != nil && (!errors.Is(stopped, ErrDiverged) || len(tr.Curve) == 0) {
 		return nil, stopped
 	}
-	trained, err := l.finish(ctx)
+	trained, err := tr.finish(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return trained, stopped
 }
 
-// prepareLoop settles the settings, encodes the data and builds the network.
-func prepareLoop(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opts NetworkOptions) (_ *loop, err error) {
-	known, err := opts.settle()
+// prepareTrainer fills in the settings, encodes the data and builds the network.
+func prepareTrainer(ctx context.Context, c *corpus.Corpus, sentiment sentimentFunc, opts NetworkOptions) (_ *trainer, err error) {
+	known, err := opts.resolveInit()
 	if err != nil {
 		return nil, err
 	}
@@ -96,44 +96,44 @@ func prepareLoop(ctx context.Context, c *corpus.Corpus, sentiment Sentiment, opt
 	if len(part.Mentions) == 0 {
 		return nil, errors.New("the train reviews have no mention of an aspect for the network to learn from")
 	}
-	opts.NetworkSettings = opts.filled(len(part.Mentions))
-	data, err := encodeLessons(ctx, c, part, sentiment, opts.NetworkSettings, known)
+	opts.NetworkSettings = opts.withDefaults(len(part.Mentions))
+	data, err := encodeDataset(ctx, c, part, sentiment, opts.NetworkSettings, known)
 	if err != nil {
 		return nil, err
 	}
-	l, err := newLoop(data, opts)
+	tr, err := newTrainer(data, opts)
 	if err != nil || known == nil {
-		return l, err
+		return tr, err
 	}
-	words, aspects, err := l.network.WarmStart(opts.Init.ONNX, known)
+	words, aspects, err := tr.network.WarmStart(opts.Init.ONNX, known)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("the model to start from: %w", err), l.network.Close())
+		return nil, errors.Join(fmt.Errorf("the model to start from: %w", err), tr.network.Close())
 	}
 	v := data.vocabulary
 	opts.log().Printf("network: the model to start from knows %d of %d words and %d of %d aspects", words, len(v.Words)-1, aspects, len(v.Aspects)-1)
-	return l, nil
+	return tr, nil
 }
 
 // finish exports the best weights, and weights the priors against them.
-func (l *loop) finish(ctx context.Context) (_ *Trained, err error) {
-	s, v := l.opts.NetworkSettings, l.data.vocabulary
-	t := &Trained{Settings: s, Sentences: len(l.data.train), Candidates: len(v.Polarity), Curve: l.Curve, BestEpoch: l.BestEpoch}
-	l.best.swap()
-	if t.ONNX, err = l.network.Export(); err != nil {
+func (tr *trainer) finish(ctx context.Context) (_ *Trained, err error) {
+	s, v := tr.opts.NetworkSettings, tr.data.vocabulary
+	t := &Trained{Settings: s, Sentences: len(tr.data.train), Candidates: len(v.Polarity), Curve: tr.Curve, BestEpoch: tr.BestEpoch}
+	tr.best.swap()
+	if t.ONNX, err = tr.network.Export(); err != nil {
 		return nil, err
 	}
 	tables := &infer.Tables{Vocabulary: *v, Recipe: string(s.Recipe), Embedding: s.Embedding, LSTM: s.LSTM, Hidden: s.Hidden}
-	if best := l.Curve[l.BestEpoch-1]; len(l.data.validation) > 0 {
-		t.Validation = &NetworkValidation{len(l.data.validation), best.MRR, best.Recall}
+	if best := tr.Curve[tr.BestEpoch-1]; len(tr.data.validation) > 0 {
+		t.Validation = &NetworkValidation{len(tr.data.validation), best.MRR, best.Recall}
 	}
 	if s.Recipe == asc2v.Fast {
 		var ranks []int
-		if tables.Priors, ranks, err = l.fitPriors(ctx); err != nil {
+		if tables.Priors, ranks, err = tr.fitPriors(ctx); err != nil {
 			return nil, err
 		}
 		if len(ranks) > 0 {
 			t.Validation = &NetworkValidation{len(ranks), metrics.MRR(ranks), metrics.RecallAt(ranks, recallDepth)}
-			l.opts.log().Printf("network: epoch %d with the priors has validation MRR %.3f, Recall@10 %.3f", t.BestEpoch, t.Validation.MRR, t.Validation.Recall)
+			tr.opts.log().Printf("network: epoch %d with the priors has validation MRR %.3f, Recall@10 %.3f", t.BestEpoch, t.Validation.MRR, t.Validation.Recall)
 		}
 	}
 	t.Vocabulary, err = json.Marshal(tables)

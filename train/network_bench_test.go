@@ -13,7 +13,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/encode"
-	"github.com/seer-toolkit/seer/internal/prior"
+	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
 var workloadDir = flag.String("workload", "", "have BenchmarkNetwork write its networks and sentences to this `folder`, for scripts/bench_network.py")
@@ -35,33 +35,33 @@ type workload struct {
 // profile. Without the real data it makes up a category of about that size.
 func BenchmarkNetwork(b *testing.B) {
 	const queryCount = 256
-	c, sentiment := madeUp{mentions: 25000, words: 5000, aspects: 1000, variants: 170, filler: 14}.corpus(1), fairlyPleased
+	c, sentiment := synthetic{mentions: 25000, words: 5000, aspects: 1000, variants: 170, filler: 14}.corpus(1), fairlyPleased
 	if os.Getenv("SEER_DATA") != "" {
 		c, sentiment = musicProfile(b)
 	}
-	mentions := prior.Spread(c.Scored(corpus.Validation), queryCount)
+	mentions := metrics.EvenlySpaced(c.Scored(corpus.Validation), queryCount)
 	for _, w := range []struct {
 		recipe  asc2v.Recipe
 		batches int
 	}{{asc2v.Fast, 64}, {asc2v.Paper, 8}} {
 		for _, threads := range []int{1, 2} {
 			b.Run(fmt.Sprintf("%s/threads=%d", w.recipe, threads), func(b *testing.B) {
-				l, err := prepareLoop(b.Context(), c, sentiment, NetworkOptions{
+				tr, err := prepareTrainer(b.Context(), c, sentiment, NetworkOptions{
 					NetworkSettings: NetworkSettings{Shape: asc2v.Shape{Recipe: w.recipe}}, Threads: threads,
 				})
 				if err != nil {
 					b.Fatal(err)
 				}
-				defer l.network.Close() //nolint:errcheck // nothing is left to check
-				batches := typicalBatches(l, w.batches)
-				b.Run("train", func(b *testing.B) { benchmarkSteps(b, l, batches) })
+				defer tr.network.Close() //nolint:errcheck // nothing is left to check
+				batches := typicalBatches(tr, w.batches)
+				b.Run("train", func(b *testing.B) { benchmarkSteps(b, tr, batches) })
 
-				l.data.validation = nil
-				if _, _, err := l.step(batches[0], l.random(1)); err != nil || l.judge(b.Context(), Epoch{Epoch: 1}) != nil {
+				tr.data.validation = nil
+				if _, _, err := tr.step(batches[0], tr.random(1)); err != nil || tr.validate(b.Context(), Epoch{Epoch: 1}) != nil {
 					b.Fatal("cannot take a step: ", err)
 				}
-				l.best.moveTowards(1)
-				trained, err := l.finish(b.Context())
+				tr.best.moveTowards(1)
+				trained, err := tr.finish(b.Context())
 				if err != nil {
 					b.Fatal(err)
 				}
@@ -77,7 +77,7 @@ func BenchmarkNetwork(b *testing.B) {
 					}
 				})
 				if *workloadDir != "" {
-					writeWorkload(b, l, batches, trained, queries)
+					writeWorkload(b, tr, batches, trained, queries)
 				}
 			})
 		}
@@ -85,32 +85,32 @@ func BenchmarkNetwork(b *testing.B) {
 }
 
 // typicalBatches returns some whole batches of an epoch, spread over the lengths.
-func typicalBatches(l *loop, n int) [][]place {
-	batches := slices.DeleteFunc(l.data.plan(l.random(1)), func(batch []place) bool { return len(batch) < l.opts.Batch })
-	slices.SortStableFunc(batches, func(a, b []place) int {
-		return len(l.data.train[a[0].lesson].Tokens) - len(l.data.train[b[0].lesson].Tokens)
+func typicalBatches(tr *trainer, n int) [][]position {
+	batches := slices.DeleteFunc(tr.data.epochBatches(tr.random(1)), func(batch []position) bool { return len(batch) < tr.opts.Batch })
+	slices.SortStableFunc(batches, func(a, b []position) int {
+		return len(tr.data.train[a[0].example].Tokens) - len(tr.data.train[b[0].example].Tokens)
 	})
-	return prior.Spread(batches[len(batches)/(2*n):], n)
+	return metrics.EvenlySpaced(batches[len(batches)/(2*n):], n)
 }
 
-func benchmarkSteps(b *testing.B, l *loop, batches [][]place) {
+func benchmarkSteps(b *testing.B, tr *trainer, batches [][]position) {
 	const warmUpSteps = 24
-	random, targets := l.random(1), 0
+	random, targets := tr.random(1), 0
 	pass := func() {
 		targets = 0
-		for i, places := range batches {
-			_, n, err := l.step(places, random)
+		for i, positions := range batches {
+			_, n, err := tr.step(positions, random)
 			if err != nil {
 				b.Fatal(err)
 			}
 			targets += n
-			l.updateAverage(i + 1) // as in the middle of an epoch
+			tr.updateAverage(i + 1) // as in the middle of an epoch
 		}
 	}
 	// A step's time depends on how many ReLUs fire. A new network that sees only the
 	// same few batches silences far more of them than it does in training.
-	for _, places := range l.data.plan(random)[:warmUpSteps] {
-		if _, _, err := l.step(places, random); err != nil {
+	for _, positions := range tr.data.epochBatches(random)[:warmUpSteps] {
+		if _, _, err := tr.step(positions, random); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -118,7 +118,7 @@ func benchmarkSteps(b *testing.B, l *loop, batches [][]place) {
 	for b.Loop() {
 		pass()
 	}
-	sentences := float64(b.N * len(batches) * l.opts.Batch)
+	sentences := float64(b.N * len(batches) * tr.opts.Batch)
 	b.ReportMetric(sentences/b.Elapsed().Seconds(), "sentences/s")
 	b.ReportMetric(float64(b.N*targets)/sentences, "targets/sentence")
 }
@@ -148,16 +148,16 @@ func benchmarkRun(b *testing.B, ranker *infer.Ranker, queries []infer.Query) {
 	b.ReportMetric(float64(b.N*len(queries))/b.Elapsed().Seconds(), "sentences/s")
 }
 
-func writeWorkload(b *testing.B, l *loop, batches [][]place, trained *Trained, queries []infer.Query) {
-	w, v, random := workload{Settings: trained.Settings, Counts: l.data.counts(), Words: l.data.vocabulary.Words}, l.data.vocabulary, l.random(1)
+func writeWorkload(b *testing.B, tr *trainer, batches [][]position, trained *Trained, queries []infer.Query) {
+	w, v, random := workload{Settings: trained.Settings, Counts: tr.data.counts(), Words: tr.data.vocabulary.Words}, tr.data.vocabulary, tr.random(1)
 	asShown := func(s encode.Sentence) encode.Sentence {
 		s.Aspect, s.Z = v.Start(s)
 		return s
 	}
-	for _, places := range batches {
-		batch := make([]asc2v.Example, len(places))
-		for i, p := range places {
-			batch[i] = l.data.example(p, random)
+	for _, positions := range batches {
+		batch := make([]asc2v.Example, len(positions))
+		for i, p := range positions {
+			batch[i] = tr.data.augment(p, random)
 			batch[i].Sentence = asShown(batch[i].Sentence)
 		}
 		w.Batches = append(w.Batches, batch)

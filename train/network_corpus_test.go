@@ -12,16 +12,16 @@ import (
 	"github.com/seer-toolkit/seer/models"
 )
 
-// madeUp describes a synthetic category. An opinion is named "o", its aspect's
+// synthetic describes a synthetic category. An opinion is named "o", its aspect's
 // number modulo 4, its polarity's sign, and a number that the word before it gives
 // away. So a network can learn each part from a different input.
-type madeUp struct {
+type synthetic struct {
 	mentions, words, aspects, variants int
 	// filler is the most words of no meaning on each side.
 	filler int
 }
 
-func (m madeUp) corpus(seed uint64) *corpus.Corpus {
+func (m synthetic) corpus(seed uint64) *corpus.Corpus {
 	random := rand.New(rand.NewPCG(seed, 0))
 	zipf := rand.NewZipf(random, 1.1, 2, uint64(m.words))
 	filler := func() (text string) {
@@ -47,12 +47,12 @@ func (m madeUp) corpus(seed uint64) *corpus.Corpus {
 	return c
 }
 
-var smallCategory = madeUp{mentions: 900, words: 50, aspects: 4, variants: 3, filler: 3}
+var smallCategory = synthetic{mentions: 900, words: 50, aspects: 4, variants: 3, filler: 3}
 
 func fairlyPleased(_, _, _ string) (z, signed float32) { return 4, 0.5 }
 
 // musicProfile returns the real profile with its default sentiment model.
-func musicProfile(tb testing.TB) (*corpus.Corpus, Sentiment) {
+func musicProfile(tb testing.TB) (*corpus.Corpus, sentimentFunc) {
 	tb.Helper()
 	in, err := corpus.Load(tb.Context(), []string{realdata.Path(tb, "music/profile.csv.gz")}, corpus.Options{})
 	if err != nil {
@@ -78,7 +78,7 @@ func openRanker(tb testing.TB, files NetworkFiles, threads int) *infer.Ranker {
 
 // queriesOf asks for the opinions of some mentions of c, with the train histories
 // of their users and items.
-func queriesOf(ranker *infer.Ranker, c *corpus.Corpus, mentions []corpus.Mention, sentiment Sentiment) (queries []infer.Query, opinions []string) {
+func queriesOf(ranker *infer.Ranker, c *corpus.Corpus, mentions []corpus.Mention, sentiment sentimentFunc) (queries []infer.Query, opinions []string) {
 	histories := ranker.Histories(c.Only(corpus.Train))
 	for _, m := range mentions {
 		r := c.Reviews[m.Review]

@@ -20,7 +20,7 @@ const (
 	RMSprop = "rmsprop"
 )
 
-// Limits on the settings, far above what is of use.
+// Limits on the settings, far above any useful value.
 const (
 	maxWidth   = 4096
 	maxBatch   = 4096
@@ -69,29 +69,29 @@ func (o *NetworkOptions) log() *progress.Log { return progress.New(o.Log) }
 
 // Check reports the settings that are out of range, or do not go with Init.
 func (o NetworkOptions) Check() error {
-	_, err := o.settle()
+	_, err := o.resolveInit()
 	return err
 }
 
-// settle takes the Shape of Init, if there is one, and returns its vocabulary.
+// resolveInit takes the Shape of Init, if there is one, and returns its vocabulary.
 // It fails as Check does.
-func (o *NetworkOptions) settle() (known *encode.Vocabulary, err error) {
+func (o *NetworkOptions) resolveInit() (known *encode.Vocabulary, err error) {
 	if o.Init != nil {
-		theirs, err := infer.ReadTables(o.Init.Vocabulary)
+		other, err := infer.ReadTables(o.Init.Vocabulary)
 		if err != nil {
 			return nil, fmt.Errorf("the model to start from: %w", err)
 		}
-		shape := asc2v.Shape{Recipe: asc2v.Recipe(theirs.Recipe), Embedding: theirs.Embedding, LSTM: theirs.LSTM, Hidden: theirs.Hidden}
-		if o.NetworkSettings, err = o.shapedLike(shape); err != nil {
+		shape := asc2v.Shape{Recipe: asc2v.Recipe(other.Recipe), Embedding: other.Embedding, LSTM: other.LSTM, Hidden: other.Hidden}
+		if o.NetworkSettings, err = o.withShape(shape); err != nil {
 			return nil, err
 		}
-		known = &theirs.Vocabulary
+		known = &other.Vocabulary
 	}
-	return known, o.NetworkSettings.Check()
+	return known, o.checkRanges()
 }
 
-// Check reports every setting that is out of range.
-func (s NetworkSettings) Check() error {
+// checkRanges reports every setting that is out of range.
+func (s NetworkSettings) checkRanges() error {
 	var errs []error
 	within := func(name string, value, low, high float64) {
 		if !(low <= value && value <= high) {
@@ -139,8 +139,8 @@ func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 		}
 	}
 	const (
-		stepsPerEpoch = 64        // at least, while batches can shrink
-		mentionBudget = 3_000_000 // over all epochs, while there can be fewer
+		stepsPerEpoch = 64        // small corpora get smaller batches, to reach this
+		mentionBudget = 3_000_000 // summed over epochs; large corpora get fewer epochs
 		// Beyond this the rate falls with the square root of the mentions. At the full
 		// rate, the loss of a long run starts to climb again.
 		fullRateMentions = 40_000
@@ -152,8 +152,8 @@ func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 	}
 }
 
-// filled returns s with every default in place.
-func (s NetworkSettings) filled(mentions int) NetworkSettings {
+// withDefaults returns s with every default in place.
+func (s NetworkSettings) withDefaults(mentions int) NetworkSettings {
 	d := defaultSettings(s.Recipe, mentions)
 	return NetworkSettings{
 		Shape: asc2v.Shape{
@@ -166,21 +166,21 @@ func (s NetworkSettings) filled(mentions int) NetworkSettings {
 	}
 }
 
-// shapedLike returns s with the Shape of the network that it is to start from.
-func (s NetworkSettings) shapedLike(theirs asc2v.Shape) (NetworkSettings, error) {
+// withShape returns s with the Shape of the network that it is to start from.
+func (s NetworkSettings) withShape(other asc2v.Shape) (NetworkSettings, error) {
 	s.Shape = asc2v.Shape{
-		Recipe: cmp.Or(s.Recipe, theirs.Recipe), Embedding: cmp.Or(s.Embedding, theirs.Embedding),
-		LSTM: cmp.Or(s.LSTM, theirs.LSTM), Hidden: cmp.Or(s.Hidden, theirs.Hidden),
+		Recipe: cmp.Or(s.Recipe, other.Recipe), Embedding: cmp.Or(s.Embedding, other.Embedding),
+		LSTM: cmp.Or(s.LSTM, other.LSTM), Hidden: cmp.Or(s.Hidden, other.Hidden),
 	}
-	if s.Shape != theirs {
+	if s.Shape != other {
 		return s, fmt.Errorf("the model to start from has the %s recipe with sizes %d (embedding), %d (LSTM) and %d (hidden); ask for no others",
-			theirs.Recipe, theirs.Embedding, theirs.LSTM, theirs.Hidden)
+			other.Recipe, other.Embedding, other.LSTM, other.Hidden)
 	}
 	return s, nil
 }
 
 // fastTableBoost multiplies the Fast recipe's rate for embeddings. A row of them is
-// seldom updated, and a rate that suited them would wreck the dense layers.
+// seldom updated, and a rate that suited them would destabilise the dense layers.
 const fastTableBoost = 6
 
 func (s NetworkSettings) optimiserOptions() nn.OptimiserOptions {

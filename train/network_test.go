@@ -27,7 +27,7 @@ func smallNetwork(epochs int) NetworkOptions {
 	}}
 }
 
-func trainOn(tb testing.TB, c *corpus.Corpus, sentiment Sentiment, opts NetworkOptions) *Trained {
+func trainOn(tb testing.TB, c *corpus.Corpus, sentiment sentimentFunc, opts NetworkOptions) *Trained {
 	tb.Helper()
 	trained, err := Network(tb.Context(), c, sentiment, opts)
 	if err != nil {
@@ -44,7 +44,7 @@ func observed(queries []infer.Query, mentions []corpus.Mention) {
 }
 
 // testRanks returns where a network ranks the test opinions of c.
-func testRanks(t *testing.T, trained *Trained, c *corpus.Corpus, sentiment Sentiment, change func([]infer.Query, []corpus.Mention)) (combined, network []int) {
+func testRanks(t *testing.T, trained *Trained, c *corpus.Corpus, sentiment sentimentFunc, change func([]infer.Query, []corpus.Mention)) (combined, network []int) {
 	t.Helper()
 	ranker, mentions := openRanker(t, trained.NetworkFiles, 0), c.Scored(corpus.Test)
 	queries, opinions := queriesOf(ranker, c, mentions, sentiment)
@@ -63,7 +63,7 @@ func testRanks(t *testing.T, trained *Trained, c *corpus.Corpus, sentiment Senti
 
 func TestOnlyASC2VLearnsFromTheAspectAndTheSentiment(t *testing.T) {
 	c := smallCategory.corpus(1)
-	for context, bounds := range map[encode.Context][2]float64{encode.ASC2V: {0.95, 1}, encode.C2V: {0.25, 0.6}, encode.RC2V: {0.25, 0.6}} {
+	for context, bounds := range map[encode.Context][2]float64{encode.ASC2V: {0.99, 1}, encode.C2V: {0.42, 0.5}, encode.RC2V: {0.42, 0.5}} {
 		opts := smallNetwork(12)
 		opts.Context = context
 		_, ranks := testRanks(t, trainOn(t, c, fairlyPleased, opts), c, fairlyPleased, observed)
@@ -78,7 +78,7 @@ func TestThePaperRecipeLearns(t *testing.T) {
 	opts.Recipe, opts.Rate = asc2v.Paper, 0.005
 	trained := trainOn(t, c, fairlyPleased, opts)
 	combined, alone := testRanks(t, trained, c, fairlyPleased, nil)
-	if mrr := metrics.MRR(alone); mrr < 0.35 || !slices.Equal(combined, alone) { // by chance it would be 0.16
+	if mrr := metrics.MRR(alone); mrr < 0.54 || !slices.Equal(combined, alone) { // by chance it would be 0.16
 		t.Errorf("the MRR is %.3f, and with priors, which it should not have, %.3f", mrr, metrics.MRR(combined))
 	}
 }
@@ -271,7 +271,7 @@ func TestInitGivesAHeadStart(t *testing.T) {
 	cold := trainOn(t, c, fairlyPleased, opts)
 	opts.Init, opts.Shape = &source.NetworkFiles, asc2v.Shape{}
 	warm := trainOn(t, c, fairlyPleased, opts)
-	if warm.Settings.Shape != source.Settings.Shape || warm.Curve[1].MRR < cold.Curve[1].MRR+0.2 {
+	if warm.Settings.Shape != source.Settings.Shape || warm.Curve[1].MRR < cold.Curve[1].MRR+0.4 {
 		t.Errorf("shape %v has the curve %v, and from scratch %v", warm.Settings.Shape, warm.Curve, cold.Curve)
 	}
 	opts.LSTM = 8
@@ -289,14 +289,14 @@ func liveHeap() int {
 }
 
 func TestTheHeapIsFlatOver50Epochs(t *testing.T) {
-	l, err := prepareLoop(t.Context(), smallCategory.corpus(1), fairlyPleased, smallNetwork(50))
+	tr, err := prepareTrainer(t.Context(), smallCategory.corpus(1), fairlyPleased, smallNetwork(50))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer l.network.Close() //nolint:errcheck // nothing is left to check
+	defer tr.network.Close() //nolint:errcheck // nothing is left to check
 	heapAfter := func(epochs int) int {
-		if l.opts.Epochs = epochs; l.run(t.Context()) != nil || len(l.Curve) != epochs {
-			t.Fatalf("it stopped after %d epochs", len(l.Curve))
+		if tr.opts.Epochs = epochs; tr.run(t.Context()) != nil || len(tr.Curve) != epochs {
+			t.Fatalf("it stopped after %d epochs", len(tr.Curve))
 		}
 		return liveHeap()
 	}
@@ -311,7 +311,7 @@ func TestMusicRanksWellAndSteers(t *testing.T) {
 	trained := trainOn(t, c, sentiment, NetworkOptions{Seed: 1})
 	ranks, _ := testRanks(t, trained, c, sentiment, nil)
 	mrr, recall := metrics.MRR(ranks), metrics.RecallAt(ranks, recallDepth)
-	if t.Logf("test MRR %.3f, Recall@10 %.3f", mrr, recall); len(ranks) != 2973 || trained.Candidates != 1354 || mrr < 0.37 || recall < 0.59 {
+	if t.Logf("test MRR %.3f, Recall@10 %.3f", mrr, recall); len(ranks) != 2973 || trained.Candidates != 1354 || mrr < 0.38 || recall < 0.6 {
 		t.Errorf("%d sentences among %d candidates rank too low", len(ranks), trained.Candidates)
 	}
 
@@ -320,7 +320,7 @@ func TestMusicRanksWellAndSteers(t *testing.T) {
 	for _, m := range c.Mentions {
 		polarity[m.Opinion] += float32(m.Polarity)
 	}
-	for _, asked := range []float32{-0.9, 0.9} {
+	for asked, floor := range map[float32]float64{-0.9: 0.86, 0.9: 0.93} {
 		var queries []infer.Query
 		for _, m := range c.Scored(corpus.Test) {
 			queries = append(queries, infer.Query{Text: m.Text, Slot: m.OpinionSpan, Aspect: m.Aspect, Sentiment: asked})
@@ -337,7 +337,7 @@ func TestMusicRanksWellAndSteers(t *testing.T) {
 				}
 			}
 		}
-		if t.Logf("at %v, %.3f of the polar words in the top three agree", asked, right/polar); right < 0.8*polar {
+		if t.Logf("at %v, %.3f of the polar words in the top three agree", asked, right/polar); right < floor*polar {
 			t.Error("that is too few")
 		}
 	}

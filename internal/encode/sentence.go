@@ -23,9 +23,9 @@ type Sentence struct {
 	Z, Sentiment float32
 }
 
-// Sentence encodes a text around a slot, which must lie within it. Where the
-// slot is empty, nothing says which words would give the opinion away, so no
-// text is kept.
+// Sentence encodes a text around a slot, which must lie within it. If the
+// slot is empty the opinion's position is unknown, so no text is kept, as any
+// word might reveal it.
 func (v *Vocabulary) Sentence(text string, slot corpus.Span, aspect string, z, signed float32) Sentence {
 	var left, right []string
 	if !slot.Empty() {
@@ -72,11 +72,14 @@ func (v *Vocabulary) AppendRight(tokens []int32, s Sentence) []int32 {
 
 // Start returns the aspect and the score from which the start token is made.
 func (v *Vocabulary) Start(s Sentence) (aspect int32, z float32) {
+	if int(s.Aspect) >= len(v.Aspects) { // added after training
+		s.Aspect = Unknown
+	}
 	switch {
 	case v.Context == C2V:
 		return Unknown, 0
 	case v.Context == RC2V:
-		// Drawn from the words around the slot, so a sentence always gets the same.
+		// Seeded by the words around the slot, so a sentence always gets the same values.
 		const multiplier = 0x9e3779b97f4a7c15 // of Fibonacci hashing
 		var seed uint64
 		for i, token := range s.Tokens {

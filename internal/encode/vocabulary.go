@@ -19,7 +19,7 @@ const Unknown = 0
 const (
 	maxWords   = 20000
 	maxAspects = 5000
-	// minCount leaves the rarest words to train the vector of Unknown.
+	// Words seen fewer than minCount times become Unknown, which trains its vector.
 	minCount = 2
 )
 
@@ -34,7 +34,7 @@ const (
 )
 
 // Vocabulary says how sentences are encoded for one network. After Index it is
-// read-only, and safe for concurrent use.
+// safe for concurrent use, except for AddAspects.
 type Vocabulary struct {
 	// Words has the word of each id: Unknown, the opinions, and then the rest.
 	Words []string `json:"words"`
@@ -43,7 +43,10 @@ type Vocabulary struct {
 	Polarity []int8 `json:"polarity"`
 	// Aspects has the aspect of each id, from Unknown.
 	Aspects []string `json:"aspects"`
-	Context Context  `json:"context"`
+	// AddedAspects continues Aspects with those added after training. The priors count
+	// them, but the network has no weights for them and reads them as Unknown.
+	AddedAspects []string `json:"added_aspects,omitempty"`
+	Context      Context  `json:"context"`
 	// Window is how many tokens are read on each side of the slot.
 	Window int `json:"window"`
 	// RawZ is set if the network takes the sentiment model's own z, and not the
@@ -108,8 +111,18 @@ func (v *Vocabulary) Index() error {
 	case v.Context != ASC2V && v.Context != C2V && v.Context != RC2V:
 		return fmt.Errorf("context %q is not one of %s, %s, %s", v.Context, ASC2V, C2V, RC2V)
 	}
-	v.words, v.aspects = ids(v.Words), ids(v.Aspects)
+	v.words, v.aspects = ids(v.Words), ids(slices.Concat(v.Aspects, v.AddedAspects))
 	return nil
+}
+
+// AddAspects gives the next ids to those of names that have none. No other id changes.
+func (v *Vocabulary) AddAspects(names ...string) {
+	for _, name := range names {
+		if _, ok := v.aspects[name]; !ok {
+			v.aspects[name] = int32(len(v.Aspects) + len(v.AddedAspects))
+			v.AddedAspects = append(v.AddedAspects, name)
+		}
+	}
 }
 
 func ids(names []string) map[string]int32 {

@@ -22,8 +22,8 @@ func AUC(outcomes []Outcome) float64 { return GroupedAUC([][]Outcome{outcomes}) 
 func GroupedAUC(groups [][]Outcome) float64 {
 	var sum, weight float64
 	for _, group := range groups {
-		if won, pairs := wonPairs(group); pairs > 0 {
-			sum += won / pairs * float64(len(group))
+		if concordant, pairs := concordantPairs(group); pairs > 0 {
+			sum += concordant / pairs * float64(len(group))
 			weight += float64(len(group))
 		}
 	}
@@ -33,9 +33,9 @@ func GroupedAUC(groups [][]Outcome) float64 {
 	return sum / weight
 }
 
-// wonPairs counts the pairs of a positive and a negative case, and those in
+// concordantPairs counts the pairs of a positive and a negative case, and those in
 // which the positive one scores higher.
-func wonPairs(outcomes []Outcome) (won, pairs float64) {
+func concordantPairs(outcomes []Outcome) (concordant, pairs float64) {
 	sorted := slices.Clone(outcomes)
 	slices.SortFunc(sorted, func(a, b Outcome) int { return cmp.Compare(a.Score, b.Score) })
 	var positives, negatives, tiedPositives, tiedNegatives float64
@@ -46,19 +46,19 @@ func wonPairs(outcomes []Outcome) (won, pairs float64) {
 			tiedNegatives++
 		}
 		if i+1 == len(sorted) || sorted[i+1].Score != o.Score {
-			won += tiedPositives * (negatives + tiedNegatives/2)
+			concordant += tiedPositives * (negatives + tiedNegatives/2)
 			positives, negatives = positives+tiedPositives, negatives+tiedNegatives
 			tiedPositives, tiedNegatives = 0, 0
 		}
 	}
-	return won, positives * negatives
+	return concordant, positives * negatives
 }
 
 // Brier returns the mean squared error of scores that are probabilities.
 func Brier(outcomes []Outcome) float64 {
 	var sum float64
 	for _, o := range outcomes {
-		sum += o.miss() * o.miss()
+		sum += o.residual() * o.residual()
 	}
 	return sum / float64(max(len(outcomes), 1))
 }
@@ -72,7 +72,7 @@ const calibrationBins = 10
 func CalibrationError(outcomes []Outcome) float64 {
 	var gaps [calibrationBins]float64
 	for _, o := range outcomes {
-		gaps[min(max(int(o.Score*calibrationBins), 0), calibrationBins-1)] += o.miss()
+		gaps[min(max(int(o.Score*calibrationBins), 0), calibrationBins-1)] += o.residual()
 	}
 	var sum float64
 	for _, gap := range gaps {
@@ -81,7 +81,7 @@ func CalibrationError(outcomes []Outcome) float64 {
 	return sum / float64(max(len(outcomes), 1))
 }
 
-func (o Outcome) miss() float64 {
+func (o Outcome) residual() float64 {
 	if o.Positive {
 		return o.Score - 1
 	}

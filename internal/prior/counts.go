@@ -9,13 +9,13 @@ import (
 	"github.com/seer-toolkit/seer/internal/encode"
 )
 
-// A cue is something about a slot by which opinions are counted.
-type cue uint64
+// A condition is a kind of context that opinions are counted in, such as the next word.
+type condition uint64
 
 const (
-	// byAspect counts the opinions given of an aspect. The other cues count every
+	// byAspect counts the opinions given of an aspect. The other conditions count every
 	// opinion word in the sentences, whether or not it was marked as one.
-	byAspect cue = iota
+	byAspect condition = iota
 	anywhere
 	byNext // word
 	byPrevious
@@ -23,17 +23,18 @@ const (
 	byPreviousTwo
 )
 
-// A code holds, from the top down, a cue, the one or two ids that are its value,
-// and an opinion's index. So sorted codes have the opinions of each key together.
+// A code holds, from its highest bits down, a condition, the one or two ids that are
+// its value, and an opinion's index. The first two are the key, so sorting codes groups
+// the opinions of each key.
 const (
-	idBits  = 20
-	maxID   = 1<<idBits - 1
-	edgeID  = maxID // stands for a word past either end of a sentence
-	cueBase = 3 * idBits
+	idBits         = 20
+	maxID          = 1<<idBits - 1
+	edgeID         = maxID // stands for a word past either end of a sentence
+	conditionShift = 3 * idBits
 )
 
-// key returns the code, with opinion 0, of a cue at token at of s.
-func (c cue) key(s *encode.Sentence, at int) uint64 {
+// key returns the code, with opinion 0, of a condition at token at of s.
+func (c condition) key(s *encode.Sentence, at int) uint64 {
 	word := func(offset int) uint64 {
 		if i := at + offset; 0 <= i && i < len(s.Tokens) {
 			return uint64(s.Tokens[i])
@@ -53,7 +54,7 @@ func (c cue) key(s *encode.Sentence, at int) uint64 {
 	case byPreviousTwo:
 		value = word(-1)<<idBits | word(-2)
 	}
-	return uint64(c)<<cueBase | value<<idBits
+	return uint64(c)<<conditionShift | value<<idBits
 }
 
 // entry is how often one opinion was seen under one key.
@@ -69,8 +70,8 @@ func (e entry) opinion() int { return int(e.code & maxID) }
 // counts is entries in the order of their codes.
 type counts []entry
 
-// count tallies sentences, whose slots hold their opinions, by some cues.
-func count(v *encode.Vocabulary, sentences []encode.Sentence, cues []cue) counts {
+// count tallies sentences, whose slots hold their opinions, under some conditions.
+func count(v *encode.Vocabulary, sentences []encode.Sentence, conditions []condition) counts {
 	var codes []uint64
 	for i := range sentences {
 		s := &sentences[i]
@@ -80,7 +81,7 @@ func count(v *encode.Vocabulary, sentences []encode.Sentence, cues []cue) counts
 			if !ok {
 				continue
 			}
-			for _, c := range cues {
+			for _, c := range conditions {
 				if c == byAspect && at == s.Slot && s.Aspect != encode.Unknown || c != byAspect && !repeat {
 					codes = append(codes, c.key(s, at)|uint64(k))
 				}
@@ -98,8 +99,8 @@ func count(v *encode.Vocabulary, sentences []encode.Sentence, cues []cue) counts
 	return all
 }
 
-// under returns the entries of a key.
-func (all counts) under(key uint64) counts {
+// withKey returns the entries of a key.
+func (all counts) withKey(key uint64) counts {
 	first, _ := slices.BinarySearchFunc(all, key, func(e entry, key uint64) int {
 		if e.code < key {
 			return -1
@@ -117,26 +118,26 @@ func (all counts) leading(key uint64) counts {
 	return all[:n]
 }
 
-// The smoothing of a lift: the category's own shares count for this many
-// sightings, and for this share of those that the key has.
+// A key's distribution of opinions is smoothed towards the category's, with a weight
+// of pseudoCounts plus priorShare times the key's total count.
 const (
-	priorSightings = 10
-	priorShare     = 0.3
+	pseudoCounts = 10
+	priorShare   = 0.3
 )
 
 // setLifts gives each entry log(1 + c / ((10 + 0.3·n)·p)), where c is its count, n
-// its key's, and p the opinion's share of all. But for a constant of the key, that
+// its key's, and p the opinion's share of all. Up to a constant for the key, that
 // is the pointwise mutual information after smoothing towards p, and it is 0 for
 // every opinion that the key has not been seen with.
-func (all counts) setLifts(shares func(cue) []float32) {
+func (all counts) setLifts(shares func(condition) []float32) {
 	for len(all) > 0 {
-		entries, p := all.leading(all[0].key()), shares(cue(all[0].code>>cueBase))
+		entries, p := all.leading(all[0].key()), shares(condition(all[0].code>>conditionShift))
 		var n float32
 		for _, e := range entries {
 			n += float32(e.count)
 		}
 		for i, e := range entries {
-			entries[i].lift = float32(math.Log(float64(1 + float32(e.count)/((priorSightings+priorShare*n)*p[e.opinion()]))))
+			entries[i].lift = float32(math.Log(float64(1 + float32(e.count)/((pseudoCounts+priorShare*n)*p[e.opinion()]))))
 		}
 		all = all[len(entries):]
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // The fitting of the weights. A step moves none by more than about fitRate, so
-// with few cases they stay near where they began.
+// with few examples they stay near where they began.
 const (
 	fitPasses = 6
 	fitBatch  = 16
@@ -20,34 +20,34 @@ const (
 	fitMemory = 0.99 // of the gradient's mean square
 )
 
-// initialWeights returns weights that serve where there is nothing to fit them to.
+// initialWeights returns the starting weights, which stay if there is no validation data.
 func initialWeights() (combined, alone Weights) {
-	combined[networkFeature], combined[firstTrait], alone[firstTrait] = 0.7, 0.1, 0.8
+	combined[networkFeature], combined[firstProperty], alone[firstProperty] = 0.7, 0.1, 0.8
 	for feature := firstShared; feature < repeatFeature; feature++ {
 		combined[feature], alone[feature] = 0.15, 0.3
 	}
 	return combined, alone
 }
 
-// Case is a held-out query whose slot holds the true opinion.
-type Case struct {
+// Example is a held-out query whose slot holds the true opinion.
+type Example struct {
 	Query
 	// Network has the network's score of every opinion.
 	Network []float32
 }
 
-// Fit moves both sets of weights towards those under which the cases are most
+// Fit moves both sets of weights towards those under which the examples are most
 // likely, by RMSprop with a rate that falls to 0. The problem is convex.
-func (m *Model) Fit(ctx context.Context, cases []Case, random *rand.Rand) error {
-	lifts := make([][featureCount]counts, len(cases))
-	for i := range cases {
-		lifts[i] = m.lifts(&cases[i].Query)
+func (m *Model) Fit(ctx context.Context, examples []Example, random *rand.Rand) error {
+	lifts := make([][featureCount]counts, len(examples))
+	for i := range examples {
+		lifts[i] = m.lifts(&examples[i].Query)
 	}
-	chances := make([]float32, len(m.Given))
+	probabilities := make([]float32, len(m.AsOpinion))
 	for _, w := range []*Weights{&m.Combined, &m.Alone} {
 		var order []int
 		for range fitPasses {
-			order = append(order, random.Perm(len(cases))...)
+			order = append(order, random.Perm(len(examples))...)
 		}
 		var squares [featureCount]float64
 		var done, mass float64 // the latter is what squares would be for gradients of 1
@@ -57,7 +57,7 @@ func (m *Model) Fit(ctx context.Context, cases []Case, random *rand.Rand) error 
 			}
 			var ascent Weights
 			for _, i := range batch {
-				m.addGradient(&ascent, w, &cases[i], lifts[i], chances)
+				m.addGradient(&ascent, w, &examples[i], lifts[i], probabilities)
 			}
 			if w == &m.Alone {
 				ascent[networkFeature] = 0
@@ -74,20 +74,20 @@ func (m *Model) Fit(ctx context.Context, cases []Case, random *rand.Rand) error 
 	return nil
 }
 
-// addGradient adds that of a case's log-likelihood: the true opinion's features
-// less the expected ones. chances is scratch space.
-func (m *Model) addGradient(sum, w *Weights, c *Case, lifts [featureCount]counts, chances []float32) {
-	copy(chances, c.Network)
-	m.score(chances, lifts, w)
-	kernel.Softmax(chances)
-	chances[c.Tokens[c.Slot]-1]--
-	sum[networkFeature] -= vek32.Dot(chances, c.Network)
-	for t, trait := range m.traits {
-		sum[firstTrait+t] -= vek32.Dot(chances, trait)
+// addGradient adds the gradient of an example's log-likelihood: the true opinion's features
+// less the expected ones. probabilities is scratch space.
+func (m *Model) addGradient(sum, w *Weights, c *Example, lifts [featureCount]counts, probabilities []float32) {
+	copy(probabilities, c.Network)
+	m.score(probabilities, lifts, w)
+	kernel.Softmax(probabilities)
+	probabilities[c.Tokens[c.Slot]-1]--
+	sum[networkFeature] -= vek32.Dot(probabilities, c.Network)
+	for t, property := range m.properties {
+		sum[firstProperty+t] -= vek32.Dot(probabilities, property)
 	}
 	for feature, entries := range lifts {
 		for _, e := range entries {
-			sum[feature] -= chances[e.opinion()] * e.lift
+			sum[feature] -= probabilities[e.opinion()] * e.lift
 		}
 	}
 }

@@ -2,7 +2,7 @@
 // user, this item's reviewers and everyone have used in such places before.
 //
 // An opinion's score is a weighted sum of the network's log-probability, a few
-// traits of the opinion, and one lift for each thing that is counted. So the
+// properties of the opinion, and the log lift of each of its counts. So the
 // softmax of the scores is a log-linear model, which Fit fits.
 package prior
 
@@ -16,36 +16,37 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
-// Limits that keep a Model's size and the time to count it apart from the corpus's size.
+// Limits on a Model's size and on the time to count it, however large the corpus.
 const (
 	maxEntries   = 120_000
 	maxSentences = 400_000
 )
 
-// What is counted over the category, and for one user or item.
+// The conditions that are counted over the category, and for one user or item.
 var (
-	sharedCues   = [...]cue{byAspect, byNext, byPrevious, byNextTwo, byPreviousTwo}
-	personalCues = [...]cue{byAspect, anywhere, byNext}
+	sharedConditions   = [...]condition{byAspect, byNext, byPrevious, byNextTwo, byPreviousTwo}
+	personalConditions = [...]condition{byAspect, anywhere, byNext}
 )
 
 // The features, in the order of their weights.
 const (
 	networkFeature = iota
-	// The traits of an opinion: the log of its share of the opinions, and of the
-	// opinion words; its polarity; whether it has one.
-	firstTrait
-	firstShared = firstTrait + traitCount
-	firstUser   = firstShared + len(sharedCues)
-	firstItem   = firstUser + len(personalCues)
-	// The opinion is elsewhere in the sentence, and is within two words of the slot.
-	repeatFeature = firstItem + len(personalCues)
+	// An opinion's properties: the logs of its shares of AsOpinion and of AsWord, its
+	// polarity, and whether that is not 0.
+	firstProperty
+	firstShared = firstProperty + propertyCount
+	firstUser   = firstShared + len(sharedConditions)
+	firstItem   = firstUser + len(personalConditions)
+	// Whether the opinion is elsewhere in the sentence, and whether within nearWords of the slot.
+	repeatFeature = firstItem + len(personalConditions)
 	nearFeature   = repeatFeature + 1
 	featureCount  = nearFeature + 1
 
-	traitCount = 4
-	nearWords  = 2
+	propertyCount = 4
+	nearWords     = 2
 )
 
 // Weights has one for each feature.
@@ -54,72 +55,60 @@ type Weights [featureCount]float32
 // Model has the counts that all queries share, and the weights. After Index or
 // Fit it is read-only, and safe for concurrent use.
 type Model struct {
-	// Given counts each opinion as a mention's, and Written anywhere in a sentence.
-	Given   []uint32 `json:"given"`
-	Written []uint32 `json:"written"`
-	// Counts has those of the shared cues, packed.
+	// AsOpinion counts each opinion in the slot of a mention, and AsWord anywhere in a sentence.
+	AsOpinion []uint32 `json:"given"`
+	AsWord    []uint32 `json:"written"`
+	// Counts has the category's counts under each condition, packed.
 	Counts []byte `json:"counts"`
 	// Combined are the weights beside the network, and Alone those without it.
 	Combined Weights `json:"combined_weights"`
 	Alone    Weights `json:"alone_weights"`
 
-	vocabulary     *encode.Vocabulary
-	shared         counts
-	given, written []float32 // as shares
-	traits         [traitCount][]float32
+	vocabulary                *encode.Vocabulary
+	shared                    counts
+	opinionShares, wordShares []float32 // as shares
+	properties                [propertyCount][]float32
 }
 
 // Count returns a Model of the train sentences, whose slots hold their opinions.
 // It has the weights that Fit starts from.
 func Count(v *encode.Vocabulary, sentences []encode.Sentence) (*Model, error) {
-	m := &Model{Given: make([]uint32, len(v.Polarity)), Written: make([]uint32, len(v.Polarity))}
+	m := &Model{AsOpinion: make([]uint32, len(v.Polarity)), AsWord: make([]uint32, len(v.Polarity))}
 	m.Combined, m.Alone = initialWeights()
 	for _, s := range sentences {
-		m.Given[s.Tokens[s.Slot]-1]++
+		m.AsOpinion[s.Tokens[s.Slot]-1]++
 		for _, word := range s.Tokens {
 			if k, ok := v.Opinion(word); ok {
-				m.Written[k]++
+				m.AsWord[k]++
 			}
 		}
 	}
-	m.Counts = count(v, Spread(sentences, maxSentences), sharedCues[:]).commonest(maxEntries).pack()
+	m.Counts = count(v, metrics.EvenlySpaced(sentences, maxSentences), sharedConditions[:]).commonest(maxEntries).pack()
 	return m, m.Index(v)
-}
-
-// Spread returns items, or if there are more than limit, so many at even intervals.
-func Spread[T any](items []T, limit int) []T {
-	if len(items) <= limit {
-		return items
-	}
-	some := make([]T, limit)
-	for i := range some {
-		some[i] = items[i*len(items)/limit]
-	}
-	return some
 }
 
 // Index checks the exported fields against the vocabulary, and prepares the model for use.
 func (m *Model) Index(v *encode.Vocabulary) (err error) {
 	n := len(v.Polarity)
-	if max(len(v.Words), len(v.Aspects)) > maxID {
+	if max(len(v.Words), len(v.Aspects)+len(v.AddedAspects)) > maxID {
 		return fmt.Errorf("%d distinct words and opinions are over the limit of %d", len(v.Words), maxID)
 	}
-	if len(m.Given) != n || len(m.Written) != n || slices.Min(m.Given) == 0 || slices.Min(m.Written) == 0 {
+	if len(m.AsOpinion) != n || len(m.AsWord) != n || slices.Min(m.AsOpinion) == 0 || slices.Min(m.AsWord) == 0 {
 		return errors.New("the priors do not count every opinion")
 	}
 	if m.shared, err = unpack(m.Counts, n); err != nil {
 		return err
 	}
-	m.vocabulary, m.given, m.written = v, sharesOf(m.Given), sharesOf(m.Written)
+	m.vocabulary, m.opinionShares, m.wordShares = v, sharesOf(m.AsOpinion), sharesOf(m.AsWord)
 	m.shared.setLifts(m.shares)
-	for t := range m.traits {
-		m.traits[t] = make([]float32, n)
+	for t := range m.properties {
+		m.properties[t] = make([]float32, n)
 	}
 	for k, polarity := range v.Polarity {
-		for t, value := range [traitCount]float64{
-			math.Log(float64(m.given[k])), math.Log(float64(m.written[k])), float64(polarity), math.Abs(float64(polarity)),
+		for t, value := range [propertyCount]float64{
+			math.Log(float64(m.opinionShares[k])), math.Log(float64(m.wordShares[k])), float64(polarity), math.Abs(float64(polarity)),
 		} {
-			m.traits[t][k] = float32(value)
+			m.properties[t][k] = float32(value)
 		}
 	}
 	return nil
@@ -137,14 +126,14 @@ func sharesOf(counts []uint32) []float32 {
 	return shares
 }
 
-func (m *Model) shares(c cue) []float32 {
+func (m *Model) shares(c condition) []float32 {
 	if c == byAspect {
-		return m.given
+		return m.opinionShares
 	}
-	return m.written
+	return m.wordShares
 }
 
-// MaxHistory is as many sentences as are worth counting for a History.
+// MaxHistory is the most sentences that are counted for a History.
 const MaxHistory = 2000
 
 // History is what one user wrote, or what was written of one item. A nil History
@@ -153,7 +142,7 @@ type History struct{ counts counts }
 
 // History counts sentences whose slots hold their opinions.
 func (m *Model) History(sentences []encode.Sentence) *History {
-	h := &History{count(m.vocabulary, sentences, personalCues[:])}
+	h := &History{count(m.vocabulary, sentences, personalConditions[:])}
 	h.counts.setLifts(m.shares)
 	return h
 }
@@ -166,28 +155,28 @@ type Query struct {
 
 // lifts returns the features of q that are 0 for most opinions. The rest are nil.
 func (m *Model) lifts(q *Query) (features [featureCount]counts) {
-	for i, c := range sharedCues {
-		features[firstShared+i] = m.shared.under(c.key(&q.Sentence, q.Slot))
+	for i, c := range sharedConditions {
+		features[firstShared+i] = m.shared.withKey(c.key(&q.Sentence, q.Slot))
 	}
-	for i, c := range personalCues {
+	for i, c := range personalConditions {
 		key := c.key(&q.Sentence, q.Slot)
 		if q.User != nil {
-			features[firstUser+i] = q.User.counts.under(key)
+			features[firstUser+i] = q.User.counts.withKey(key)
 		}
 		if q.Item != nil {
-			features[firstItem+i] = q.Item.counts.under(key)
+			features[firstItem+i] = q.Item.counts.withKey(key)
 		}
 	}
-	note := func(feature int, k int32) {
+	mark := func(feature int, k int32) {
 		if e := (entry{code: uint64(k), lift: 1}); !slices.Contains(features[feature], e) {
 			features[feature] = append(features[feature], e)
 		}
 	}
 	for at, word := range q.Tokens {
 		if k, ok := m.vocabulary.Opinion(word); ok && at != q.Slot {
-			note(repeatFeature, k)
+			mark(repeatFeature, k)
 			if max(at-q.Slot, q.Slot-at) <= nearWords {
-				note(nearFeature, k)
+				mark(nearFeature, k)
 			}
 		}
 	}
@@ -203,8 +192,8 @@ func (m *Model) ScoreAlone(scores []float32, q *Query) {
 // score replaces the network's log-probabilities by the weighted sums of the features.
 func (m *Model) score(scores []float32, lifts [featureCount]counts, w *Weights) {
 	vek32.MulNumber_Inplace(scores, w[networkFeature])
-	for t, trait := range m.traits {
-		gonum.Implementation{}.Saxpy(len(scores), w[firstTrait+t], trait, 1, scores, 1)
+	for t, property := range m.properties {
+		gonum.Implementation{}.Saxpy(len(scores), w[firstProperty+t], property, 1, scores, 1)
 	}
 	for feature, entries := range lifts {
 		weight := w[feature]

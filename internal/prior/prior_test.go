@@ -69,10 +69,10 @@ func TestLiftsMatchCountingByHand(t *testing.T) {
 			counts func(encode.Sentence, int) bool
 			shares []float32
 		}{
-			firstShared: {train, ofAspect, m.given}, firstShared + 1: {train, beside(1), m.written}, firstShared + 2: {train, beside(-1), m.written},
-			firstShared + 3: {train, beside(1, 2), m.written}, firstShared + 4: {train, beside(-1, -2), m.written},
-			firstUser: {own, ofAspect, m.given}, firstUser + 1: {own, beside(), m.written}, firstUser + 2: {own, beside(1), m.written},
-			firstItem: {nil, ofAspect, m.given},
+			firstShared: {train, ofAspect, m.opinionShares}, firstShared + 1: {train, beside(1), m.wordShares}, firstShared + 2: {train, beside(-1), m.wordShares},
+			firstShared + 3: {train, beside(1, 2), m.wordShares}, firstShared + 4: {train, beside(-1, -2), m.wordShares},
+			firstUser: {own, ofAspect, m.opinionShares}, firstUser + 1: {own, beside(), m.wordShares}, firstUser + 2: {own, beside(1), m.wordShares},
+			firstItem: {nil, ofAspect, m.opinionShares},
 		} {
 			var seen [testOpinions]float64
 			var total float64
@@ -114,10 +114,10 @@ func TestFitFindsTheWeightsThatMadeTheCases(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	m := counted(t, testVocabulary(t, 12), randomSentences(random, 300, 12))
 	var truth Weights
-	truth[networkFeature], truth[firstTrait+2], truth[repeatFeature] = 1.4, 0.6, -1
-	var cases []Case
+	truth[networkFeature], truth[firstProperty+2], truth[repeatFeature] = 1.4, 0.6, -1
+	var examples []Example
 	for _, s := range randomSentences(random, 6000, 12) {
-		c := Case{Query{Sentence: s}, make([]float32, testOpinions)}
+		c := Example{Query{Sentence: s}, make([]float32, testOpinions)}
 		for k := range c.Network {
 			c.Network[k] = float32(random.NormFloat64())
 		}
@@ -127,12 +127,12 @@ func TestFitFindsTheWeightsThatMadeTheCases(t *testing.T) {
 			scores[k] -= float32(math.Log(random.ExpFloat64()))
 		}
 		s.Tokens[s.Slot] = int32(1 + slices.Index(scores, slices.Max(scores)))
-		cases = append(cases, c)
+		examples = append(examples, c)
 	}
-	if err := m.Fit(t.Context(), cases, random); err != nil {
+	if err := m.Fit(t.Context(), examples, random); err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range []int{networkFeature, firstTrait + 2, repeatFeature} {
+	for _, f := range []int{networkFeature, firstProperty + 2, repeatFeature} {
 		if math.Abs(float64(m.Combined[f]-truth[f])) > 0.15 {
 			t.Errorf("weight %d is %v, want %v", f, m.Combined[f], truth[f])
 		}
@@ -163,7 +163,7 @@ func TestAModelStopsGrowingAndIsChecked(t *testing.T) {
 	for name, damage := range map[string]func(*Model){
 		"cut counts":      func(m *Model) { m.Counts = []byte{1, 2} },
 		"foreign opinion": func(m *Model) { m.Counts = []byte{1, testOpinions, 1} },
-		"too few":         func(m *Model) { m.Given = m.Given[1:] },
+		"too few":         func(m *Model) { m.AsOpinion = m.AsOpinion[1:] },
 	} {
 		damaged := *m
 		if damage(&damaged); damaged.Index(v) == nil {

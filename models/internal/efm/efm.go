@@ -88,8 +88,8 @@ func relate(rows int, other *side, cells []Cell, transposed bool) relation {
 // Trainer holds the factors while they are fitted.
 type Trainer struct{ users, items, aspects side }
 
-// New returns a Trainer with random factors, each within half of the value that
-// predicts the mean rating. Training never wholly undoes a wider spread.
+// New returns a Trainer with random factors, each from 0.5 to 1.5 times the value that
+// predicts the mean rating. A wider range leaves noise that training never removes.
 func New(d Data, seed uint64) *Trainer {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	var mean float64

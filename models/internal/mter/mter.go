@@ -96,10 +96,10 @@ func New(d Data, seed uint64) *Trainer {
 func (t *Trainer) Step() {
 	t.differentiate(t.sampler.next())
 	for _, factors := range [...]*table{t.users, t.items, t.aspects, t.opinions} {
-		factors.descend()
+		factors.update()
 	}
 	for _, x := range t.tensors {
-		x.descend()
+		x.update()
 	}
 }
 

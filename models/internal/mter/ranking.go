@@ -50,7 +50,7 @@ func (r *ranking) differentiate(s *sample) {
 		kernel.Axpy(at(scaled, k), slope, at(gaps, k))
 	}
 	kernel.Product(r.grad[:], r.users.values, scaled, width, pairsPerStep, width, 1, width)
-	r.expand()
+	r.backpropagate()
 }
 
 // contract computes M, once a step.
@@ -64,8 +64,8 @@ func (r *ranking) contract() {
 	transpose(r.transposed[:], r.m[:], width, width)
 }
 
-// expand passes the gradient of M on to the core and the rating's row.
-func (r *ranking) expand() {
+// backpropagate passes the gradient of M on to the core and the rating's row.
+func (r *ranking) backpropagate() {
 	clear(r.aspect.grads)
 	for p := range UserRank {
 		for q, factor := range r.aspect.values[:AspectRank] {

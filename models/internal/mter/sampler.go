@@ -20,8 +20,8 @@ type sample struct {
 }
 
 // sampler draws the samples of coming steps on a second thread. It never reads
-// the factors, so the result is the same as on one. Sharing out the arithmetic
-// too costs more, in rows passed between caches, than it saves.
+// the factors, so the result is the same as on one. Splitting the arithmetic among
+// threads too would be slower, since rows would keep moving between their caches.
 type sampler struct {
 	rng     *rand.Rand
 	tensors [][]entry
@@ -29,8 +29,9 @@ type sampler struct {
 	// ratings are sorted by user and item; starts[u] is where a user's begin.
 	ratings []entry
 	starts  []int32
-	// marks has a bit set for each rating, which spares most pairs the search for one.
-	marks []uint16
+	// filter is a Bloom filter of the rated pairs, with one hash. It lets most pairs skip
+	// the binary search.
+	filter []uint16
 
 	// While the steps take from current, the next samples are on their way to ready.
 	current []sample
@@ -46,9 +47,9 @@ func newSampler(d Data, tensors [][]entry, seed uint64) *sampler {
 	}
 	s.ratings = slices.DeleteFunc(slices.Clone(tensors[0]), func(e entry) bool { return int(e.aspect) != d.Aspects })
 	slices.SortFunc(s.ratings, func(a, b entry) int { return cmp.Or(cmp.Compare(a.outer, b.outer), cmp.Compare(a.inner, b.inner)) })
-	s.marks = make([]uint16, len(s.ratings))
+	s.filter = make([]uint16, len(s.ratings))
 	for _, e := range s.ratings {
-		word, bit := s.mark(e.outer, e.inner)
+		word, bit := s.filterBit(e.outer, e.inner)
 		*word |= bit
 		s.starts[e.outer+1]++
 	}
@@ -59,11 +60,11 @@ func newSampler(d Data, tensors [][]entry, seed uint64) *sampler {
 	return s
 }
 
-// mark returns the place of a user and an item in marks, by Fibonacci hashing.
-func (s *sampler) mark(user, item int32) (word *uint16, bit uint16) {
+// filterBit returns the place of a user and an item in marks, by Fibonacci hashing.
+func (s *sampler) filterBit(user, item int32) (word *uint16, bit uint16) {
 	hash := (uint64(user)<<32 | uint64(item)) * 0x9e3779b97f4a7c15
-	place, _ := bits.Mul64(hash, 16*uint64(len(s.marks)))
-	return &s.marks[place/16], 1 << (place % 16)
+	place, _ := bits.Mul64(hash, 16*uint64(len(s.filter)))
+	return &s.filter[place/16], 1 << (place % 16)
 }
 
 // next returns the next step's sample, which is valid until the next call.
@@ -84,7 +85,7 @@ func (s *sampler) fill(samples []sample) {
 	s.ready <- samples
 }
 
-// draw counts an item that the user has not rated as worse than all that they have.
+// draw fills one sample. It counts an item that the user has not rated as worse than all that they have.
 func (s *sampler) draw(to *sample) {
 	for t, entries := range s.tensors {
 		for k := range cellsPerStep {
@@ -101,7 +102,7 @@ func (s *sampler) draw(to *sample) {
 	for k, u := range to.users {
 		other, rating := to.others[k], to.signs[k]
 		to.signs[k] = 1
-		if word, bit := s.mark(u, other); *word&bit == 0 {
+		if word, bit := s.filterBit(u, other); *word&bit == 0 {
 			continue
 		}
 		own := s.ratings[s.starts[u]:s.starts[u+1]]

@@ -59,8 +59,8 @@ func (b *batch) gather() {
 	}
 }
 
-// descend takes one AdaGrad step on each sampled row.
-func (t *table) descend() {
+// update takes one AdaGrad step on each sampled row.
+func (t *table) update() {
 	t.sum()
 	for k, row := range t.touched {
 		r := &t.rows[row]

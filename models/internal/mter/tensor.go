@@ -68,7 +68,7 @@ func (t *tensor) differentiate(cells *[cellsPerStep]entry) {
 	kernel.Product(t.grad[:], t.outer.values, t.spread, padded(rank), cellsPerStep, slab, 1, width)
 }
 
-// descend takes one AdaGrad step on the core.
-func (t *tensor) descend() {
+// update takes one AdaGrad step on the core.
+func (t *tensor) update() {
 	kernel.AdaGrad(t.core[:t.outer.table.rank*slab], t.squares[:], t.grad[:], rate, l2)
 }

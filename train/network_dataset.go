@@ -12,41 +12,41 @@ import (
 	"github.com/seer-toolkit/seer/asc2v"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/encode"
-	"github.com/seer-toolkit/seer/internal/prior"
+	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
 // maxValidation bounds the sentences scored after each epoch. So many put the
 // MRR within about ±0.008, and more would only cost time.
 const maxValidation = 10000
 
-// lesson is an encoded mention.
-type lesson struct {
+// example is an encoded mention.
+type example struct {
 	encode.Sentence
 	review   *corpus.Review
 	polarity int8
 }
 
-// place is a token of a train lesson.
-type place struct{ lesson, token int32 }
+// position identifies a token of a train example.
+type position struct{ example, token int32 }
 
-// lessons is a corpus as the network learns it.
-type lessons struct {
+// dataset is a corpus encoded for the network.
+type dataset struct {
 	settings          NetworkSettings
 	vocabulary        *encode.Vocabulary
-	train, validation []lesson
+	train, validation []example
 	// incidental has the opinion words of the train sentences that are in no
-	// mention's slot. The Fast recipe practises on those too.
-	incidental []place
+	// mention's slot. The Fast recipe trains on those too.
+	incidental []position
 }
 
-// encodeLessons encodes part, the train part of c, and c's validation mentions.
-func encodeLessons(ctx context.Context, c, part *corpus.Corpus, sentiment Sentiment, s NetworkSettings, known *encode.Vocabulary) (*lessons, error) {
+// encodeDataset encodes part, the train part of c, and c's validation mentions.
+func encodeDataset(ctx context.Context, c, part *corpus.Corpus, sentiment sentimentFunc, s NetworkSettings, known *encode.Vocabulary) (*dataset, error) {
 	v := &encode.Vocabulary{Context: s.Context, Window: s.Window}
 	if err := v.Learn(part.Mentions, known); err != nil {
 		return nil, err
 	}
-	encodeAll := func(reviews []corpus.Review, mentions []corpus.Mention) ([]lesson, error) {
-		all := make([]lesson, len(mentions))
+	encodeAll := func(reviews []corpus.Review, mentions []corpus.Mention) ([]example, error) {
+		all := make([]example, len(mentions))
 		for i, m := range mentions {
 			r := &reviews[m.Review]
 			z, signed := sentiment(r.User, r.Item, m.Aspect)
@@ -56,31 +56,31 @@ func encodeLessons(ctx context.Context, c, part *corpus.Corpus, sentiment Sentim
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			all[i] = lesson{v.Mention(m, z, signed), r, m.Polarity}
+			all[i] = example{v.Mention(m, z, signed), r, m.Polarity}
 		}
 		return all, nil
 	}
-	d := &lessons{settings: s, vocabulary: v}
+	d := &dataset{settings: s, vocabulary: v}
 	var err error
 	if d.train, err = encodeAll(part.Reviews, part.Mentions); err != nil {
 		return nil, err
 	}
-	if d.validation, err = encodeAll(c.Reviews, prior.Spread(c.Scored(corpus.Validation), maxValidation)); err != nil {
+	if d.validation, err = encodeAll(c.Reviews, metrics.EvenlySpaced(c.Scored(corpus.Validation), maxValidation)); err != nil {
 		return nil, err
 	}
 	if s.Recipe == asc2v.Paper {
-		v.RawZ = d.lineOfZ()
+		v.RawZ = d.fitRawZ()
 	} else {
 		d.findIncidental(part.Mentions)
 	}
 	return d, nil
 }
 
-// lineOfZ fits the sentiment model's own z to its signed sentiment.
-func (d *lessons) lineOfZ() *[2]float32 {
+// fitRawZ returns the linear regression of the sentiment model's own z on its signed sentiment.
+func (d *dataset) fitRawZ() *[2]float32 {
 	signed, z := make([]float64, len(d.train)), make([]float64, len(d.train))
-	for i, l := range d.train {
-		signed[i], z[i] = float64(l.Sentiment), float64(l.Z)
+	for i, ex := range d.train {
+		signed[i], z[i] = float64(ex.Sentiment), float64(ex.Z)
 	}
 	if slices.Min(signed) == slices.Max(signed) {
 		return &[2]float32{float32(z[0] - signed[0]), 1}
@@ -90,7 +90,7 @@ func (d *lessons) lineOfZ() *[2]float32 {
 }
 
 // findIncidental fills d.incidental. The mentions of one sentence are neighbours.
-func (d *lessons) findIncidental(mentions []corpus.Mention) {
+func (d *dataset) findIncidental(mentions []corpus.Mention) {
 	for first, end := 0, 0; first < len(mentions); first = end {
 		var taken []int32
 		for ; end < len(mentions) && mentions[end].Text == mentions[first].Text; end++ {
@@ -98,19 +98,19 @@ func (d *lessons) findIncidental(mentions []corpus.Mention) {
 		}
 		for at, word := range d.train[first].Tokens {
 			if _, ok := d.vocabulary.Opinion(word); ok && !slices.Contains(taken, word) {
-				d.incidental = append(d.incidental, place{int32(first), int32(at)})
+				d.incidental = append(d.incidental, position{int32(first), int32(at)})
 			}
 		}
 	}
 }
 
 // counts returns how often each word is a target.
-func (d *lessons) counts() []float64 {
+func (d *dataset) counts() []float64 {
 	counts := make([]float64, len(d.vocabulary.Words))
-	for _, l := range d.train {
-		targets := l.Tokens
+	for _, ex := range d.train {
+		targets := ex.Tokens
 		if d.settings.Recipe == asc2v.Fast {
-			targets = targets[l.Slot : l.Slot+1]
+			targets = targets[ex.Slot : ex.Slot+1]
 		}
 		for _, word := range targets {
 			counts[word]++
@@ -119,25 +119,25 @@ func (d *lessons) counts() []float64 {
 	return counts
 }
 
-// plan returns an epoch's batches. They have every mention, and up to as many
-// incidental places.
-func (d *lessons) plan(random *rand.Rand) [][]place {
-	var places []place
+// epochBatches returns an epoch's batches. They have every mention, and up to as many
+// incidental opinion words.
+func (d *dataset) epochBatches(random *rand.Rand) [][]position {
+	var positions []position
 	steers := d.settings.Recipe == asc2v.Fast && d.settings.Context == encode.ASC2V
-	for i, l := range d.train {
-		places = append(places, place{int32(i), int32(l.Slot)})
-		if l.polarity < 0 && steers { // twice: complaints are few, and steering rests on them
-			places = append(places, places[len(places)-1])
+	for i, ex := range d.train {
+		positions = append(positions, position{int32(i), int32(ex.Slot)})
+		if ex.polarity < 0 && steers { // oversampled, since complaints are few and steering is learnt from them
+			positions = append(positions, positions[len(positions)-1])
 		}
 	}
 	extra := slices.Clone(d.incidental)
 	shuffle(extra, random)
-	places = append(places, extra[:min(len(extra), len(d.train))]...)
-	shuffle(places, random)
+	positions = append(positions, extra[:min(len(extra), len(d.train))]...)
+	shuffle(positions, random)
 	if d.settings.Recipe == asc2v.Paper { // as context2vec does, batch sentences of one length
-		slices.SortStableFunc(places, func(a, b place) int { return len(d.train[a.lesson].Tokens) - len(d.train[b.lesson].Tokens) })
+		slices.SortStableFunc(positions, func(a, b position) int { return len(d.train[a.example].Tokens) - len(d.train[b.example].Tokens) })
 	}
-	batches := slices.Collect(slices.Chunk(places, d.settings.Batch))
+	batches := slices.Collect(slices.Chunk(positions, d.settings.Batch))
 	shuffle(batches, random)
 	return batches
 }
@@ -146,27 +146,27 @@ func shuffle[T any](items []T, random *rand.Rand) {
 	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
 }
 
-// How the Fast recipe varies what the network is shown.
+// The Fast recipe's data augmentation.
 const (
 	// hideWord and hideAspect are the chances that one is replaced by Unknown.
 	hideWord   = 0.1
 	hideAspect = 0.05
-	// A complaint is shown with a sentiment from −1 to clearlyNegative with the
-	// chance steerComplaint. So is a description with steerDescription, which
-	// keeps "acoustic" possible for a user who is displeased.
+	// steerComplaint is the probability that a complaint's sentiment is replaced by one
+	// from −1 to clearlyNegative. steerDescription is the same for a neutral mention,
+	// which keeps a word such as "acoustic" possible at a negative sentiment.
 	steerComplaint   = 0.8
 	steerDescription = 0.02
 	clearlyNegative  = -0.4
 )
 
-// example returns what the network is shown of a place this time.
-func (d *lessons) example(p place, random *rand.Rand) asc2v.Example {
-	l := &d.train[p.lesson]
-	e := asc2v.Example{Sentence: l.Sentence}
+// augment returns the network's input for a position, with random augmentation.
+func (d *dataset) augment(p position, random *rand.Rand) asc2v.Example {
+	ex := &d.train[p.example]
+	e := asc2v.Example{Sentence: ex.Sentence}
 	if d.settings.Recipe == asc2v.Paper {
 		return e
 	}
-	v, polarity := d.vocabulary, l.polarity
+	v, polarity := d.vocabulary, ex.polarity
 	if e.Slot != int(p.token) {
 		e.Slot, e.Incidental, e.Aspect = int(p.token), true, encode.Unknown
 		polarity = v.Polarity[e.Tokens[e.Slot]-1]
@@ -177,7 +177,7 @@ func (d *lessons) example(p place, random *rand.Rand) asc2v.Example {
 	if random.Float64() < hideAspect {
 		e.Aspect = encode.Unknown
 	}
-	e.Sentiment = shownSentiment(l.Sentiment, polarity, random)
+	e.Sentiment = augmentSentiment(ex.Sentiment, polarity, random)
 	e.Tokens = slices.Clone(e.Tokens)
 	for i := range e.Tokens {
 		if i != e.Slot && random.Float64() < hideWord {
@@ -187,10 +187,10 @@ func (d *lessons) example(p place, random *rand.Rand) asc2v.Example {
 	return e
 }
 
-// shownSentiment moves a predicted sentiment to the side of the observed polarity,
+// augmentSentiment moves a predicted sentiment to the side of the observed polarity,
 // so that the network learns to follow it. Some complaints keep their prediction,
 // since people do complain against it.
-func shownSentiment(predicted float32, polarity int8, random *rand.Rand) float32 {
+func augmentSentiment(predicted float32, polarity int8, random *rand.Rand) float32 {
 	switch chance := random.Float64(); {
 	case polarity > 0:
 		return max(predicted, -predicted)

@@ -17,34 +17,34 @@ import (
 // maxZ bounds an imported z, so that its square and its cosines stay finite.
 const maxZ = 1e30
 
-// source is an imported model, by its own indexes.
-type source struct {
+// importedModel is an imported model, by its own indexes.
+type importedModel struct {
 	path                  string
 	kind                  Kind
 	users, items, aspects []string
 	// A cornac folder has factors, and a Table has rows.
 	factors factors
-	rows    []sourceRow
+	rows    []importedRow
 }
 
-type sourceRow struct {
+type importedRow struct {
 	user, item, aspect, line int32
 	z                        float64
 }
 
-func readSource(ctx context.Context, path string) (*source, error) {
+func readImport(ctx context.Context, path string) (*importedModel, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return readFolder(path)
 	}
 	return readTable(ctx, path)
 }
 
-func readFolder(dir string) (*source, error) {
+func readFolder(dir string) (*importedModel, error) {
 	saved, err := cornac.ReadModel(dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &source{
+	s := &importedModel{
 		path: dir, kind: EFM, users: saved.UserIDs, items: saved.ItemIDs,
 		factors: factors{saved.Users, saved.Items, saved.Aspects, saved.Rating, saved.Core, praise{}},
 	}
@@ -54,45 +54,45 @@ func readFolder(dir string) (*source, error) {
 			return nil, fmt.Errorf("%s: the model has a rank of %d, and %d is the most", dir, rank, maxRank)
 		}
 	}
-	spelt := map[string]string{}
+	spellings := map[string]string{}
 	for _, aspect := range saved.AspectNames {
 		name := corpus.Name(aspect)
-		if other, ok := spelt[name]; ok {
+		if other, ok := spellings[name]; ok {
 			return nil, fmt.Errorf("%s: the aspects %q and %q are both %q here; rename one", dir, other, aspect, name)
 		}
-		spelt[name], s.aspects = aspect, append(s.aspects, name)
+		spellings[name], s.aspects = aspect, append(s.aspects, name)
 	}
 	return s, nil
 }
 
-func readTable(ctx context.Context, path string) (*source, error) {
-	s := &source{path: table.Name(path), kind: Table}
+func readTable(ctx context.Context, path string) (*importedModel, error) {
+	s := &importedModel{path: table.Name(path), kind: Table}
 	users, items, aspects := numbering{}, numbering{}, numbering{}
 	err := cornac.ReadTriples(ctx, path, table.Column{Name: "z"}, func(t cornac.Triple, row *table.Row, column int) error {
 		z, err := row.Number(column)
 		if err == nil && math.Abs(z) > maxZ {
 			err = row.Wrong(column, fmt.Sprintf("is beyond ±%g", maxZ))
 		}
-		s.rows = append(s.rows, sourceRow{users.add(t.User), items.add(t.Item), aspects.add(t.Aspect), int32(row.Line), z})
+		s.rows = append(s.rows, importedRow{users.add(t.User), items.add(t.Item), aspects.add(t.Aspect), int32(row.Line), z})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	s.users, s.items, s.aspects = users.names(), items.names(), aspects.names()
-	order := func(a, b sourceRow) int { return int(cmp.Or(a.user-b.user, a.item-b.item, a.aspect-b.aspect)) }
-	slices.SortFunc(s.rows, func(a, b sourceRow) int { return cmp.Or(order(a, b), int(a.line-b.line)) })
+	order := func(a, b importedRow) int { return int(cmp.Or(a.user-b.user, a.item-b.item, a.aspect-b.aspect)) }
+	slices.SortFunc(s.rows, func(a, b importedRow) int { return cmp.Or(order(a, b), int(a.line-b.line)) })
 	for k, r := range s.rows[1:] {
 		if before := s.rows[k]; order(before, r) == 0 && before.z != r.z {
 			return nil, &table.Error{File: s.path, Line: int(r.line), Err: fmt.Errorf("line %d has another z for this user, item and aspect", before.line)}
 		}
 	}
-	s.rows = slices.CompactFunc(s.rows, func(a, b sourceRow) bool { return order(a, b) == 0 })
+	s.rows = slices.CompactFunc(s.rows, func(a, b importedRow) bool { return order(a, b) == 0 })
 	return s, nil
 }
 
-// introduce makes the source's names known to d.
-func (s *source) introduce(d *dataset) {
+// addNames gives the imported users, items and aspects indexes in d.
+func (s *importedModel) addNames(d *dataset) {
 	for _, name := range s.users {
 		d.userIDs.add(name)
 	}
@@ -106,7 +106,7 @@ func (s *source) introduce(d *dataset) {
 
 // compare says where s and d's reviews differ. It is an error if the two
 // have no item in common. A nil s lacks nothing.
-func (s *source) compare(d *dataset) (notices []string, err error) {
+func (s *importedModel) compare(d *dataset) (notices []string, err error) {
 	if s == nil {
 		return nil, nil
 	}
@@ -129,7 +129,7 @@ func (s *source) compare(d *dataset) (notices []string, err error) {
 }
 
 // model returns the source as a model by d's indexes.
-func (s *source) model(ctx context.Context, c *category, d *dataset) (model, error) {
+func (s *importedModel) model(ctx context.Context, c *category, d *dataset) (model, error) {
 	if s.kind != Table {
 		align := func(rows [][]float32, names []string, ids numbering) [][]float32 {
 			aligned := make([][]float32, len(ids))

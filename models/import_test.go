@@ -34,7 +34,7 @@ func TestImportedZIsTheAuthors(t *testing.T) {
 
 func TestTableFillsItsGaps(t *testing.T) {
 	path := writeFile(t, "Item;User;Z;Aspect\r\ni2;u0;1234.56789;a0\r\ni2;u2;1000;a0\r\ni2;u2;1000;a0\r\ni4;'=u;900;Battery Life\r\n")
-	f := mustFit(t, planted(300, 24), Options{Import: path})
+	f := mustFit(t, synthetic(300, 24), Options{Import: path})
 	z := func(user, item, aspect string) Prediction {
 		return predictOne(f.Model, f.Users[user], f.Items[item], aspect)
 	}
@@ -51,13 +51,13 @@ func TestTableFillsItsGaps(t *testing.T) {
 
 func TestFactorsFallBackOnCountsForWhatTheyLack(t *testing.T) {
 	row := [][]float32{{1, 2}}
-	s := &source{kind: EFM, users: []string{"u0"}, items: []string{"i2"}, aspects: []string{"a0"}, factors: factors{users: row, items: row, aspects: row}}
-	d := newDataset(planted(100, 24), s)
+	s := &importedModel{kind: EFM, users: []string{"u0"}, items: []string{"i2"}, aspects: []string{"a0"}, factors: factors{users: row, items: row, aspects: row}}
+	d := newDataset(synthetic(100, 24), s)
 	m, err := s.model(t.Context(), newCategory(EFM, d), d)
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := reload(t, (&recipe{calibration: calibration{slope: 1}}).finish(m, d))
+	f := reload(t, (&fitConfig{calibration: calibration{slope: 1}}).finish(m, d))
 	for _, lacking := range [][2]string{{"i2", "a2"}, {"i0", "a0"}} {
 		if p := predictOne(f.Model, f.Users["u1"], f.Items[lacking[0]], lacking[1]); p.Z != 25 || p.Sentiment >= 0 {
 			t.Errorf("the fault %v has %+v, want the mean z and a negative sentiment", lacking, p)
@@ -76,7 +76,7 @@ func TestBadTables(t *testing.T) {
 		header + "u0,i0,a0,1\nu0,i0,A0,2\n":   ":3: line 2 has another z",
 		header + "someone,something,size,1\n": "none of the reviews' items",
 	} {
-		if _, err := Fit(t.Context(), planted(10, 24), Options{Import: writeFile(t, text)}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Fit(t.Context(), synthetic(10, 24), Options{Import: writeFile(t, text)}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
