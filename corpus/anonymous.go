@@ -47,29 +47,29 @@ func (l *loader) anonymise() {
 // same time and rating, as when a buyer reviews several orders at once.
 func (l *loader) sharedByEvidence() []bool {
 	type version struct {
-		user, item int32
-		copyGroup  uint64
+		user      int32
+		copyGroup uint64
 	}
-	type sitting struct {
-		user, item int32
-		time       int64
-		rating     float64
+	type submission struct {
+		user   int32
+		time   int64
+		rating float64
 	}
-	seen, versions := make(map[version]bool, len(l.rows)), make(map[[2]int32]int32, len(l.rows))
-	sittings := make(map[sitting]bool, len(l.rows))
 	counts := make([]struct{ texts, items, extra int }, len(l.users.names))
-	for _, row := range l.rows {
-		v, pair, n := version{row.user, row.item, row.copyGroup}, [2]int32{row.user, row.item}, &counts[row.user]
-		at := sitting{row.user, row.item, row.time.dayFirst, row.rating}
-		if seen[v] || sittings[at] {
-			continue
-		}
-		seen[v], sittings[at] = true, true
-		n.texts++
-		if versions[pair]++; versions[pair] == 1 {
-			n.items++
-		} else if versions[pair] > versionsPerItem {
-			n.extra++
+	for _, rows := range l.rowsByItem() {
+		seen, submissions, versions := map[version]bool{}, map[submission]bool{}, map[int32]int{}
+		for _, row := range rows {
+			v, at, n := version{row.user, row.copyGroup}, submission{row.user, row.time.dayFirst, row.rating}, &counts[row.user]
+			if seen[v] || submissions[at] {
+				continue
+			}
+			seen[v], submissions[at] = true, true
+			n.texts++
+			if versions[row.user]++; versions[row.user] == 1 {
+				n.items++
+			} else if versions[row.user] > versionsPerItem {
+				n.extra++
+			}
 		}
 	}
 	shared := make([]bool, len(counts))

@@ -9,7 +9,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
-// The places of the columns that raw reviews and profiles share.
+// The indexes of the columns that raw reviews and profiles share.
 const (
 	userColumn = iota
 	itemColumn
@@ -18,7 +18,7 @@ const (
 	sharedColumns
 )
 
-// The places of the further columns of raw reviews.
+// The indexes of the columns that only raw reviews have.
 const (
 	textColumn = sharedColumns + iota
 	titleColumn
@@ -26,7 +26,7 @@ const (
 
 // reviewColumns has the names of the Amazon (2014, 2018, 2023 and US), Fine Food
 // and Yelp data sets, and plain ones. Amazon's parent_asin joins the colours and
-// sizes of one product, so it goes before asin.
+// sizes of one product, so it is preferred to asin.
 func reviewColumns() []table.Column {
 	words := strings.Fields
 	return []table.Column{
@@ -59,27 +59,10 @@ func reviewColumns() []table.Column {
 	}
 }
 
-// Columns says what the input calls the user, item, text, rating, time or title,
-// where that is no usual name. An empty name leaves a rating or a time unread.
+// Columns maps a role (user, item, text, rating, time or title) to the input's name
+// for that column, where the name is not a usual one. An empty name leaves a rating
+// or a time unread.
 type Columns map[string]string
-
-// ParseColumns reads Columns such as "user=critic,text=quote".
-func ParseColumns(text string) (Columns, error) {
-	chosen := Columns{}
-	for pair := range strings.SplitSeq(text, ",") {
-		role, name, ok := strings.Cut(pair, "=")
-		if !ok {
-			return nil, fmt.Errorf("%q is not a pair such as user=critic", pair)
-		}
-		role = strings.ToLower(strings.TrimSpace(role))
-		if _, twice := chosen[role]; twice {
-			return nil, fmt.Errorf("%q is given twice", role)
-		}
-		chosen[role] = strings.TrimSpace(name)
-	}
-	_, err := chosen.resolve()
-	return chosen, err
-}
 
 // resolve returns the columns of raw reviews under the chosen names.
 func (c Columns) resolve() ([]table.Column, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -24,7 +25,6 @@ const (
 	// A text is compared with at most indexKeys × textsPerKey others, by sketchSize
 	// hashes each, which keeps the time linear.
 	sketchSize, indexKeys, textsPerKey = 64, 12, 4
-	itemsPerBlock                      = 64
 )
 
 // The constants of the 64-bit FNV-1a hash.
@@ -113,19 +113,12 @@ func (index nearCopyIndex) findOrAdd(row *sketchedRow) *sketchedRow {
 }
 
 // groupCopies gives the rows of an item that are copies or near copies of one
-// another the same copyGroup. It holds sketches only for the items in hand.
+// another the same copyGroup. Each thread holds the sketches of one item at a time.
 func (l *loader) groupCopies(ctx context.Context) error {
-	byItem := make([][]*reviewRow, len(l.items.names))
-	for i := range l.rows {
-		byItem[l.rows[i].item] = append(byItem[l.rows[i].item], &l.rows[i])
-	}
-	errs := make([]error, len(byItem))
-	parallel.Blocks(len(byItem), itemsPerBlock, func(from, to int) {
-		for item := from; item < to && ctx.Err() == nil; item++ {
-			errs[item] = groupCopiesOfItem(byItem[item], l.spool)
-		}
+	byItem := l.rowsByItem()
+	return parallel.TryBlocks(ctx, runtime.GOMAXPROCS(0), len(byItem), 1, func(item, _ int) error {
+		return groupCopiesOfItem(byItem[item], l.spool)
 	})
-	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
 func groupCopiesOfItem(rows []*reviewRow, texts *spool) (err error) {
@@ -181,7 +174,7 @@ func (l *loader) dropCopies() {
 			l.Summary.Dropped.Copies++
 		}
 	}
-	l.rows = compact(l.rows, kept)
+	l.rows = keepMarked(l.rows, kept)
 }
 
 // fingerprint hashes a text, ignoring ASCII's letter case, spaces and punctuation,

@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// core marks the reviews that are left when users and items with fewer than k are
-// dropped again and again until none is: the k-core of the graph of reviews.
-func core(reviews []Review, k int) (kept []bool) {
+// kCore marks the k-core of the user-item graph: the reviews that remain after
+// repeatedly dropping the users and items that have fewer than k.
+func kCore(reviews []Review, k int) (kept []bool) {
 	type side struct {
 		groups        [][]int
 		groupOf, left []int
@@ -16,7 +16,7 @@ func core(reviews []Review, k int) (kept []bool) {
 	var sides [2]side
 	sides[0].groups, sides[0].groupOf = groupBy(reviews, func(r *Review) string { return r.User })
 	sides[1].groups, sides[1].groupOf = groupBy(reviews, func(r *Review) string { return r.Item })
-	var doomed []int
+	var toDrop []int
 	for s := range sides {
 		for _, group := range sides[s].groups {
 			size := len(group)
@@ -24,29 +24,29 @@ func core(reviews []Review, k int) (kept []bool) {
 				size = math.MaxInt // anonymous reviews have no user to drop
 			}
 			if sides[s].left = append(sides[s].left, size); size < k {
-				doomed = append(doomed, group...)
+				toDrop = append(toDrop, group...)
 			}
 		}
 	}
 	kept = slices.Repeat([]bool{true}, len(reviews))
-	for len(doomed) > 0 {
-		i := doomed[len(doomed)-1]
-		if doomed = doomed[:len(doomed)-1]; !kept[i] {
+	for len(toDrop) > 0 {
+		i := toDrop[len(toDrop)-1]
+		if toDrop = toDrop[:len(toDrop)-1]; !kept[i] {
 			continue
 		}
 		kept[i] = false
 		for _, s := range sides {
 			at := s.groupOf[i]
 			if s.left[at]--; s.left[at] == k-1 {
-				doomed = append(doomed, s.groups[at]...)
+				toDrop = append(toDrop, s.groups[at]...)
 			}
 		}
 	}
 	return kept
 }
 
-// compact keeps the marked values, in place. It leaves a nil slice nil.
-func compact[T any](values []T, kept []bool) []T {
+// keepMarked keeps the marked values, in place. It leaves a nil slice nil.
+func keepMarked[T any](values []T, kept []bool) []T {
 	left := values[:0]
 	for i, v := range values {
 		if kept[i] {
@@ -54,21 +54,6 @@ func compact[T any](values []T, kept []bool) []T {
 		}
 	}
 	return left
-}
-
-// keepReviews drops the reviews that are not marked, with their mentions.
-func (c *Corpus) keepReviews(kept []bool) {
-	index, n := make([]int, len(kept)), 0
-	for i, keep := range kept {
-		if index[i] = n; keep {
-			n++
-		}
-	}
-	c.Reviews = compact(c.Reviews, kept)
-	c.Mentions = slices.DeleteFunc(c.Mentions, func(m Mention) bool { return !kept[m.Review] })
-	for i := range c.Mentions {
-		c.Mentions[i].Review = index[c.Mentions[i].Review]
-	}
 }
 
 // KeepCommonAspects keeps the most mentioned aspects that together have a share of

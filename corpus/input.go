@@ -2,7 +2,10 @@ package corpus
 
 import (
 	"context"
+	"fmt"
 	"io"
+
+	"github.com/seer-toolkit/seer/internal/table"
 )
 
 // Options says how to read the input. The zero Options are the defaults.
@@ -15,10 +18,10 @@ type Options struct {
 	Encoding string
 	// Dates is the order of day and month in dates that do not show it.
 	Dates DateOrder
-	// SkipBad passes over malformed rows and counts them. Without it the first is
+	// SkipBad skips malformed rows and counts them. Without it the first is
 	// an error.
 	SkipBad bool
-	// Shares are the sizes of the splits. A profile's split column goes before them.
+	// Shares are the sizes of the splits. A profile's split column overrides them.
 	Shares Shares
 	// MinReviews drops users and items until all have that many reviews. It is 5
 	// in Le and Lauw (2020).
@@ -27,9 +30,20 @@ type Options struct {
 	Progress func(done, total int)
 }
 
+// Check reports an option that is wrong whatever the input.
+func (o Options) Check() error {
+	if _, err := o.Columns.resolve(); err != nil {
+		return fmt.Errorf("columns: %w", err)
+	}
+	if o.Shares != (Shares{}) && !o.Shares.valid() {
+		return fmt.Errorf("split %v: shares cannot be negative, and train needs one", o.Shares)
+	}
+	return table.CheckEncoding(o.Encoding)
+}
+
 // Input is what Load read. It must be closed.
 type Input struct {
-	// Corpus has the reviews, split. It has mentions only for a profile.
+	// Corpus has the reviews, each assigned to a split. It has mentions only for a profile.
 	Corpus
 	// Profile is set where the input was a profile, which has no raw texts.
 	Profile bool

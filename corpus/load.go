@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	badExamples  = 5
+	maxExamples  = 5
 	progressRows = 1 << 10
 )
 
@@ -23,9 +23,9 @@ type loader struct {
 	opts         Options
 	users, items interner
 	rows         []reviewRow
-	clock        clock
+	timeParser   timeParser
 	profile      profileReader
-	// fatal is an error of the last row that SkipBad does not pass over.
+	// fatal is set by a row whose error must stop the reading even under SkipBad.
 	fatal error
 }
 
@@ -34,13 +34,11 @@ type loader struct {
 // Parquet, and compressed with gzip or zstd. Reviews keep the order in which their
 // user and item first appear. Raw texts wait in a temporary file.
 func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
-	columns, err := opts.Columns.resolve()
-	if err != nil {
-		return nil, fmt.Errorf("columns: %w", err)
+	if err := opts.Check(); err != nil {
+		return nil, err
 	}
-	if opts.Shares = cmp.Or(opts.Shares, Shares{60, 20, 20}); !opts.Shares.valid() {
-		return nil, fmt.Errorf("the shares %v cannot be negative, and train needs one", opts.Shares)
-	}
+	opts.Shares = cmp.Or(opts.Shares, Shares{60, 20, 20})
+	columns, _ := opts.Columns.resolve() // Check has seen any error
 	spool, err := newSpool()
 	if err != nil {
 		return nil, err
@@ -64,8 +62,9 @@ func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 
 func (l *loader) readFile(ctx context.Context, path string, columns []table.Column) error {
 	rowsBefore, keptBefore := l.Summary.Rows, len(l.rows)
-	l.clock = clock{given: l.opts.Dates != AnyOrder, order: l.opts.Dates}
-	taking := func(profile bool, take func(*table.Row) error) func(*table.Row) error {
+	l.timeParser = timeParser{given: l.opts.Dates != AnyOrder, order: l.opts.Dates}
+	// adding wraps the function that adds a row of one layout in the checks that both need.
+	adding := func(profile bool, add func(*table.Row) error) func(*table.Row) error {
 		return func(row *table.Row) error {
 			if l.fatal = ctx.Err(); len(l.rows) > 0 && l.Profile != profile {
 				l.fatal = errMixed
@@ -73,7 +72,7 @@ func (l *loader) readFile(ctx context.Context, path string, columns []table.Colu
 			if l.Profile = profile; l.fatal != nil {
 				return l.fatal
 			}
-			if err := take(row); err != nil {
+			if err := add(row); err != nil {
 				return err
 			}
 			l.countRow()
@@ -81,11 +80,11 @@ func (l *loader) readFile(ctx context.Context, path string, columns []table.Colu
 		}
 	}
 	opts := table.Options{Stdin: l.opts.Stdin, Encoding: l.opts.Encoding, Bad: func(err error) error {
-		return cmp.Or(ctx.Err(), l.bad(err))
+		return cmp.Or(ctx.Err(), l.handleBadRow(err))
 	}}
 	layouts := []table.Layout{
-		{Columns: profileColumns(columns), Yield: taking(true, l.takeMention)},
-		{Columns: columns, Yield: taking(false, l.takeReview)},
+		{Columns: profileColumns(columns), Yield: adding(true, l.addMention)},
+		{Columns: columns, Yield: adding(false, l.addReview)},
 	}
 	if columns[textColumn].Chosen != "" {
 		layouts = layouts[1:]
@@ -94,10 +93,10 @@ func (l *loader) readFile(ctx context.Context, path string, columns []table.Colu
 	if err != nil {
 		return withHint(err)
 	}
-	if err := l.clock.check(table.Name(path)); err != nil {
+	if err := l.timeParser.check(table.Name(path)); err != nil {
 		return err
 	}
-	if l.clock.order == MonthFirst {
+	if l.timeParser.order == MonthFirst {
 		for i := keptBefore; i < len(l.rows); i++ {
 			l.rows[i].time.dayFirst = l.rows[i].time.monthFirst
 		}
@@ -112,8 +111,8 @@ func (l *loader) countRow() {
 	}
 }
 
-// bad decides whether to go on after a malformed row.
-func (l *loader) bad(err error) error {
+// handleBadRow counts a malformed row under SkipBad, and otherwise returns its error.
+func (l *loader) handleBadRow(err error) error {
 	switch {
 	case l.fatal != nil, errors.Is(err, errBothOrders), !l.opts.SkipBad && errors.Is(err, table.ErrEncoding):
 		return err
@@ -121,13 +120,13 @@ func (l *loader) bad(err error) error {
 		return fmt.Errorf("%w; --skip-bad passes over such rows", err)
 	}
 	l.countRow()
-	if l.Summary.Dropped.Bad++; l.Summary.Dropped.Bad <= badExamples {
+	if l.Summary.Dropped.Bad++; l.Summary.Dropped.Bad <= maxExamples {
 		l.Summary.BadExamples = append(l.Summary.BadExamples, withHint(err).Error())
 	}
 	return nil
 }
 
-// withHint adds the way out to an error that an option would cure.
+// withHint adds to an error the flag that would fix it, if there is one.
 func withHint(err error) error {
 	if errors.Is(err, table.ErrEncoding) {
 		return fmt.Errorf("%w; name the file's encoding with --encoding, such as windows-1252 or utf-16le", err)
@@ -138,7 +137,7 @@ func withHint(err error) error {
 	return err
 }
 
-// finish turns the rows into reviews, filters and splits them, and sums them up.
+// finish turns the rows into reviews, filters and splits them, and fills in the Summary.
 func (l *loader) finish(ctx context.Context) error {
 	s := &l.Summary
 	if !l.Profile {
@@ -159,17 +158,17 @@ func (l *loader) finish(ctx context.Context) error {
 	}
 	if l.opts.MinReviews > 1 {
 		reviews, mentions := len(l.Reviews), len(l.Mentions)
-		kept := core(l.Reviews, l.opts.MinReviews)
-		l.keepReviews(kept)
-		l.rows = compact(l.rows, kept)
+		kept := kCore(l.Reviews, l.opts.MinReviews)
+		l.Corpus = *l.subset(func(review int) bool { return kept[review] })
+		l.rows = keepMarked(l.rows, kept)
 		if s.Dropped.Sparse = reviews - len(l.Reviews); l.Profile {
 			s.Dropped.Sparse = mentions - len(l.Mentions)
 		}
 	}
 	if len(l.Reviews) == 0 {
-		return l.nothingLeft()
+		return l.noReviewsError()
 	}
-	l.sumUp()
+	l.countKept()
 	var fingerprints []uint64
 	if !l.Profile {
 		l.texts, fingerprints = make([]extent, len(l.rows)), make([]uint64, len(l.rows))
@@ -191,7 +190,7 @@ func (l *loader) finish(ctx context.Context) error {
 	return nil
 }
 
-func (l *loader) sumUp() {
+func (l *loader) countKept() {
 	s := &l.Summary
 	users, items := make([]bool, len(l.users.names)), make([]bool, len(l.items.names))
 	for _, row := range l.rows {
@@ -210,7 +209,7 @@ func (l *loader) sumUp() {
 	s.Reviews, s.Mentions = len(l.Reviews), len(l.Mentions)
 }
 
-func (l *loader) nothingLeft() error {
+func (l *loader) noReviewsError() error {
 	s, where := &l.Summary, "the input"
 	if len(s.Files) == 1 {
 		where = s.Files[0].Name

@@ -89,18 +89,10 @@ func TestChosenColumns(t *testing.T) {
 	refuse(t, Options{}, []string{content}, "stdin:1: no user column, no text column", `"critic", "item", "quote"`, "--columns user=NAME,text=NAME")
 	refuse(t, Options{}, []string{"user,item,text,review\n"}, `"text" or "review"`, "--columns text=NAME")
 	refuse(t, Options{Columns: Columns{"time": "when"}}, []string{"user,item,text\n"}, `no column "when" for the time`)
-	columns, err := ParseColumns("user=critic, Text=QUOTE,title=headline,rating=")
-	if err != nil {
-		t.Fatal(err)
-	}
+	columns := Columns{"user": "critic", "text": "QUOTE", "title": "headline", "rating": ""}
 	in := load(t, Options{Columns: columns}, content)
 	if got := textsOf(t, in); in.Reviews[0] != (Review{User: "ann", Item: "film"}) || got[0] != "Patchy\n\nSlow start." {
 		t.Errorf("got %v, %q", in.Reviews, got)
-	}
-	for _, text := range []string{"", "user", "who=x", "user=", "user=a,user=b"} {
-		if _, err := ParseColumns(text); err == nil {
-			t.Errorf("%q was taken", text)
-		}
 	}
 }
 

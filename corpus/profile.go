@@ -12,7 +12,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
-// The places of a profile's further columns. Those up to sentenceLengthColumn are
+// The indexes of the columns that only profiles have. Those up to sentenceLengthColumn are
 // the SEER authors'.
 const (
 	aspectColumn = sharedColumns + iota
@@ -34,7 +34,7 @@ const (
 	reviewNumberColumn
 )
 
-// profileHeader names the columns, by place.
+// profileHeader names the columns, in order.
 const profileHeader = "reviewerID,asin,overall,unixReviewTime,aspect,aspect_pos,opinion,opinion_pos,sentiment,sentence,sentence_len," +
 	"split,split_by,original_sentence,sentence_offset,aspect_start,aspect_end,opinion_start,opinion_end,opinion_negated,review_number"
 
@@ -55,7 +55,7 @@ func profileColumns(reviews []table.Column) []table.Column {
 }
 
 // escape puts an apostrophe before a cell that a spreadsheet would run as a formula,
-// and also before one that would look as if that had been done to it.
+// and before one that already looks escaped, so that unescape can undo it exactly.
 func escape(text string) string {
 	if bare := strings.TrimLeft(text, "' \n"); plain.Cell(bare) != bare {
 		return "'" + text
@@ -82,10 +82,10 @@ type profileReader struct {
 	numbered bool
 }
 
-// takeMention reads one row of a profile. One that ProfileWriter wrote is known by
-// its original sentence. No other has escaped cells.
-func (l *loader) takeMention(row *table.Row) error {
-	p, clean, place := &l.profile, asItIs, placeByPositions
+// addMention reads one row of a profile. A profile with original sentences came
+// from ProfileWriter, and only such a profile has escaped cells.
+func (l *loader) addMention(row *table.Row) error {
+	p, clean, place := &l.profile, unchanged, placeByPositions
 	if row.Name(originalColumn) != "" && row.Name(aspectStartColumn) != "" {
 		clean, place = unescape, placeBySpans
 	}
@@ -164,7 +164,7 @@ func readMention(row *table.Row, clean func(string) string) (m Mention, err erro
 // maxSentence leaves room for the spaces that tokens add to the longest review.
 const maxSentence = 4 * maxText
 
-// placeByPositions takes the sentence of tokens for m's text. An empty position,
+// placeByPositions uses the tokenised sentence as m's text. An empty position,
 // or one that is outside the sentence, leaves the place unknown.
 func placeByPositions(m *Mention, row *table.Row) (err error) {
 	m.Text = row.Text(sentenceColumn)
@@ -190,7 +190,7 @@ func tokenSpan(sentence string, row *table.Row, column int) (Span, error) {
 	return Span{}, err
 }
 
-// placeBySpans takes the original sentence for m's text.
+// placeBySpans uses the original sentence as m's text.
 func placeBySpans(m *Mention, row *table.Row) (err error) {
 	if m.Text = unescape(row.Raw(originalColumn)); m.Text == "" {
 		return row.Wrong(originalColumn, "is empty or missing")
@@ -210,7 +210,7 @@ func placeBySpans(m *Mention, row *table.Row) (err error) {
 		if err != nil {
 			return err
 		}
-		if at < 0 || number.column != offsetColumn && !between(m.Text, at) {
+		if at < 0 || number.column != offsetColumn && !isRuneBoundary(m.Text, at) {
 			return row.Wrong(number.column, "is no place in the original sentence")
 		}
 		*number.value = at
@@ -226,9 +226,9 @@ func placeBySpans(m *Mention, row *table.Row) (err error) {
 	return nil
 }
 
-// between reports whether a byte offset is between two characters of text, or at
+// isRuneBoundary reports whether a byte offset is between two characters of text, or at
 // one of its ends.
-func between(text string, at int) bool {
+func isRuneBoundary(text string, at int) bool {
 	return at == len(text) || 0 <= at && at < len(text) && utf8.RuneStart(text[at])
 }
 

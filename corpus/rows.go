@@ -28,7 +28,7 @@ type reviewRow struct {
 	long         bool // too long for two people to write by chance
 	split        Split
 	rating       float64
-	time         moment // once its file is read, dayFirst is the time
+	time         timeReadings // once its file is read, dayFirst is the time
 	text         extent
 	// fingerprint tells different reviews apart. Rows of one item share a copyGroup
 	// if their texts are the same or nearly so.
@@ -44,7 +44,7 @@ func (r *reviewRow) body() extent {
 // roundedID matches a long number that a spreadsheet has saved as 9.78031E+12.
 var roundedID = regexp.MustCompile(`^\d([.,]\d+[Ee]|E)\+\d\d$`)
 
-// interner numbers strings, and keeps one copy of each.
+// interner gives each distinct string a number, and keeps one copy of it.
 type interner struct {
 	numbers map[string]int32
 	names   []string
@@ -89,9 +89,9 @@ func (l *loader) readShared(row *table.Row, unescape func(string) string) (r rev
 		}
 	}
 	place := int64(l.Summary.Rows)
-	r.time = moment{place, place}
+	r.time = timeReadings{place, place}
 	if r.timed = !row.Missing(timeColumn); r.timed {
-		if r.time, err = l.clock.read(row, timeColumn); err != nil {
+		if r.time, err = l.timeParser.read(row, timeColumn); err != nil {
 			return r, err
 		}
 	}
@@ -100,10 +100,10 @@ func (l *loader) readShared(row *table.Row, unescape func(string) string) (r rev
 	return r, nil
 }
 
-func asItIs(text string) string { return text }
+func unchanged(text string) string { return text }
 
-func (l *loader) takeReview(row *table.Row) error {
-	r, err := l.readShared(row, asItIs)
+func (l *loader) addReview(row *table.Row) error {
+	r, err := l.readShared(row, unchanged)
 	if err != nil {
 		return err
 	}
@@ -127,9 +127,17 @@ func (l *loader) takeReview(row *table.Row) error {
 	return nil
 }
 
-// mergeRows leaves one row for each user and item, where the first stood: the
-// latest, and of equals the last. A profile's mentions all stay. Anonymous rows are
-// different reviews, unless a profile or another file repeats one.
+func (l *loader) rowsByItem() [][]*reviewRow {
+	byItem := make([][]*reviewRow, len(l.items.names))
+	for i, row := range l.rows {
+		byItem[row.item] = append(byItem[row.item], &l.rows[i])
+	}
+	return byItem
+}
+
+// mergeRows keeps a user's latest row for each item (the last, if times are equal),
+// in the position of their first. A profile's mentions all stay. Anonymous rows are
+// separate reviews, unless they are mentions of one review or repeat an earlier file.
 func (l *loader) mergeRows() error {
 	type identity struct {
 		user, item  int32

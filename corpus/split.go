@@ -2,30 +2,14 @@ package corpus
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // Shares are the sizes of train, validation and test, in proportion to their sum.
 // The zero Shares stand for 60, 20 and 20.
 type Shares [3]float64
-
-// ParseShares reads Shares such as "80,10,10", "0.8,0.1,0.1" or "8:1:1".
-func ParseShares(text string) (shares Shares, err error) {
-	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",:/% ", r) })
-	valid := len(parts) == len(shares)
-	for i := 0; valid && i < len(shares); i++ {
-		shares[i], err = strconv.ParseFloat(parts[i], 64)
-		valid = err == nil
-	}
-	if !valid || !shares.valid() {
-		return Shares{}, fmt.Errorf("%q is not three shares for train, validation and test, such as 60,20,20", text)
-	}
-	return shares, nil
-}
 
 func (s Shares) valid() bool {
 	return s[Train] > 0 && s[Validation] >= 0 && s[Test] >= 0 && !math.IsInf(s.sum(), 0)
@@ -39,8 +23,8 @@ func (s Shares) of(share float64, n int) int {
 	return int(share/s.sum()*float64(n) + rounding)
 }
 
-// cut splits reviews, given in order, with the last for test. One is always left
-// for train.
+// cut assigns the reviews that order lists, oldest first, to train, validation and
+// test. At least one goes to train.
 func (s Shares) cut(reviews []Review, order []int) {
 	n := len(order)
 	test, held := s.of(s[Test], n), min(s.of(s[Validation]+s[Test], n), n-1)
@@ -63,11 +47,10 @@ const (
 	enoughFraction = 0.25
 )
 
-// split holds out the last of each user's reviews by (time, item), as Le and Lauw
-// (2020) do, or the last of all reviews where that leaves too little.
-// A split by user leaves anonymous reviews in train. It looks at no rating and no
-// mention. fingerprints, nil for a profile, tell which texts are the same. It returns
-// how many copies it moved.
+// split holds out each user's latest reviews, as Le and Lauw (2020) do, and leaves
+// anonymous ones in train. If that holds out too few, it holds out the latest of all
+// reviews instead. It looks at no rating and no mention. fingerprints tell which
+// texts are the same, and are nil for a profile. It returns how many reposts it moved.
 func (c *Corpus) split(shares Shares, fingerprints []uint64) (moved int) {
 	reviews := c.Reviews
 	byTime := func(a, b int) int {
@@ -81,7 +64,7 @@ func (c *Corpus) split(shares Shares, fingerprints []uint64) (moved int) {
 		slices.SortFunc(own, byTime)
 		if reviews[own[0]].User != "" {
 			shares.cut(reviews, own)
-			moved += uniteCopies(reviews, own, fingerprints)
+			moved += alignReposts(reviews, own, fingerprints)
 		}
 	}
 	if c.ByTime = !enoughHeldOut(reviews, shares); !c.ByTime {
@@ -92,7 +75,7 @@ func (c *Corpus) split(shares Shares, fingerprints []uint64) (moved int) {
 	shares.cut(reviews, all)
 	moved = 0
 	for _, own := range users {
-		moved += uniteCopies(reviews, own, fingerprints)
+		moved += alignReposts(reviews, own, fingerprints)
 	}
 	return moved
 }
@@ -112,10 +95,10 @@ func groupBy(reviews []Review, key func(*Review) string) (groups [][]int, groupO
 	return groups, groupOf
 }
 
-// uniteCopies gives a text that one user posted under several items the split of
+// alignReposts gives a text that one user posted under several items the split of
 // its first posting, so that no model is tested on what it was trained on. own is
 // the user's reviews in order.
-func uniteCopies(reviews []Review, own []int, fingerprints []uint64) (moved int) {
+func alignReposts(reviews []Review, own []int, fingerprints []uint64) (moved int) {
 	if fingerprints == nil || len(own) < 2 {
 		return 0
 	}

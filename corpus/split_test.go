@@ -35,16 +35,10 @@ func TestSharesOfEachSize(t *testing.T) {
 			order[i] = i
 		}
 		want := strings.Repeat(".", n-2*n/5) + strings.Repeat("v", 2*n/5-n/5) + strings.Repeat("s", n/5)
-		for _, text := range []string{"60,20,20", "0.6/0.2/0.2", "3:1:1", "60%, 20%, 20%"} {
-			shares, err := ParseShares(text)
-			if shares.cut(reviews, order); err != nil || splitsOf(reviews) != want {
-				t.Fatalf("%s of %d: got %s, %v", text, n, splitsOf(reviews), err)
+		for _, shares := range []Shares{{60, 20, 20}, {0.6, 0.2, 0.2}, {3, 1, 1}} {
+			if shares.cut(reviews, order); splitsOf(reviews) != want {
+				t.Fatalf("%v of %d: got %s", shares, n, splitsOf(reviews))
 			}
-		}
-	}
-	for _, text := range []string{"", "80,20", "1,1,1,1", "0,1,1", "1,-1,1", "1,nan,1", "inf,1,1", "a,b,c"} {
-		if _, err := ParseShares(text); err == nil {
-			t.Errorf("%q was taken", text)
 		}
 	}
 }
@@ -138,7 +132,7 @@ func TestCoreAgainstRepeatedDropping(t *testing.T) {
 			}
 			want = slices.DeleteFunc(want, func(r Review) bool { return users[r.User] < k || items[r.Item] < k })
 		}
-		if got := compact(reviews, core(reviews, k)); !slices.Equal(got, want) {
+		if got := keepMarked(reviews, kCore(reviews, k)); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

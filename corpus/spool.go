@@ -11,14 +11,14 @@ import (
 
 const spoolBuffer = 256 << 10
 
-// spool keeps texts on disk, since they are most of a corpus.
+// spool keeps the reviews' texts in a temporary file, since they are most of a corpus's size.
 type spool struct {
 	file   *os.File
 	writer *bufio.Writer
 	size   int64
 }
 
-// extent is where a spool has one text.
+// extent is the byte range of one text in a spool.
 type extent struct {
 	start  int64
 	length int
@@ -39,7 +39,7 @@ func spoolError(err error) error {
 	return fmt.Errorf("keeping the reviews' text in a temporary file (TMPDIR says where): %w", err)
 }
 
-// add appends a text. A failure to write it comes out of flush.
+// add appends a text. A failure to write it is reported by flush.
 func (s *spool) add(text string) extent {
 	at := extent{s.size, len(text)}
 	_, _ = s.writer.WriteString(text)

@@ -8,8 +8,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-// Summary says what was read, and what was dropped and why. Rows is the sum of
-// what was dropped and of Reviews, or for a profile, of Mentions.
+// Summary says what was read, and what was dropped and why. Rows equals the
+// dropped rows plus Reviews, or for a profile, plus Mentions.
 type Summary struct {
 	Files []FileSummary `json:"files"`
 	// Rows counts the rows of data in all files.
@@ -50,11 +50,11 @@ type Dropped struct {
 	Bad int `json:"bad"`
 	// NoText rows had a blank text.
 	NoText int `json:"no_text"`
-	// Repeated rows gave way to the user's latest review of the same item.
+	// Repeated rows were replaced by the user's latest review of the same item.
 	Repeated int `json:"repeated"`
 	// Copies had the text, or nearly, of an earlier review of the same item.
 	Copies int `json:"copies"`
-	// Sparse rows fell to Options.MinReviews.
+	// Sparse rows were dropped under Options.MinReviews.
 	Sparse int `json:"sparse"`
 }
 
@@ -70,8 +70,8 @@ type FileSummary struct {
 	Rows       int `json:"rows"`
 }
 
-// Lines returns the summary in words. They quote the input, control characters
-// and all.
+// Lines returns the summary in words. They quote the input, and so may have control
+// characters.
 func (s *Summary) Lines() (lines []string) {
 	add := func(when bool, format string, args ...any) {
 		if when {
@@ -89,7 +89,7 @@ func (s *Summary) Lines() (lines []string) {
 	add(s.Mentions == 0, "kept %s", kept)
 	add(s.Mentions > 0, "kept %s in %s", count(s.Mentions, "mention"), kept)
 	add(s.Anonymous > 0, "no user in %s, counted for the item but in nobody's history", count(s.Anonymous, "review"))
-	add(len(s.SharedIDs) > 0, "  taken as no one person: %s", someOf(s.SharedIDs))
+	add(len(s.SharedIDs) > 0, "  taken as no one person: %s", quoteSome(s.SharedIDs))
 	add(s.Unrated > 0, "no rating in %s", count(s.Unrated, "review"))
 	add(s.Untimed == s.Reviews, "no times, so the order of the rows stands in")
 	add(0 < s.Untimed && s.Untimed < s.Reviews, "no time in %s, taken as the oldest", count(s.Untimed, "review"))
@@ -138,9 +138,9 @@ func (d Dropped) reasons() string {
 }
 
 // someOf quotes the first few ids, and counts the rest.
-func someOf(ids []string) string {
+func quoteSome(ids []string) string {
 	var shown []string
-	for _, id := range ids[:min(len(ids), badExamples)] {
+	for _, id := range ids[:min(len(ids), maxExamples)] {
 		shown = append(shown, fmt.Sprintf("%.60q", id))
 	}
 	if rest := len(ids) - len(shown); rest > 0 {

@@ -16,24 +16,24 @@ type DateOrder uint8
 
 // The orders of a date.
 const (
-	// AnyOrder takes the order that some date of the file settles, such as
-	// 13/04/2021, and refuses a file that has none such.
+	// AnyOrder infers the order from an unambiguous date of the file, such as
+	// 13/04/2021, and refuses a file that has only ambiguous ones.
 	AnyOrder DateOrder = iota
 	DayFirst
 	MonthFirst
 )
 
 const (
-	// latestSeconds, in the year 5138, is where a count of milliseconds is the
-	// likelier reading: as that it is in 1973.
+	// A Unix time of latestSeconds or more is read in a finer unit: it would be
+	// in the year 5138 as seconds, and is in 1973 as milliseconds.
 	latestSeconds = 1e11
 	secondsPerDay = 24 * 60 * 60
 	// Spreadsheets count days. These are 1970-01-01, and the start of 1990 and 2100.
 	serialEpoch, firstSerial, lastSerial = 25569, 32874, 73051
 )
 
-// dateLayouts are the ways to write a date, each with its twin if it has one with
-// the day and the month the other way round.
+// dateLayouts are the ways to write a date. monthFirst is empty where the layout
+// leaves no doubt about which number is the day.
 var dateLayouts = []struct{ dayFirst, monthFirst string }{
 	{"2006-1-2", ""}, {"1 2, 2006", ""}, // the second is Amazon's reviewTime
 	{"2/1/2006", "1/2/2006"}, {"2.1.2006", "1.2.2006"}, {"2-1-2006", "1-2-2006"}, {"2/1/06", "1/2/06"}, {"2.1.06", "1.2.06"},
@@ -51,29 +51,29 @@ var (
 	zoneLayouts = []string{"", "Z07:00", "Z0700", "Z07", "UTC", "GMT", "Z0700UTC"}
 )
 
-const sayOrder = "say which with --dates day-first or --dates month-first"
+const datesHint = "say which with --dates day-first or --dates month-first"
 
-var errBothOrders = errors.New("the file has dates in both orders; " + sayOrder)
+var errBothOrders = errors.New("the file has dates in both orders; " + datesHint)
 
-// moment is a time in Unix seconds, under each order of day and month.
-type moment struct{ dayFirst, monthFirst int64 }
+// timeReadings is a time in Unix seconds, under each order of day and month.
+type timeReadings struct{ dayFirst, monthFirst int64 }
 
-// clock reads the times of one file. A time with no zone is in UTC.
-type clock struct {
+// timeParser reads the times of one file. A time with no zone is in UTC.
+type timeParser struct {
 	order DateOrder
-	given bool // the order is the user's, and not one that a date has settled
-	// doubt is about the first date that could be read both ways.
-	doubt *table.Error
+	given bool // the order comes from Options.Dates, and was not inferred
+	// ambiguity is the error for the first date that could be read both ways.
+	ambiguity *table.Error
 }
 
 // read returns the time in a cell. Its two readings differ only while the order is
-// unsettled.
-func (c *clock) read(row *table.Row, column int) (moment, error) {
+// unknown.
+func (c *timeParser) read(row *table.Row, column int) (timeReadings, error) {
 	if x, ok := timeNumber(row, column); ok {
-		seconds := secondsOf(x, strings.Contains(strings.ToLower(row.Name(column)), "date"))
-		return moment{seconds, seconds}, nil
+		seconds := unixSeconds(x, strings.Contains(strings.ToLower(row.Name(column)), "date"))
+		return timeReadings{seconds, seconds}, nil
 	}
-	date, seconds, ok := cutHour(strings.ToUpper(row.Text(column)))
+	date, seconds, ok := cutTimeOfDay(strings.ToUpper(row.Text(column)))
 	for i := 0; ok && i < len(dateLayouts); i++ {
 		layout := dateLayouts[i]
 		day, dayErr := time.Parse(layout.dayFirst, date)
@@ -82,15 +82,15 @@ func (c *clock) read(row *table.Row, column int) (moment, error) {
 			month, monthErr = time.Parse(layout.monthFirst, date)
 		}
 		if dayErr == nil || monthErr == nil {
-			return c.settle(moment{day.Unix() + seconds, month.Unix() + seconds}, dayErr == nil, monthErr == nil, row, column)
+			return c.applyOrder(timeReadings{day.Unix() + seconds, month.Unix() + seconds}, dayErr == nil, monthErr == nil, row, column)
 		}
 	}
-	return moment{}, row.Wrong(column, "is not a date such as 2021-04-30, nor a Unix time")
+	return timeReadings{}, row.Wrong(column, "is not a date such as 2021-04-30, nor a Unix time")
 }
 
-// cutHour returns the date in text, and the time that follows it, if one does, in
+// cutTimeOfDay returns the date in text, and the time that follows it, if one does, in
 // seconds from that date's start in UTC.
-func cutHour(text string) (date string, seconds int64, ok bool) {
+func cutTimeOfDay(text string) (date string, seconds int64, ok bool) {
 	before, _, found := strings.Cut(text, ":")
 	if !found {
 		return text, 0, true
@@ -108,7 +108,9 @@ func cutHour(text string) (date string, seconds int64, ok bool) {
 	return "", 0, false
 }
 
-func (c *clock) settle(m moment, dayFits, monthFits bool, row *table.Row, column int) (moment, error) {
+// applyOrder keeps the reading that the order calls for, and infers the order from a
+// date that fits only one.
+func (c *timeParser) applyOrder(m timeReadings, dayFits, monthFits bool, row *table.Row, column int) (timeReadings, error) {
 	switch {
 	case c.order == DayFirst && !dayFits, c.order == MonthFirst && !monthFits:
 		err := row.Wrong(column, "has its day and month the other way round")
@@ -120,33 +122,33 @@ func (c *clock) settle(m moment, dayFits, monthFits bool, row *table.Row, column
 		c.order, m.monthFirst = DayFirst, m.dayFirst
 	case c.order == MonthFirst || !dayFits:
 		c.order, m.dayFirst = MonthFirst, m.monthFirst
-	case c.doubt == nil && m.dayFirst != m.monthFirst:
-		c.doubt = &table.Error{Line: row.Line, Err: row.Wrong(column, "could have the day or the month first; "+sayOrder)}
+	case c.ambiguity == nil && m.dayFirst != m.monthFirst:
+		c.ambiguity = &table.Error{Line: row.Line, Err: row.Wrong(column, "could have the day or the month first; "+datesHint)}
 	}
 	return m, nil
 }
 
 // check refuses a file, once it is read, whose dates can still be read both ways.
-func (c *clock) check(file string) error {
-	if c.order != AnyOrder || c.doubt == nil {
+func (c *timeParser) check(file string) error {
+	if c.order != AnyOrder || c.ambiguity == nil {
 		return nil
 	}
-	c.doubt.File = file
-	return c.doubt
+	c.ambiguity.File = file
+	return c.ambiguity
 }
 
 func timeNumber(row *table.Row, column int) (float64, bool) {
-	if strings.ContainsAny(row.Text(column), ":/ ") { // spares most dates the making of an error
+	if strings.ContainsAny(row.Text(column), ":/ ") { // most dates; it avoids building an error for each
 		return 0, false
 	}
 	x, err := row.Number(column)
 	return x, err == nil
 }
 
-// secondsOf reads a number as a Unix time in seconds, milliseconds, microseconds or
+// unixSeconds reads a number as a Unix time in seconds, milliseconds, microseconds or
 // nanoseconds. In a column that is called a date it may also be 20210430, or a
 // spreadsheet's count of days.
-func secondsOf(x float64, isDate bool) int64 {
+func unixSeconds(x float64, isDate bool) int64 {
 	if isDate {
 		if firstSerial <= x && x < lastSerial {
 			return int64(math.Round((x - serialEpoch) * secondsPerDay))

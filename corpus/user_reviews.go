@@ -7,9 +7,9 @@ import (
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
-// ReadOwn reads a file of one user's reviews, in any format that Load takes. Only
+// ReadUserReviews reads a file of one user's reviews, in any format that Load takes. Only
 // the text is needed, and no time is read. The path "-" reads stdin.
-func ReadOwn(path string, stdin io.Reader, yield func(review Review, text string)) error {
+func ReadUserReviews(path string, stdin io.Reader, yield func(review Review, text string)) error {
 	columns := reviewColumns()
 	columns[userColumn].Optional, columns[itemColumn].Optional, columns[timeColumn].Ignored = true, true, true
 	var user string

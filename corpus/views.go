@@ -3,24 +3,29 @@ package corpus
 // Only returns the reviews of one split with their mentions, renumbered. What
 // is learnt from c.Only(Train) cannot have seen held-out data.
 func (c *Corpus) Only(s Split) *Corpus {
+	return c.subset(func(review int) bool { return c.Reviews[review].Split == s })
+}
+
+// subset returns the reviews that keep accepts, with their mentions, renumbered.
+func (c *Corpus) subset(keep func(review int) bool) *Corpus {
 	part := &Corpus{ByTime: c.ByTime}
 	index := make([]int, len(c.Reviews))
 	for i, r := range c.Reviews {
-		if r.Split == s {
+		if keep(i) {
 			index[i] = len(part.Reviews)
 			part.Reviews = append(part.Reviews, r)
 		}
 	}
-	keep := func(all []Mention) (kept []Mention) {
+	renumber := func(all []Mention) (kept []Mention) {
 		for _, m := range all {
-			if c.Reviews[m.Review].Split == s {
+			if keep(m.Review) {
 				m.Review = index[m.Review]
 				kept = append(kept, m)
 			}
 		}
 		return kept
 	}
-	part.Mentions, part.Unattached = keep(c.Mentions), keep(c.Unattached)
+	part.Mentions, part.Unattached = renumber(c.Mentions), renumber(c.Unattached)
 	return part
 }
 

@@ -29,7 +29,9 @@ func NewProfileWriter(w io.Writer, byTime bool) *ProfileWriter {
 
 // Write adds a mention in a review. It must have an aspect and an opinion.
 func (p *ProfileWriter) Write(r Review, m Mention) error {
-	inside := func(s Span) bool { return s.Start <= s.End && between(m.Text, s.Start) && between(m.Text, s.End) }
+	inside := func(s Span) bool {
+		return s.Start <= s.End && isRuneBoundary(m.Text, s.Start) && isRuneBoundary(m.Text, s.End)
+	}
 	if m.Aspect == "" || m.Opinion == "" || strings.TrimSpace(m.Text) == "" || !inside(m.AspectSpan) || !inside(m.OpinionSpan) {
 		return fmt.Errorf("the mention %+v lacks an aspect, an opinion or a text, or has a span outside its text", m)
 	}

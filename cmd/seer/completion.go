@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// Each script asks `seer completion --next` what may follow the words so far,
-// and completes file names where it has no answer. So none goes out of date.
+// Each script runs `seer completion --next` to learn what may follow the words typed
+// so far, so it needs no list of flags. Given no answer, it completes file names.
 const (
 	bashCompletion = `_seer() {
 	COMPREPLY=($("${1/#\~/$HOME}" completion --next -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null))
@@ -79,27 +79,20 @@ func wordsAfter(command *cli.Command, previous string, wantFlags bool) []string 
 	words := []string{"--help"}
 	for _, flag := range command.VisibleFlags() {
 		name := "--" + flag.Names()[0]
-		if doc, ok := flag.(cli.DocGenerationFlag); ok && doc.TakesValue() && name == previous {
-			_, placeholder, _ := strings.Cut(doc.GetUsage(), "`")
-			placeholder, _, _ = strings.Cut(placeholder, "`")
-			return alternatives(placeholder)
+		if name == previous && takesValue(command, flag.Names()[0]) {
+			enum, _ := flag.(enumFlag)
+			return slices.Clone(enum.choices)
 		}
 		words = append(words, name)
 	}
 	if wantFlags {
 		return words
 	}
-	words = alternatives(command.ArgsUsage)
+	if words = nil; command.Name == "completion" {
+		return []string{"bash", "zsh", "fish"}
+	}
 	for _, sub := range command.VisibleCommands() {
 		words = append(words, sub.Name)
 	}
 	return words
-}
-
-// alternatives reads the choices from a placeholder such as ilp|greedy. One such as FILE has none.
-func alternatives(placeholder string) []string {
-	if !strings.Contains(placeholder, "|") || placeholder != strings.ToLower(placeholder) {
-		return nil
-	}
-	return strings.Split(placeholder, "|")
 }

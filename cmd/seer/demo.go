@@ -17,7 +17,7 @@ func demoCommand() *cli.Command {
 		Name:  "demo",
 		Usage: "train on the embedded sample, and explain one item to two users",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "out", Usage: "keep the model in the folder `DIR`"},
+			&cli.StringFlag{Name: "out", TakesFile: true, Usage: "keep the model in the folder `DIR`"},
 			jsonFlag(), runtimeFlag(),
 		},
 		Action: demo,

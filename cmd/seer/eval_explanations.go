@@ -21,7 +21,7 @@ func evalExplanationsCommand() *cli.Command {
 			modelFlag(), choiceFlag("on", "the reviews to explain", "test", "validation"),
 			&cli.StringSliceFlag{Name: "methods", DefaultText: "all", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(), ", ")},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
-			&cli.StringFlag{Name: "dump", Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
+			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
 			seedFlag(), jsonFlag(), runtimeFlag(),
 		},
 		Action: runEvalExplanations,

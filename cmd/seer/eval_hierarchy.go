@@ -12,8 +12,8 @@ func evalHierarchyCommand() *cli.Command {
 		Usage:     "score the aspect tree, its ablations and its baselines against known parents",
 		ArgsUsage: "[MORE QUADS...]",
 		Flags: append(treeFlags(),
-			&cli.StringSliceFlag{Name: "quads", Usage: "ACOS `FILE`s, of which the tree sees the sentences and the aspect terms"},
-			&cli.StringFlag{Name: "parents", Usage: "a table `FILE` with the columns aspect and parent"},
+			&cli.StringSliceFlag{Name: "quads", TakesFile: true, Usage: "ACOS `FILE`s, of which the tree sees the sentences and the aspect terms"},
+			&cli.StringFlag{Name: "parents", TakesFile: true, Usage: "a table `FILE` with the columns aspect and parent"},
 			jsonFlag()),
 		Action: evalHierarchy,
 	}
@@ -53,8 +53,8 @@ func evalImplicitCommand() *cli.Command {
 		Name:  "implicit",
 		Usage: "score the categories given to opinions that name no aspect",
 		Flags: []cli.Flag{
-			&cli.StringSliceFlag{Name: "train", Usage: "the ACOS `FILE` to learn from; may be repeated"},
-			&cli.StringFlag{Name: "test", Usage: "the ACOS `FILE` to score"},
+			&cli.StringSliceFlag{Name: "train", TakesFile: true, Usage: "the ACOS `FILE` to learn from; may be repeated"},
+			&cli.StringFlag{Name: "test", TakesFile: true, Usage: "the ACOS `FILE` to score"},
 			seedFlag(), jsonFlag(),
 		},
 		Action: evalImplicit,

@@ -19,8 +19,8 @@ func evalOpinionsCommand() *cli.Command {
 		Name:  "opinions",
 		Usage: "hide each test sentence's opinion, and see how high the model ranks it",
 		Flags: []cli.Flag{
-			&cli.StringSliceFlag{Name: "model", KeepSpace: true, Usage: "the model folder `DIR`; repeat it to compare networks, as the paper's Table 5 does"},
-			&cli.StringFlag{Name: "dump", Usage: "write each sentence's rank to a CSV `FILE`"},
+			&cli.StringSliceFlag{Name: "model", TakesFile: true, KeepSpace: true, Usage: "the model folder `DIR`; repeat it to compare networks, as the paper's Table 5 does"},
+			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each sentence's rank to a CSV `FILE`"},
 			seedFlag(), jsonFlag(), runtimeFlag(),
 		},
 		Action: evalOpinions,

@@ -18,12 +18,12 @@ func evalSentimentCommand() *cli.Command {
 		Usage: "score a model folder's sentiment model, or fit one to cornac's files and score that",
 		Flags: slices.Concat([]cli.Flag{
 			modelFlag(),
-			&cli.StringFlag{Name: "ratings", Usage: "the train ratings, a `FILE` of user,item,rating,time"},
-			&cli.StringFlag{Name: "tuples", Usage: "the sentiment, a `FILE` of user,item,aspect:opinion:polarity,..."},
-			&cli.StringFlag{Name: "triples", Usage: "the test polarities, a CSV `FILE` of user,item,aspect,positive"},
-			&cli.StringFlag{Name: "test-ratings", Usage: "the test ratings, for RMSE and ranking, a `FILE` like --ratings"},
+			&cli.StringFlag{Name: "ratings", TakesFile: true, Usage: "the train ratings, a `FILE` of user,item,rating,time"},
+			&cli.StringFlag{Name: "tuples", TakesFile: true, Usage: "the sentiment, a `FILE` of user,item,aspect:opinion:polarity,..."},
+			&cli.StringFlag{Name: "triples", TakesFile: true, Usage: "the test polarities, a CSV `FILE` of user,item,aspect,positive"},
+			&cli.StringFlag{Name: "test-ratings", TakesFile: true, Usage: "the test ratings, for RMSE and ranking, a `FILE` like --ratings"},
 		}, sentimentFlags(), []cli.Flag{
-			seedFlag(), &cli.StringFlag{Name: "dump", Usage: "write each test triple's z to a CSV `FILE`"}, jsonFlag(),
+			seedFlag(), &cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each test triple's z to a CSV `FILE`"}, jsonFlag(),
 		}),
 		Action: evalSentiment,
 	}

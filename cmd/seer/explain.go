@@ -21,7 +21,7 @@ func explainCommand() *cli.Command {
 			[]cli.Flag{modelFlag(), &cli.StringFlag{Name: "item", Usage: "the item's `ID`"}},
 			requestFlags(),
 			[]cli.Flag{
-				&cli.StringFlag{Name: "batch", Usage: "answer each line of a `FILE` of JSON requests, or of - for standard input"},
+				&cli.StringFlag{Name: "batch", TakesFile: true, Usage: "answer each line of a `FILE` of JSON requests, or of - for standard input"},
 				jsonFlag(), runtimeFlag(),
 			}),
 		Action: explain,

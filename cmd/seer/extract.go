@@ -22,7 +22,7 @@ func extractCommand() *cli.Command {
 		Usage:     "find the aspects and opinions of raw reviews, and write them as a profile",
 		ArgsUsage: "REVIEWS...",
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "out", Usage: "the profile's CSV `FILE`, gzipped if it ends in .gz; - is standard output"},
+			&cli.StringFlag{Name: "out", TakesFile: true, Usage: "the profile's CSV `FILE`, gzipped if it ends in .gz; - is standard output"},
 			jsonFlag(),
 		}, inputFlags(), extractFlags()),
 		Action: runExtract,

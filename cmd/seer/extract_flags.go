@@ -10,7 +10,7 @@ import (
 // extractFlags are the flags of a command that calls extractOptions.
 func extractFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "lexicon", Usage: "a `FILE` that adds and vetoes words, in lines such as \"aspect: neck\", \"not aspect:\", \"positive:\", \"negative:\", \"not opinion:\" and \"withhold:\""},
+		&cli.StringFlag{Name: "lexicon", TakesFile: true, Usage: "a `FILE` that adds and vetoes words, in lines such as \"aspect: neck\", \"not aspect:\", \"positive:\", \"negative:\", \"not opinion:\" and \"withhold:\""},
 	}
 }
 

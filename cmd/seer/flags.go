@@ -15,7 +15,7 @@ func jsonFlag() cli.Flag {
 }
 
 func modelFlag() cli.Flag {
-	return &cli.StringFlag{Name: "model", Usage: "the model folder `DIR` that seer train wrote"}
+	return &cli.StringFlag{Name: "model", TakesFile: true, Usage: "the model folder `DIR` that seer train wrote"}
 }
 
 func seedFlag() cli.Flag {
@@ -23,12 +23,18 @@ func seedFlag() cli.Flag {
 }
 
 func runtimeFlag() cli.Flag {
-	return &cli.StringFlag{Name: "onnxruntime", Usage: "the onnxruntime library `FILE`, or its folder (default: see seer setup)"}
+	return &cli.StringFlag{Name: "onnxruntime", TakesFile: true, Usage: "the onnxruntime library `FILE`, or its folder (default: see seer setup)"}
 }
 
-// choiceFlag is a flag that takes one of a few words. The first is its default.
-func choiceFlag(name, usage string, choices ...string) cli.Flag {
-	return &cli.StringFlag{
+// enumFlag is a flag that takes one of a few words.
+type enumFlag struct {
+	*cli.StringFlag
+	choices []string
+}
+
+// choiceFlag returns an enumFlag whose default is the first choice.
+func choiceFlag(name, usage string, choices ...string) enumFlag {
+	return enumFlag{&cli.StringFlag{
 		Name:  name,
 		Value: choices[0],
 		Usage: usage + ": `" + strings.Join(choices, "|") + "`",
@@ -38,5 +44,5 @@ func choiceFlag(name, usage string, choices ...string) cli.Flag {
 			}
 			return nil
 		},
-	}
+	}, choices}
 }

@@ -20,7 +20,7 @@ func hierarchyFlags() []cli.Flag { return append(treeFlags(), prosConsFlag()) }
 // treeFlags are the flags that hierarchyOptions reads.
 func treeFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "outline", Usage: "start the aspect tree from `FILE`: an indented outline, or a saved specification page (.html)"},
+		&cli.StringFlag{Name: "outline", TakesFile: true, Usage: "start the aspect tree from `FILE`: an indented outline, or a saved specification page (.html)"},
 		&cli.StringFlag{
 			Name: "wordnet", Usage: "learn the prior of the aspect distance from the WordNet in `DIR|off`",
 			DefaultText: installedWordNet + ", if it is there",
@@ -29,7 +29,7 @@ func treeFlags() []cli.Flag {
 }
 
 func prosConsFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "pros-cons", Usage: "keep only the aspects that are like those in `FILE`, a line for each review's pros or cons; may be repeated"}
+	return &cli.StringSliceFlag{Name: "pros-cons", TakesFile: true, Usage: "keep only the aspects that are like those in `FILE`, a line for each review's pros or cons; may be repeated"}
 }
 
 // hierarchyOptions reads the initial hierarchy, and finds WordNet.

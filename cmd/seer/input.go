@@ -1,13 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/progress"
 )
 
 // inputFlags are the flags of a command that calls loadInput.
@@ -30,21 +30,44 @@ func inputOptions(c *cli.Context) (opts corpus.Options, err error) {
 		SkipBad:    c.Bool("skip-bad"),
 		MinReviews: c.Int("min-reviews"),
 	}
-	if c.IsSet("columns") {
-		if opts.Columns, err = corpus.ParseColumns(strings.Join(c.StringSlice("columns"), ",")); err != nil {
-			return opts, usagef("--columns: %w", err)
-		}
+	if opts.Columns, err = parseColumns(c.StringSlice("columns")); err != nil {
+		return opts, err
 	}
-	if err := table.CheckEncoding(opts.Encoding); err != nil {
-		return opts, usagef("--encoding %w", err)
-	}
-	if opts.Shares, err = corpus.ParseShares(c.String("split")); err != nil {
-		return opts, usagef("--split %w", err)
+	if opts.Shares, err = parseShares(c.String("split")); err != nil {
+		return opts, err
 	}
 	if opts.MinReviews < 1 {
 		return opts, usagef("--min-reviews %d is less than 1", opts.MinReviews)
 	}
+	if err := opts.Check(); err != nil {
+		return opts, usagef("--%w", err) // each of its errors starts with the flag's name
+	}
 	return opts, nil
+}
+
+// parseColumns reads lists such as "user=critic,text=quote".
+func parseColumns(lists []string) (corpus.Columns, error) {
+	columns := corpus.Columns{}
+	for _, list := range lists {
+		for pair := range strings.SplitSeq(list, ",") {
+			role, name, ok := strings.Cut(pair, "=")
+			role = strings.ToLower(strings.TrimSpace(role))
+			if _, twice := columns[role]; twice || !ok {
+				return nil, usagef("--columns: %q is not a pair such as user=critic, or its role is given twice", pair)
+			}
+			columns[role] = strings.TrimSpace(name)
+		}
+	}
+	return columns, nil
+}
+
+// parseShares reads "80,10,10", "0.8,0.1,0.1" or "8:1:1".
+func parseShares(text string) (shares corpus.Shares, err error) {
+	numbers := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",:/% ", r) })
+	if _, err := fmt.Sscanln(strings.Join(numbers, " "), &shares[0], &shares[1], &shares[2]); err != nil || shares[corpus.Train] == 0 {
+		return shares, usagef("--split %q is not three shares for train, validation and test, such as 60,20,20", text)
+	}
+	return shares, nil
 }
 
 // loadInput reads the files that a command's arguments name, or else standard
@@ -54,22 +77,16 @@ func loadInput(c *cli.Context) (*corpus.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths := c.Args().Slice()
-	if len(paths) == 0 {
-		if stdin, ok := c.App.Reader.(interruptible); ok && term.IsTerminal(int(stdin.file.Fd())) {
-			return nil, usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
-		}
-		paths = []string{"-"}
+	if stdin, ok := c.App.Reader.(interruptible); ok && c.NArg() == 0 && progress.IsTerminal(stdin.file) {
+		return nil, usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
 	}
 	log := notices(c)
 	opts.Progress = log.Step("reading", "rows")
-	in, err := corpus.Load(c.Context, paths, opts)
+	in, err := corpus.Load(c.Context, reviewPaths(c), opts)
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range in.Summary.Lines() {
-		log.Printf("%s", line)
-	}
+	tell(c, in.Summary.Lines())
 	if in.Summary.SplitGiven && c.IsSet("split") {
 		log.Printf("--split is not used, since the profile has its own split; give it to seer extract")
 	}

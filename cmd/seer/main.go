@@ -38,7 +38,7 @@ func main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	log := progress.New(stderr)
 	if progress.IsTerminal(stdout) {
-		stdout = screen{plain.Lines(stdout), log}
+		stdout = terminalWriter{plain.Lines(stdout), log}
 	}
 	app := &cli.App{
 		Name:                      "seer",

@@ -70,7 +70,7 @@ func TestAPathLeftOutIsWrongUsage(t *testing.T) {
 		refuse(t, exitUsage, []string{"train", "unread.csv", flag, "--json"}, flag+" needs a ", `"--json"`)
 	}
 	for _, command := range []string{"verify", "serve", "aspects", "report", "eval opinions", "eval sentiment", "eval explanations"} {
-		refuse(t, exitUsage, append(strings.Fields(command), "--model", ""), "--model needs a DIR")
+		refuse(t, exitUsage, append(strings.Fields(command), "--model", ""), "--model needs a path")
 	}
 }
 

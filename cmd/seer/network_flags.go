@@ -22,7 +22,7 @@ func networkFlags() []cli.Flag {
 	number := func(name, usage string) cli.Flag {
 		return &cli.Float64Flag{Name: name, Usage: usage, DefaultText: byRecipe}
 	}
-	optimiser := choiceFlag("optimiser", "the network's optimiser", train.AdamW, train.RMSprop).(*cli.StringFlag)
+	optimiser := choiceFlag("optimiser", "the network's optimiser", train.AdamW, train.RMSprop)
 	optimiser.Aliases, optimiser.DefaultText = []string{"optimizer"}, byRecipe
 	threads := count("threads", "train the network on at most `N` threads").(*cli.IntFlag)
 	threads.DefaultText = "one a core"

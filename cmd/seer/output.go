@@ -14,7 +14,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/progress"
 )
 
-// logKey is that of a run's one progress.Log in the App's Metadata.
+// logKey is the key of the run's progress.Log in the App's Metadata.
 const logKey = "log"
 
 // notices returns the log of a command's progress and notices, on stderr.
@@ -27,13 +27,13 @@ func tell(c *cli.Context, lines []string) {
 	}
 }
 
-// screen is standard output on a terminal, which it shares with the line of progress.
-type screen struct {
+// terminalWriter is standard output on a terminal. It clears the progress line before each write.
+type terminalWriter struct {
 	terminal io.Writer
 	log      *progress.Log
 }
 
-func (s screen) Write(text []byte) (int, error) {
+func (s terminalWriter) Write(text []byte) (int, error) {
 	s.log.Clear()
 	return s.terminal.Write(text)
 }

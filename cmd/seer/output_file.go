@@ -57,7 +57,7 @@ func writeOutput(c *cli.Context, flag string, kind fileKind, write func(io.Write
 }
 
 // writeFile has write fill the file at path, which appears only when it is complete,
-// and is gzipped if its name says so. A path that will not do is refused before
+// and is gzipped if its name says so. An unusable path is refused before
 // write starts its work.
 func writeFile(c *cli.Context, flag, path string, kind fileKind, write func(io.Writer) error, inputs ...string) error {
 	target, err := outputTarget(c, flag, path, kind, inputs)
@@ -87,7 +87,7 @@ func writeFile(c *cli.Context, flag, path string, kind fileKind, write func(io.W
 	return nil
 }
 
-// outputTarget returns the file that path stands for, since a link is to stay a link.
+// outputTarget returns path with links resolved, so that writing keeps a link.
 // It refuses to replace an input, or anything but a plain file of the given kind.
 func outputTarget(c *cli.Context, flag, path string, kind fileKind, inputs []string) (string, error) {
 	existing, err := os.Stat(path)

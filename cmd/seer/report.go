@@ -15,7 +15,7 @@ func reportCommand() *cli.Command {
 		Name:  "report",
 		Usage: "evaluate a model, and write its tables, plots and examples as one HTML file",
 		Flags: []cli.Flag{
-			modelFlag(), &cli.StringFlag{Name: "out", Usage: "the HTML `FILE` to write or replace"}, seedFlag(), jsonFlag(), runtimeFlag(),
+			modelFlag(), &cli.StringFlag{Name: "out", TakesFile: true, Usage: "the HTML `FILE` to write or replace"}, seedFlag(), jsonFlag(), runtimeFlag(),
 		},
 		Action: runReport,
 	}

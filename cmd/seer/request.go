@@ -19,7 +19,7 @@ func requestFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "aspects", Usage: "the `DEMAND`, as in sound,price:2 (default: what the user cares about most)"},
 		&cli.IntFlag{Name: "sentences", Value: seer.DefaultSentences, Usage: "the `N` aspects to explain where there is no demand"},
 		&cli.StringSliceFlag{Name: "review", KeepSpace: true, Usage: "the `TEXT` of a review by a new user; may be repeated"},
-		&cli.StringFlag{Name: "reviews", Usage: "a `FILE` of a new user's reviews, with a text column and perhaps item and rating"},
+		&cli.StringFlag{Name: "reviews", TakesFile: true, Usage: "a `FILE` of a new user's reviews, with a text column and perhaps item and rating"},
 		choiceFlag("solver", "how to select", string(seer.ILP), string(seer.Greedy)),
 		choiceFlag("substitute", "how to reword opinions", string(seer.Faithful), string(seer.Paper), string(seer.Off)),
 		choiceFlag("delta", "the vectors that δ compares", string(seer.TFIDF), string(seer.Network)),
@@ -63,7 +63,7 @@ func readRequest(c *cli.Context) (r seer.Request, err error) {
 
 func readOwnReviews(c *cli.Context) (reviews []seer.Review, err error) {
 	path := c.String("reviews")
-	err = corpus.ReadOwn(path, c.App.Reader, func(review corpus.Review, text string) {
+	err = corpus.ReadUserReviews(path, c.App.Reader, func(review corpus.Review, text string) {
 		reviews = append(reviews, seer.Review{Text: text, Item: review.Item})
 		if review.Rated {
 			reviews[len(reviews)-1].Rating = &review.Rating

@@ -34,7 +34,7 @@ func selectCommand() *cli.Command {
 			choiceFlag("solver", "how to select", "ilp", "greedy"),
 			&cli.Float64Flag{Name: "coherence-weight", Value: 1, Usage: "the weight `W` of coherence against representation"},
 			&cli.DurationFlag{Name: "time-limit", Value: selectTimeLimit, Usage: "the `TIME` after which an instance settles for its best selection so far"},
-			&cli.StringFlag{Name: "write-lp", Usage: "also write each instance to `DIR` as ID.lp, for another solver"},
+			&cli.StringFlag{Name: "write-lp", TakesFile: true, Usage: "also write each instance to `DIR` as ID.lp, for another solver"},
 			jsonFlag(),
 		},
 		Action: runSelect,

@@ -13,7 +13,7 @@ func sentimentFlags() []cli.Flag {
 	return []cli.Flag{
 		choiceFlag("sentiment", "the sentiment model", string(models.Calibrated), string(models.EFM), string(models.MTER)),
 		&cli.IntFlag{Name: "iterations", Usage: "train efm or mter for exactly `N` iterations", DefaultText: "stop early on validation"},
-		&cli.StringFlag{Name: "import", Usage: "take z from `PATH`: a cornac EFM or MTER folder, or a CSV of user,item,aspect,z"},
+		&cli.StringFlag{Name: "import", TakesFile: true, Usage: "take z from `PATH`: a cornac EFM or MTER folder, or a CSV of user,item,aspect,z"},
 	}
 }
 

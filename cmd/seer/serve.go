@@ -25,7 +25,7 @@ func serveCommand() *cli.Command {
 		Flags: []cli.Flag{
 			modelFlag(),
 			&cli.StringFlag{Name: "listen", Value: serve.DefaultAddress, Usage: "the `HOST:PORT` to listen on; any host but loopback needs a token"},
-			&cli.StringFlag{Name: "token-file", Usage: "the `FILE` that holds the token that requests must carry (default: $" + tokenVariable + ")"},
+			&cli.StringFlag{Name: "token-file", TakesFile: true, Usage: "the `FILE` that holds the token that requests must carry (default: $" + tokenVariable + ")"},
 			&cli.BoolFlag{Name: "reviewer-ids", DisableDefaultText: true, Usage: "name each sentence's reviewer, and list the users"},
 			&cli.DurationFlag{Name: "timeout", Value: serve.DefaultTimeout, Usage: "the most `TIME` to work on one request"},
 			&cli.IntFlag{Name: "max-pending", Value: serve.DefaultMaxPending, Usage: "the `N` requests that may be waiting or at work; more get 503"},

@@ -18,10 +18,10 @@ func trainCommand() *cli.Command {
 		ArgsUsage: "REVIEWS-or-PROFILE...",
 		Flags: slices.Concat(
 			[]cli.Flag{
-				&cli.StringFlag{Name: "out", Usage: "the model folder `DIR` to write or replace"},
+				&cli.StringFlag{Name: "out", TakesFile: true, Usage: "the model folder `DIR` to write or replace"},
 				seedFlag(),
 				&cli.BoolFlag{Name: "resume", DisableDefaultText: true, Usage: "go on from the checkpoint of a run that was stopped"},
-				&cli.StringFlag{Name: "init", Usage: "start the network from that of the model folder `DIR`"},
+				&cli.StringFlag{Name: "init", TakesFile: true, Usage: "start the network from that of the model folder `DIR`"},
 				jsonFlag(), runtimeFlag(),
 			},
 			inputFlags(), extractFlags(),

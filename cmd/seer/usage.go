@@ -49,21 +49,19 @@ func checkUsage(commands []*cli.Command) {
 	}
 }
 
-// checkPaths refuses what an unset variable of the shell makes of a flag whose usage
-// calls its value FILE, DIR or PATH: an empty name, or the next flag taken for one.
+// checkPaths refuses an empty path, and a flag that was taken for a path. Both come
+// of an unset shell variable, as in --out $DIR --json.
 func checkPaths(c *cli.Context) error {
 	for _, flag := range c.Command.Flags {
-		name, usage := flag.Names()[0], strings.Split(flag.(cli.DocGenerationFlag).GetUsage(), "`")
-		if !c.IsSet(name) || len(usage) < 2 || !slices.Contains([]string{"FILE", "DIR", "PATH"}, usage[1]) {
-			continue
+		var paths []string
+		if f, ok := flag.(*cli.StringFlag); ok && f.TakesFile && c.IsSet(f.Name) {
+			paths = []string{f.Get(c)}
+		} else if f, ok := flag.(*cli.StringSliceFlag); ok && f.TakesFile {
+			paths = f.Get(c)
 		}
-		values := c.StringSlice(name)
-		if values == nil {
-			values = []string{c.String(name)}
-		}
-		for _, value := range values {
-			if value == "" || strings.HasPrefix(value, "--") {
-				return usagef("--%s needs a %s, and got %q", name, usage[1], value)
+		for _, path := range paths {
+			if path == "" || strings.HasPrefix(path, "--") {
+				return usagef("--%s needs a path, and got %q", flag.Names()[0], path)
 			}
 		}
 	}

@@ -24,8 +24,8 @@ type Files struct {
 	Triples string
 }
 
-// One in validationShare of a user's reviews validates, rounded so that a user
-// with four gives one: light users are a large part of any test.
+// One in validationShare of a user's reviews goes to validation. It is rounded so that
+// a user with four gives one, since users with few reviews are a large part of any test.
 const validationShare = 5
 
 // builder gathers a corpus.
@@ -33,7 +33,7 @@ type builder struct {
 	corpus.Corpus
 	index map[[2]string]int
 	// What was left out, or held out although Ratings has it.
-	titles, repeated, moved, heldTuples, strayTuples int
+	titles, repeated, moved, heldTuples, unratedTuples int
 }
 
 // ReadData returns a data set as a corpus, with notices of what it left out.
@@ -59,7 +59,7 @@ func ReadData(ctx context.Context, files Files) (c *corpus.Corpus, notices []str
 	if len(b.Mentions) == held {
 		return nil, nil, fmt.Errorf("%s has no tuples for the train pairs of %s", files.Tuples, files.Ratings)
 	}
-	b.carveValidation()
+	b.splitValidation()
 	notice := func(n int, what string) {
 		if n > 0 {
 			notices = append(notices, fmt.Sprint(what, ": ", n))
@@ -69,7 +69,7 @@ func ReadData(ctx context.Context, files Files) (c *corpus.Corpus, notices []str
 	notice(b.repeated, "repeated ratings and triples, of which the last counts")
 	notice(b.moved, "train ratings of test pairs, not learnt from")
 	notice(b.heldTuples, "lines of tuples of test pairs, not learnt from")
-	notice(b.strayTuples, "lines of tuples with no train rating, not learnt from")
+	notice(b.unratedTuples, "lines of tuples with no train rating, not learnt from")
 	notice(unseenAspects(b.Mentions[:held], b.Mentions[held:]), "triples whose aspect no train tuple has")
 	return &b.Corpus, notices, nil
 }
@@ -150,7 +150,7 @@ func (b *builder) addTuples(cells []string) error {
 	at, ok := b.index[[2]string{cells[0], cells[1]}]
 	learnt := ok && b.Reviews[at].Split != corpus.Test
 	if !ok {
-		b.strayTuples++
+		b.unratedTuples++
 	} else if !learnt {
 		b.heldTuples++
 	}
@@ -175,7 +175,7 @@ func (b *builder) addTuples(cells []string) error {
 	return nil
 }
 
-func (b *builder) carveValidation() {
+func (b *builder) splitValidation() {
 	byUser := map[string][]*corpus.Review{}
 	for k := range b.Reviews {
 		if r := &b.Reviews[k]; r.Split == corpus.Train {

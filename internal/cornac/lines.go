@@ -35,13 +35,13 @@ func ReadTriples(ctx context.Context, path string, value table.Column, yield fun
 			}
 		}
 		rows++
-		return errors.Join(ctx.Err(), yield(Triple{unguard(row.Text(0)), unguard(row.Text(1)), corpus.Name(unguard(row.Text(2)))}, row, len(columns)-1))
+		return errors.Join(ctx.Err(), yield(Triple{unescapeCell(row.Text(0)), unescapeCell(row.Text(1)), corpus.Name(unescapeCell(row.Text(2)))}, row, len(columns)-1))
 	})
 	return finish(ctx, path, rows, err)
 }
 
-// unguard undoes plain.Cell, so that a dump can be read back.
-func unguard(cell string) string {
+// unescapeCell undoes plain.Cell, so that a dump can be read back.
+func unescapeCell(cell string) string {
 	if text := strings.TrimPrefix(cell, "'"); plain.Cell(text) == cell {
 		return text
 	}

@@ -101,13 +101,13 @@ func describe(name, unit string, done, total int, rate float64) string {
 	return plain.Sprintf("%s: %d/%d %s, %d/s, %s left", name, done, total, unit, shown, left.Round(time.Second))
 }
 
-func (l *Log) write(line string, passing bool) {
+func (l *Log) write(line string, transient bool) {
 	if l.drawn {
 		line = eraseLine + line
 	}
-	if !passing {
+	if !transient {
 		line += "\n"
 	}
-	l.drawn = passing
+	l.drawn = transient
 	_, _ = io.WriteString(l.w, line) // progress is not worth failing for
 }

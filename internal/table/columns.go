@@ -15,10 +15,10 @@ type Column struct {
 	Name string
 	// Aliases are other names for it.
 	Aliases []string
-	// Fallbacks are names that count only where none of those is there.
+	// Fallbacks match only if the table has neither Name nor an alias.
 	Fallbacks []string
-	// Chosen, unless empty, is the one name that counts. It must be there, and no
-	// other Column is found under it.
+	// Chosen, unless empty, is the only name that matches. The table must have it,
+	// and no other Column can then match it.
 	Chosen string
 	// Optional columns may be missing.
 	Optional bool
@@ -53,7 +53,7 @@ func (e *ColumnsError) Error() string {
 // binding is a layout matched against the names that a table has.
 type binding struct {
 	Row
-	places  []int // for each column, its place among the names, or -1
+	places  []int // for each column, its index among the names, or -1
 	matched int   // columns that have at least one name
 	missing int   // columns that need a name and have none
 	err     error
@@ -79,7 +79,7 @@ func bindLayout(layout Layout, names []string) *binding {
 	b := &binding{Row: Row{layout: layout, names: make([]string, n), cells: make([]string, n)}, places: make([]int, n)}
 	folded := make([]string, len(names))
 	for at, name := range names {
-		folded[at] = fold(name)
+		folded[at] = foldName(name)
 	}
 	matches := make([][]int, n)
 	for i, c := range layout.Columns {
@@ -99,7 +99,7 @@ func bindLayout(layout Layout, names []string) *binding {
 				matches[i] = foldedPlaces(folded, c.Fallbacks...)
 			}
 		}
-		if fault := b.settle(i, matches[i], names); fault != "" {
+		if fault := b.assign(i, matches[i], names); fault != "" {
 			wrong.Wanted, wrong.faults = append(wrong.Wanted, c.Name), append(wrong.faults, fault)
 			b.err = wrong
 		}
@@ -107,8 +107,8 @@ func bindLayout(layout Layout, names []string) *binding {
 	return b
 }
 
-// settle gives column i the one name that matched it, or says why it cannot.
-func (b *binding) settle(i int, matches []int, names []string) (fault string) {
+// assign gives column i the one name that matched it, or says why it cannot.
+func (b *binding) assign(i int, matches []int, names []string) (fault string) {
 	c := b.layout.Columns[i]
 	b.places[i] = -1
 	switch {
@@ -146,13 +146,13 @@ func places(names []string, wanted ...string) (found []int) {
 func foldedPlaces(folded []string, wanted ...string) []int {
 	keys := make([]string, len(wanted))
 	for i, name := range wanted {
-		keys[i] = fold(name)
+		keys[i] = foldName(name)
 	}
 	return places(folded, keys...)
 }
 
-// fold returns a name in lower case, with letters and digits only.
-func fold(name string) string {
+// foldName returns a name in lower case, with letters and digits only.
+func foldName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// headerSearch is how many lines with text are searched for the header.
-	headerSearch = 20
-	separators   = ",\t;|"
+	// maxHeaderLines is how many lines with text are searched for the header.
+	maxHeaderLines = 20
+	separators     = ",\t;|"
 )
 
 var (
@@ -21,16 +21,16 @@ var (
 	errAfterQuote = errors.New(`text follows a closing quote; a quote inside a quoted cell is written ""`)
 )
 
-// delimited reads CSV and TSV. It stands in for encoding/csv, which changes the
-// line endings inside a cell, has no limit on a row, cannot read a TSV file that
-// has quotes but no quoting, and loses the good rows after an unclosed quote.
+// delimited reads CSV and TSV. encoding/csv will not do: it loses rows of a TSV file
+// that has quotes but no quoting, as Amazon's has (see docs/benchmarks.md), loses the
+// good rows after an unclosed quote, and has no limit on a row's size.
 type delimited struct {
-	lines     *lineReader
-	separator string
-	header    []string
-	padded    bool // a space follows each separator
-	cells     []string
-	taken     []line // the current row's lines after its first
+	lines        *lineReader
+	separator    string
+	header       []string
+	padded       bool // a space follows each separator
+	cells        []string
+	continuation []line // the current row's lines after its first
 }
 
 func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, error) {
@@ -39,7 +39,7 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 		if l.fault != nil && (b.err != nil || l.number == first[at].number) {
 			return Info{}, lines.s.failAt(l.number, l.fault)
 		}
-		lines.nextFilled()
+		lines.nextNonBlank()
 	}
 	if b.err != nil {
 		return Info{}, cmp.Or(lines.err, lines.s.failAt(first[at].number, b.err))
@@ -51,7 +51,7 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 	}
 	// Some writers end each row, but not the header, with a separator.
 	width, firstRow := len(d.header), true
-	for l, ok := lines.nextFilled(); ok; l, ok = lines.nextFilled() {
+	for l, ok := lines.nextNonBlank(); ok; l, ok = lines.nextNonBlank() {
 		err := d.read(l)
 		if lines.err != nil && errors.Is(err, errOpenQuote) {
 			break
@@ -59,19 +59,19 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 		if err == nil && !slices.ContainsFunc(d.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
 			continue
 		}
-		if again := d.headerAgain(b.layout); err == nil && again != nil {
+		if again := d.repeatedHeader(b.layout); err == nil && again != nil {
 			if b = again; b.err != nil {
 				return info, lines.s.failAt(l.number, b.err)
 			}
 			d.header, width, firstRow = trimNames(d.cells), len(d.cells), true
 			continue
 		}
-		spare := len(d.cells) == len(d.header)+1 && d.cells[len(d.header)] == ""
-		if firstRow && spare {
+		trailingSeparator := len(d.cells) == len(d.header)+1 && d.cells[len(d.header)] == ""
+		if firstRow && trailingSeparator {
 			width++
 		}
 		firstRow = false
-		if err == nil && len(d.cells) != len(d.header) && (!spare || len(d.cells) != width) {
+		if err == nil && len(d.cells) != len(d.header) && (!trailingSeparator || len(d.cells) != width) {
 			err = fmt.Errorf("the row has %s, and the header has %d", english.Plural(len(d.cells), "cell", ""), len(d.header))
 		}
 		if err == nil {
@@ -82,7 +82,7 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 			}
 			err = b.yield(l.number)
 		}
-		if err := lines.s.judge(l.number, err); err != nil {
+		if err := lines.s.handleRowError(l.number, err); err != nil {
 			return info, err
 		}
 	}
@@ -121,9 +121,9 @@ func trimNames(cells []string) (names []string) {
 	return names
 }
 
-// headerAgain returns the binding of the cells if they are another header, as where
+// repeatedHeader returns the binding of the cells if they are another header, as where
 // files were joined end to end. Its columns may differ from the first one's.
-func (d *delimited) headerAgain(layout Layout) *binding {
+func (d *delimited) repeatedHeader(layout Layout) *binding {
 	const longestName = 64
 	same := func(cell, name string) bool { return strings.TrimSpace(strings.TrimPrefix(cell, "\ufeff")) == name }
 	if slices.EqualFunc(d.cells, d.header, same) {
@@ -147,19 +147,19 @@ func (d *delimited) headerAgain(layout Layout) *binding {
 func (d *delimited) read(l line) error {
 	whole := func(l line) bool { return d.mayBeUnquoted() && d.hasAllCells(l) }
 	size, fault := len(l.text), l.fault
-	d.taken = d.taken[:0]
+	d.continuation = d.continuation[:0]
 	err := d.split(l.text, func() (string, bool) {
 		next, ok := d.lines.next()
 		if !ok {
 			return "", false
 		}
-		d.taken, size, fault = append(d.taken, next), size+len(next.text), cmp.Or(fault, next.fault)
+		d.continuation, size, fault = append(d.continuation, next), size+len(next.text), cmp.Or(fault, next.fault)
 		return next.text, size <= MaxLine && !errors.Is(fault, errTooLong) && !d.bothRows(l, next)
 	})
 	if err == nil && (len(d.cells) == len(d.header) || !whole(l)) {
 		return fault
 	}
-	d.lines.unread(d.taken)
+	d.lines.unread(d.continuation)
 	if whole(l) {
 		d.splitPlain(l)
 		return l.fault
@@ -185,7 +185,7 @@ func (d *delimited) bothRows(one, other line) bool {
 	if !d.hasAllCells(one) || !d.hasAllCells(other) {
 		return false
 	}
-	cells, others := strings.Split(one.bare(), d.separator), strings.Split(other.bare(), d.separator)
+	cells, others := strings.Split(one.content(), d.separator), strings.Split(other.content(), d.separator)
 	for i, cell := range cells {
 		if strings.Contains(cell, `"`) {
 			break
@@ -199,7 +199,7 @@ func (d *delimited) bothRows(one, other line) bool {
 
 func startsWithDigit(cell string) bool { return cell != "" && '0' <= cell[0] && cell[0] <= '9' }
 
-func (d *delimited) splitPlain(l line) { d.cells = strings.Split(l.bare(), d.separator) }
+func (d *delimited) splitPlain(l line) { d.cells = strings.Split(l.content(), d.separator) }
 
 // split cuts text into cells as RFC 4180 says, calling more for each further line
 // of a quoted cell. It allows spaces around a quoted cell, and quotes inside a

@@ -13,17 +13,17 @@ import (
 )
 
 const (
-	// keySample is how many rows are searched for keys before columns are chosen.
-	keySample = 100
+	// keySampleRows is how many rows are searched for keys before columns are chosen.
+	keySampleRows = 100
 	// keyDepth is how deep in nested objects a column may be.
 	keyDepth = 3
-	// mostKeys bounds the work on a file whose keys are data, and all differ.
-	mostKeys = 1000
+	// mostKeys bounds the work on a file that uses ids as keys, so that each row has new ones.
+	maxKeys = 1000
 )
 
 // objectSource yields the text of a JSON file's rows.
 type objectSource interface {
-	nextFilled() (line, bool)
+	nextNonBlank() (line, bool)
 	// failure says why the rows stopped, unless the file was at its end.
 	failure() error
 }
@@ -36,7 +36,7 @@ func startsJSONLines(first []line) bool {
 	return opens(first[0]) || len(first) > 1 && opens(first[1]) && json.Valid([]byte(first[1].text))
 }
 
-// jsonTable takes the keys of JSON objects for columns. A row may lack any of them.
+// jsonTable reads the keys of JSON objects as columns. A row may lack any of them.
 type jsonTable struct {
 	*binding
 	keys    []string
@@ -47,20 +47,20 @@ type jsonTable struct {
 func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 	t := &jsonTable{columns: map[string][]int{}}
 	var sample []line
-	for size, valid := 0, 0; valid < keySample && size < MaxLine; {
+	for size, valid := 0, 0; valid < keySampleRows && size < MaxLine; {
 		l, ok := nextObject(source)
 		if !ok {
 			break
 		}
 		if l.fault != nil && valid == 0 {
-			if err := s.judge(l.number, l.locate(l.fault)); err != nil {
+			if err := s.handleRowError(l.number, l.locate(l.fault)); err != nil {
 				return Info{}, err
 			}
 			continue
 		}
 		if sample, size = append(sample, l), size+len(l.text); l.fault == nil {
 			valid++
-			t.learn(l.text)
+			t.addKeys(l.text)
 		} else if errors.Is(l.fault, errTooLong) {
 			break
 		}
@@ -71,31 +71,33 @@ func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 		}
 		return Info{Format: "json"}, nil
 	}
-	if err := t.use(bind(layouts, t.keys)); err != nil {
-		if key, ok := wrapper(sample[0].text); ok && len(sample) == 1 {
+	if err := t.rebind(bind(layouts, t.keys)); err != nil {
+		if key, ok := rowListKey(sample[0].text); ok && len(sample) == 1 {
 			err = fmt.Errorf("the file is one object, with its rows in the list %s; give that list alone", quote(key))
-		} else if len(sample) == 1 && slices.ContainsFunc(t.keys, numbered) {
+		} else if len(sample) == 1 && slices.ContainsFunc(t.keys, isRowNumber) {
 			err = errors.New(`the file is one object, with its rows under their numbers; write an object for each, as pandas does with orient="records"`)
 		}
 		return Info{}, s.failAt(sample[0].number, err)
 	}
 	for _, l := range sample {
-		if err := t.take(s, l); err != nil {
+		if err := t.yieldRow(s, l); err != nil {
 			return Info{}, err
 		}
 	}
 	for l, ok := nextObject(source); ok; l, ok = nextObject(source) {
-		if err := t.take(s, l); err != nil {
+		if err := t.yieldRow(s, l); err != nil {
 			return Info{}, err
 		}
 	}
 	return t.info("json"), source.failure()
 }
 
-func numbered(key string) bool { return strings.HasPrefix(key, "0.") || strings.HasSuffix(key, ".0") }
+func isRowNumber(key string) bool {
+	return strings.HasPrefix(key, "0.") || strings.HasSuffix(key, ".0")
+}
 
-// wrapper returns the first key of an object that holds a list of objects.
-func wrapper(text string) (key string, ok bool) {
+// rowListKey returns the first key of an object that holds a list of objects.
+func rowListKey(text string) (key string, ok bool) {
 	for key, value := range gjson.Parse(text).ForEach {
 		if value.IsArray() && value.Get("0").IsObject() {
 			return key.Str, true
@@ -105,7 +107,7 @@ func wrapper(text string) (key string, ok bool) {
 }
 
 func nextObject(source objectSource) (line, bool) {
-	l, ok := source.nextFilled()
+	l, ok := source.nextNonBlank()
 	if ok && l.fault == nil {
 		l.text = strings.TrimPrefix(l.text, "\ufeff") // files joined end to end
 		if l.fault = checkObject(l.text); l.fault != nil && strings.Contains(l.text, "NaN") {
@@ -144,11 +146,11 @@ func walk(object gjson.Result, prefix string, depth int, visit func(key string, 
 
 func (t *jsonTable) isNew(key string, value gjson.Result) bool {
 	_, known := t.columns[key]
-	return !known && !value.IsObject() && value.Type != gjson.Null && len(t.keys) < mostKeys
+	return !known && !value.IsObject() && value.Type != gjson.Null && len(t.keys) < maxKeys
 }
 
-// learn notes the keys of a row that have not been seen before.
-func (t *jsonTable) learn(text string) {
+// addKeys notes the keys of a row that have not been seen before.
+func (t *jsonTable) addKeys(text string) {
 	walk(gjson.Parse(text), "", 1, func(key string, value gjson.Result) {
 		if t.isNew(key, value) {
 			key = strings.Clone(key)
@@ -157,9 +159,9 @@ func (t *jsonTable) learn(text string) {
 	})
 }
 
-// use fills the columns of b from now on. A key that turns up late may add a
+// rebind fills the columns of b from now on. A key that turns up late may add a
 // column, but not replace one.
-func (t *jsonTable) use(b *binding) error {
+func (t *jsonTable) rebind(b *binding) error {
 	if b.err != nil {
 		return b.err
 	}
@@ -176,15 +178,15 @@ func (t *jsonTable) use(b *binding) error {
 	return nil
 }
 
-// take yields one row, and returns nil if the reading goes on.
-func (t *jsonTable) take(s *stream, l line) error {
+// yieldRow yields one row, and returns nil if the reading goes on.
+func (t *jsonTable) yieldRow(s *stream, l line) error {
 	if l.fault != nil {
-		return s.judge(l.number, l.locate(l.fault))
+		return s.handleRowError(l.number, l.locate(l.fault))
 	}
 	newKeys, err := t.fill(l.text)
 	if newKeys {
-		t.learn(l.text)
-		if err := t.use(bindLayout(t.layout, t.keys)); err != nil {
+		t.addKeys(l.text)
+		if err := t.rebind(bindLayout(t.layout, t.keys)); err != nil {
 			return s.failAt(l.number, err)
 		}
 		_, err = t.fill(l.text)
@@ -192,7 +194,7 @@ func (t *jsonTable) take(s *stream, l line) error {
 	if err == nil {
 		err = t.yield(l.number)
 	}
-	return s.judge(l.number, l.locate(err))
+	return s.handleRowError(l.number, l.locate(err))
 }
 
 func (t *jsonTable) fill(text string) (newKeys bool, err error) {

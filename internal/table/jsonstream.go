@@ -61,13 +61,13 @@ func (j *jsonStream) rest() []byte {
 	return bytes.TrimLeft(j.pending.Bytes()[j.decoder.InputOffset()-j.counted:], jsonSpace+",")
 }
 
-func (j *jsonStream) nextFilled() (line, bool) {
+func (j *jsonStream) nextNonBlank() (line, bool) {
 	if j.err != nil {
 		return line{}, false
 	}
 	j.rows++
 	var object json.RawMessage
-	err := j.passBrackets()
+	err := j.skipBrackets()
 	if err == nil {
 		err = j.decoder.Decode(&object)
 	}
@@ -93,7 +93,7 @@ func (j *jsonStream) nextFilled() (line, bool) {
 }
 
 // passBrackets moves past the starts and ends of arrays, to the next row.
-func (j *jsonStream) passBrackets() error {
+func (j *jsonStream) skipBrackets() error {
 	for {
 		more := j.decoder.More()
 		if more && (j.inArray || !bytes.HasPrefix(j.rest(), []byte("["))) {

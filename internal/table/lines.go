@@ -31,11 +31,11 @@ func Lines(path string, opts Options, yield func(line int, text string) error) e
 		return err
 	}
 	lines := newLineReader(s)
-	for l, ok := lines.nextFilled(); ok; l, ok = lines.nextFilled() {
+	for l, ok := lines.nextNonBlank(); ok; l, ok = lines.nextNonBlank() {
 		if l.fault == nil {
-			l.fault = yield(l.number, l.bare())
+			l.fault = yield(l.number, l.content())
 		}
-		if err := s.judge(l.number, l.fault); err != nil {
+		if err := s.handleRowError(l.number, l.fault); err != nil {
 			return err
 		}
 	}
@@ -50,7 +50,7 @@ type line struct {
 	row    int    // its place among the rows, from 1, where several may share a line
 }
 
-// locate adds the row to an error where the line alone may not find it.
+// locate adds the row's number to an error, where several rows may share a line.
 func (l line) locate(err error) error {
 	if err == nil || l.row == 0 {
 		return err
@@ -58,17 +58,17 @@ func (l line) locate(err error) error {
 	return fmt.Errorf("row %d: %w", l.row, err)
 }
 
-func (l line) bare() string { return strings.TrimRight(l.text, "\r\n") }
+func (l line) content() string { return strings.TrimRight(l.text, "\r\n") }
 
 // lineReader cuts a stream into lines, and takes back lines that were read ahead.
 type lineReader struct {
-	s       *stream
-	end     byte
-	longest int
-	count   int
-	ahead   []line // the next line is the last
-	inLong  bool   // the rest of a line that was too long is still to come
-	err     error  // why the lines stopped, unless the file was at its end
+	s                *stream
+	end              byte
+	longest          int
+	count            int
+	ahead            []line // the next line is the last
+	skippingLongLine bool   // the rest of a line that was too long is still to come
+	err              error  // why the lines stopped, unless the file was at its end
 }
 
 func newLineReader(s *stream) *lineReader {
@@ -102,10 +102,10 @@ func (r *lineReader) next() (line, bool) {
 		switch {
 		case err != nil && !unfinished && !errors.Is(err, io.EOF):
 			r.err = r.s.failAt(r.count+1, err)
-		case r.inLong:
-			r.inLong = unfinished
+		case r.skippingLongLine:
+			r.skippingLongLine = unfinished
 		case text.Len()+len(part) > r.longest:
-			r.count, r.inLong = r.count+1, unfinished
+			r.count, r.skippingLongLine = r.count+1, unfinished
 			return line{number: r.count, fault: tooLong(r.longest)}, true
 		case unfinished:
 			text.Write(part)
@@ -120,8 +120,8 @@ func (r *lineReader) next() (line, bool) {
 	return line{}, false
 }
 
-// nextFilled returns the next line that is not blank.
-func (r *lineReader) nextFilled() (line, bool) {
+// nextNonBlank returns the next line that is not blank.
+func (r *lineReader) nextNonBlank() (line, bool) {
 	for {
 		if l, ok := r.next(); !ok || l.fault != nil || strings.TrimSpace(l.text) != "" {
 			return l, ok

@@ -77,9 +77,9 @@ type stream struct {
 	// lossy is set where the decoder turns bytes that it does not know into
 	// U+FFFD, and nothing else into it.
 	lossy bool
-	// utf8Lead is the count of multi-byte UTF-8 characters less that of invalid bytes,
+	// utf8Score is the count of multi-byte UTF-8 characters less that of invalid bytes,
 	// in the text that has been checked.
-	utf8Lead int
+	utf8Score int
 }
 
 // Open returns the text of the file at path, or of standard input for "-", with
@@ -152,7 +152,7 @@ func findEncoding(name string) (encoding.Encoding, error) {
 			return e, nil
 		}
 	}
-	return nil, fmt.Errorf("%q is not an encoding such as utf-8, windows-1252, utf-16le or shift_jis", name)
+	return nil, fmt.Errorf("encoding %q is not one such as utf-8, windows-1252, utf-16le or shift_jis", name)
 }
 
 // decode makes s yield UTF-8 with no byte-order mark. It leaves invalid UTF-8 as
@@ -177,25 +177,25 @@ func (s *stream) checkText(text string) error {
 		if s.lossy && strings.ContainsRune(text, utf8.RuneError) {
 			return s.encodingError()
 		}
-		if s.utf8Lead < decisiveLead {
-			s.utf8Lead += utf8Lead(text)
+		if s.utf8Score < decisiveScore {
+			s.utf8Score += utf8Score(text)
 		}
 		return nil
 	}
 	// Another encoding would garble the rest of a file that is mostly UTF-8.
-	if s.utf8Lead += utf8Lead(text); s.utf8Lead > -decisiveLead && s.utf8Lead+utf8Lead(s.head(s.Buffered())) >= 0 {
+	if s.utf8Score += utf8Score(text); s.utf8Score > -decisiveScore && s.utf8Score+utf8Score(s.head(s.Buffered())) >= 0 {
 		return errStrayBytes
 	}
 	return s.encodingError()
 }
 
-// decisiveLead is the utf8Lead past which no more text is counted to tell UTF-8
+// decisiveScore is the utf8Score past which no more text is counted to tell UTF-8
 // from another encoding.
-const decisiveLead = 100
+const decisiveScore = 100
 
 var errStrayBytes = errors.New("the line has bytes that are not UTF-8, although the rest of the file is; mend the line")
 
-func utf8Lead(text string) (lead int) {
+func utf8Score(text string) (lead int) {
 	for i, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {
 			lead--
@@ -219,20 +219,23 @@ func (s *stream) head(n int) string {
 func (s *stream) startsWith(magic string) bool { return s.head(len(magic)) == magic }
 
 // fail returns an error about the whole file.
-func (s *stream) fail(err error) error { return fmt.Errorf("%s: %w", s.name, cutShort(err)) }
+func (s *stream) fail(err error) error { return fmt.Errorf("%s: %w", s.name, explainTruncation(err)) }
 
 // failAt returns an error at a line, after which the file cannot be read on.
-func (s *stream) failAt(line int, err error) error { return &Error{s.name, line, cutShort(err)} }
+func (s *stream) failAt(line int, err error) error {
+	return &Error{s.name, line, explainTruncation(err)}
+}
 
-func cutShort(err error) error {
+func explainTruncation(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("the file is cut short: %w", err)
 	}
 	return err
 }
 
-// judge takes the outcome of one row, and returns nil if the reading goes on.
-func (s *stream) judge(line int, err error) error {
+// handleRowError passes a row's error, if any, to Options.Bad. It returns nil if
+// the reading goes on.
+func (s *stream) handleRowError(line int, err error) error {
 	if err == nil {
 		return nil
 	}

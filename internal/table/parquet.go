@@ -39,7 +39,7 @@ func readParquet(s *stream, layouts []Layout) (Info, error) {
 	t := &parquetTable{s: s}
 	var names []string
 	var groups []parquet.RowGroup
-	if err := t.guard(func() error {
+	if err := t.recoverPanic(func() error {
 		if err := t.open(); err != nil {
 			return err
 		}
@@ -64,8 +64,8 @@ func readParquet(s *stream, layouts []Layout) (Info, error) {
 	return t.info("parquet"), nil
 }
 
-// guard runs a call into the Parquet library, which panics on some damaged files.
-func (t *parquetTable) guard(call func() error) (err error) {
+// recoverPanic runs a call into the Parquet library, which panics on some damaged files.
+func (t *parquetTable) recoverPanic(call func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
@@ -103,7 +103,7 @@ func (t *parquetTable) readGroup(group parquet.RowGroup) error {
 	defer func() {
 		for _, r := range readers {
 			if r != nil {
-				_ = t.guard(r.Close) // it was only read
+				_ = t.recoverPanic(r.Close) // it was only read
 			}
 		}
 	}()
@@ -111,7 +111,7 @@ func (t *parquetTable) readGroup(group parquet.RowGroup) error {
 	for range group.NumRows() {
 		t.rows++
 		var fault error
-		if err := t.guard(func() error {
+		if err := t.recoverPanic(func() error {
 			for i, place := range t.places {
 				if place < 0 {
 					continue
@@ -134,7 +134,7 @@ func (t *parquetTable) readGroup(group parquet.RowGroup) error {
 		if fault == nil {
 			fault = t.yield(t.rows)
 		}
-		if err := t.s.judge(t.rows, fault); err != nil {
+		if err := t.s.handleRowError(t.rows, fault); err != nil {
 			return err
 		}
 	}

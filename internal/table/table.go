@@ -18,11 +18,11 @@ type Layout struct {
 // Info says how a file was understood.
 type Info struct {
 	// Format is "csv", "tsv", "json" or "parquet".
-	Format string `json:"format"`
+	Format string
 	// Columns maps the Name of each Column that was found to its name in the file.
-	Columns map[string]string `json:"columns"`
+	Columns map[string]string
 	// TitleLines counts the lines with text that were passed over above the header.
-	TitleLines int `json:"title_lines"`
+	TitleLines int
 }
 
 var errEmpty = errors.New("the file is empty")
@@ -56,7 +56,7 @@ func ReadAny(path string, opts Options, layouts ...Layout) (Info, error) {
 		return readJSON(s, newJSONStream(s), layouts)
 	}
 	lines := newLineReader(s)
-	first := lines.peek(headerSearch)
+	first := lines.peek(maxHeaderLines)
 	switch {
 	case len(first) == 0 && lines.err != nil:
 		return Info{}, lines.err
@@ -70,7 +70,7 @@ func ReadAny(path string, opts Options, layouts ...Layout) (Info, error) {
 	return readDelimited(lines, first, layouts)
 }
 
-// Row is one row of a table. Its methods take a place in the list of columns
+// Row is one row of a table. Its methods take an index into the list of columns
 // that was asked for. A Row is reused, but its strings may be kept; they may
 // share the memory of the whole row.
 type Row struct {
@@ -82,7 +82,7 @@ type Row struct {
 	cells  []string
 }
 
-// Name returns what the file calls a column, or "" if it has none such.
+// Name returns what the file calls a column, or "" if it lacks the column.
 func (r *Row) Name(column int) string { return r.names[column] }
 
 // Text returns a cell without the white space around it, or "" if it is missing.

@@ -183,7 +183,7 @@ func TestFaultsThatEndAFile(t *testing.T) {
 		{"[" + row + ",\n" + row, "stdin:2: ", "cut short"},
 		{"[" + row + "] and more", "not valid JSON"},
 		{`[{"who":"` + strings.Repeat("x", 2*MaxLine), "16 MiB"},
-		{strings.Repeat(`{"name":"a","note":"b"}`+"\n", keySample) + row, "stdin:101: ", `"name" or "who"`},
+		{strings.Repeat(`{"name":"a","note":"b"}`+"\n", keySampleRows) + row, "stdin:101: ", `"name" or "who"`},
 	} {
 		_, err := read(c[0], Options{Bad: func(error) error { return nil }})
 		wantError(t, err, c[1:]...)
@@ -191,9 +191,9 @@ func TestFaultsThatEndAFile(t *testing.T) {
 }
 
 func TestJSONValues(t *testing.T) {
-	content := strings.Repeat(`{"who":12345678901234567890,"note":null}`+"\n"+`{"note":"b"}`+"\n", keySample) + `{"who":1.50,"mark":true}`
+	content := strings.Repeat(`{"who":12345678901234567890,"note":null}`+"\n"+`{"note":"b"}`+"\n", keySampleRows) + `{"who":1.50,"mark":true}`
 	got, err := read(content, Options{})
-	if err != nil || got[0] != "1:12345678901234567890||" || got[1] != "2:|b|" || got[2*keySample] != "201:1.50||true" {
+	if err != nil || got[0] != "1:12345678901234567890||" || got[1] != "2:|b|" || got[2*keySampleRows] != "201:1.50||true" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -226,7 +226,7 @@ func TestEncodings(t *testing.T) {
 	if got, err := read("who,note\na,\ufffd\n", Options{}); err != nil || len(got) != 1 {
 		t.Errorf("a real U+FFFD: got %q, %v", got, err)
 	}
-	wantError(t, CheckEncoding("klingon"), `"klingon" is not an encoding`)
+	wantError(t, CheckEncoding("klingon"), `encoding "klingon" is not one`)
 }
 
 func TestChosenColumns(t *testing.T) {
