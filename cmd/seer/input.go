@@ -70,25 +70,42 @@ func parseShares(text string) (shares corpus.Shares, err error) {
 	return shares, nil
 }
 
-// loadInput reads the files that a command's arguments name, or else standard
-// input, and says on stderr what it read. The caller closes the result.
-func loadInput(c *cli.Context) (*corpus.Input, error) {
+// reviewPaths returns the files that a command's arguments name, or else "-" for standard input.
+func reviewPaths(c *cli.Context) []string {
+	if c.NArg() == 0 {
+		return []string{"-"}
+	}
+	return c.Args().Slice()
+}
+
+// inputSource returns what a command is to read, and how. It does not wait for a terminal.
+func inputSource(c *cli.Context) ([]string, corpus.Options, error) {
 	opts, err := inputOptions(c)
+	if stdin, ok := c.App.Reader.(interruptible); err == nil && c.NArg() == 0 && ok && progress.IsTerminal(stdin.file) {
+		err = usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
+	}
+	return reviewPaths(c), opts, err
+}
+
+// loadInput reads a command's reviews, and says on stderr what it read. The caller closes the result.
+func loadInput(c *cli.Context) (*corpus.Input, error) {
+	paths, opts, err := inputSource(c)
 	if err != nil {
 		return nil, err
 	}
-	if stdin, ok := c.App.Reader.(interruptible); ok && c.NArg() == 0 && progress.IsTerminal(stdin.file) {
-		return nil, usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
-	}
 	log := notices(c)
 	opts.Progress = log.Step("reading", "rows")
-	in, err := corpus.Load(c.Context, reviewPaths(c), opts)
+	in, err := corpus.Load(c.Context, paths, opts)
 	if err != nil {
 		return nil, err
 	}
 	tell(c, in.Summary.Lines())
-	if in.Summary.SplitGiven && c.IsSet("split") {
-		log.Printf("--split is not used, since the profile has its own split; give it to seer extract")
-	}
+	noteUnusedSplit(c, in)
 	return in, nil
+}
+
+func noteUnusedSplit(c *cli.Context, in *corpus.Input) {
+	if in.Summary.SplitGiven && c.IsSet("split") {
+		notices(c).Printf("--split is not used, since the profile has its own split; give it to seer extract")
+	}
 }
