@@ -2,7 +2,7 @@
 # Every target but dist compiles with the same flags, so they share Go's build cache.
 
 PREFIX ?= $(HOME)/.local
-SEER := bin/seer$(shell go env GOEXE)
+SEER := bin/seer
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
 # Without this, Go turns cgo off where it finds no C compiler, and the error names neither.

@@ -15,12 +15,12 @@ import (
 // Variable is the environment variable that names the library or its folder.
 const Variable = "SEER_ONNXRUNTIME"
 
-// oldestMinor makes 1.24 the oldest onnxruntime that serves: onnxruntime_go
+// oldestMinor makes 1.24 the oldest supported onnxruntime: onnxruntime_go
 // v1.27.0 asks for version 24 of the C API.
 const oldestMinor = 24
 
 // ErrNotFound is wrapped by Find's error when no place was named and none of
-// the usual ones has a library that serves.
+// the usual ones has a library that is new enough.
 var ErrNotFound = errors.New("onnxruntime is not installed")
 
 // Find returns the absolute path of the onnxruntime library, without loading it.
@@ -63,7 +63,7 @@ func findNamed(source, name string) (string, error) {
 	path, tooOld := search([]place{{name, "."}, {name, "lib"}})
 	if path == "" {
 		return "", fmt.Errorf("%s: %s has no %s of version 1.%d or newer%s; name another place, or unset it and run `seer setup`",
-			source, name, libraryPattern(runtime.GOOS), oldestMinor, passedOver(tooOld))
+			source, name, libraryPattern(runtime.GOOS), oldestMinor, tooOldNote(tooOld))
 	}
 	return path, nil
 }
@@ -72,12 +72,12 @@ func findUsual(places []place) (string, error) {
 	path, tooOld := search(places)
 	if path == "" {
 		return "", fmt.Errorf("%w%s; run `seer setup`, or set $%s to a library of version 1.%d or newer",
-			ErrNotFound, passedOver(tooOld), Variable, oldestMinor)
+			ErrNotFound, tooOldNote(tooOld), Variable, oldestMinor)
 	}
 	return path, nil
 }
 
-func passedOver(tooOld string) string {
+func tooOldNote(tooOld string) string {
 	if tooOld == "" {
 		return ""
 	}
@@ -85,8 +85,8 @@ func passedOver(tooOld string) string {
 }
 
 // search returns the first library whose file name shows that it is new enough,
-// or else the first whose name has no version. So an old library hides no good
-// one, and none is opened. Where neither exists, tooOld is one that was passed over.
+// or else the first whose name has no version. It opens none of them. If it finds
+// neither, tooOld is a library that was skipped for its version, for the error message.
 func search(places []place) (path, tooOld string) {
 	for _, p := range places {
 		for _, library := range p.libraries() {
@@ -113,10 +113,7 @@ func minorVersion(name string) (minor int, known bool) {
 
 // libraryPattern matches the library's names, with and without a version.
 func libraryPattern(goos string) string {
-	switch goos {
-	case "windows":
-		return "onnxruntime.dll"
-	case "darwin":
+	if goos == "darwin" {
 		return "libonnxruntime.*dylib"
 	}
 	return "libonnxruntime.so*"
@@ -141,7 +138,8 @@ func (p place) libraries() []string {
 	return files
 }
 
-// usualPlaces lists where a library may be, the most particular to seer first.
+// usualPlaces lists the folders that are searched, in order: seer's own, the dynamic
+// linker's, and those of the install commands that the manual gives.
 func usualPlaces() []place {
 	var places []place
 	if binary, err := os.Executable(); err == nil {
@@ -158,29 +156,9 @@ func usualPlaces() []place {
 			places = append(places, place{folder, "."})
 		}
 	}
-
-	prefixes := []string{
-		"/usr/local", "/usr",
-		os.Getenv("CONDA_PREFIX"), os.Getenv("VIRTUAL_ENV"),
-		os.Getenv("HOMEBREW_PREFIX"), "/opt/homebrew", "/home/linuxbrew/.linuxbrew",
-	}
-	if home, err := os.UserHomeDir(); err == nil {
-		for _, folder := range []string{".local", "miniforge3", "miniconda3", "anaconda3", "micromamba"} {
-			prefixes = append(prefixes, filepath.Join(home, folder))
-		}
-		places = append(places,
-			place{home, "Library/Python/*/lib/python/site-packages/onnxruntime/capi"},
-			place{home, "AppData/Roaming/Python/*/site-packages/onnxruntime/capi"})
-	}
-	multiarch := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu"
-	layouts := []string{
-		"lib/" + multiarch, "lib64", "lib", "Library/bin",
-		"lib/python3*/*-packages/onnxruntime/capi", "Lib/site-packages/onnxruntime/capi",
-	}
-	for _, prefix := range prefixes {
-		for _, layout := range layouts {
-			places = append(places, place{prefix, layout})
-		}
-	}
-	return places
+	const pip = "lib/python3*/*-packages/onnxruntime/capi"
+	conda := os.Getenv("CONDA_PREFIX")
+	return append(places,
+		place{"/usr/local", "lib"}, place{"/usr/local", pip}, place{conda, "lib"}, place{conda, pip}, place{os.Getenv("VIRTUAL_ENV"), pip},
+		place{os.Getenv("HOMEBREW_PREFIX"), "lib"}, place{"/opt/homebrew", "lib"}, place{os.Getenv("HOME"), ".local/" + pip})
 }

@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// lay makes empty files in a new folder, and returns the folder. "a -> b" is a symbolic link.
-func lay(t *testing.T, files ...string) string {
+// makeFiles makes empty files in a new folder, and returns the folder. "a -> b" is a symbolic link.
+func makeFiles(t *testing.T, files ...string) string {
 	t.Helper()
 	root := filepath.Join(t.TempDir(), "my [files]")
 	err := os.Mkdir(root, 0o755)
@@ -32,7 +32,7 @@ func lay(t *testing.T, files ...string) string {
 }
 
 func TestFindNamed(t *testing.T) {
-	root := lay(t, "renamed.so", "flat/libonnxruntime.so.1", "release/lib/libonnxruntime.so.1.24.2",
+	root := makeFiles(t, "renamed.so", "flat/libonnxruntime.so.1", "release/lib/libonnxruntime.so.1.24.2",
 		"old/libonnxruntime.so.1.23.0", "none/libonnxruntime_providers_shared.so")
 	t.Chdir(root)
 	t.Setenv(Variable, "flat")
@@ -53,7 +53,7 @@ func TestFindNamed(t *testing.T) {
 }
 
 func TestOldLibraryHidesNoGoodOne(t *testing.T) {
-	root := lay(t, "old/libonnxruntime.so.1.9.0", "old/libonnxruntime.so.1 -> libonnxruntime.so.1.9.0",
+	root := makeFiles(t, "old/libonnxruntime.so.1.9.0", "old/libonnxruntime.so.1 -> libonnxruntime.so.1.9.0",
 		"old/libonnxruntime.so -> gone", "bare/libonnxruntime.so.1", "good/libonnxruntime.so.1.24.0")
 	old, bare, good := place{root, "old"}, place{root, "bare"}, place{root, "good"}
 	for want, places := range map[string][]place{
@@ -90,7 +90,7 @@ func TestUsualPlaces(t *testing.T) {
 		"VIRTUAL_ENV":     "lib/python3.12/site-packages/onnxruntime/capi",
 		"HOME":            ".local/lib/python3.13/site-packages/onnxruntime/capi",
 	} {
-		root := lay(t, folder+name)
+		root := makeFiles(t, folder+name)
 		t.Setenv(variable, root)
 		if got := seen(root); len(got) != 1 {
 			t.Errorf("under $%s: found %q, want %s", variable, got, folder+name)
@@ -111,7 +111,7 @@ func TestUsualPlaces(t *testing.T) {
 func TestMinorVersion(t *testing.T) {
 	for name, want := range map[string]int{
 		"libonnxruntime.so.1.24.2": 24, "libonnxruntime.1.31.1.dylib": 31,
-		"libonnxruntime.so.1": 0, "libonnxruntime.1.dylib": 0, "onnxruntime.dll": 0,
+		"libonnxruntime.so.1": 0, "libonnxruntime.1.dylib": 0,
 	} {
 		if got, known := minorVersion(name); got != want || known != (want > 0) {
 			t.Errorf("minorVersion(%q) = %d, %v, want %d", name, got, known, want)

@@ -57,7 +57,7 @@ func Install(ctx context.Context) (string, error) {
 }
 
 // packagedLibrary gives a platform's file in the package, and the name to
-// install it under, which carries the version where the platform allows.
+// install it under, which has the version in it.
 func packagedLibrary(platform string) (member, name string, err error) {
 	const root = "package/bin/napi-v6/"
 	switch platform {
@@ -67,10 +67,6 @@ func packagedLibrary(platform string) (member, name string, err error) {
 		return root + "linux/arm64/libonnxruntime.so.1", "libonnxruntime.so." + PinnedVersion, nil
 	case "darwin/arm64":
 		return root + "darwin/arm64/libonnxruntime.1.dylib", "libonnxruntime." + PinnedVersion + ".dylib", nil
-	case "windows/amd64":
-		return root + "win32/x64/onnxruntime.dll", "onnxruntime.dll", nil
-	case "windows/arm64":
-		return root + "win32/arm64/onnxruntime.dll", "onnxruntime.dll", nil
 	}
 	return "", "", fmt.Errorf("%s %s has no library for %s", npmPackage, PinnedVersion, platform)
 }

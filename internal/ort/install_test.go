@@ -1,5 +1,3 @@
-//go:build unix
-
 package ort
 
 import (
@@ -24,7 +22,6 @@ func mockNPM(t *testing.T, after string) string {
 	members := tar.NewWriter(zipped)
 	for _, name := range []string{
 		"linux/arm64/libonnxruntime.so.1", "linux/x64/libonnxruntime.so.1", "darwin/arm64/libonnxruntime.1.dylib",
-		"win32/arm64/onnxruntime.dll", "win32/x64/onnxruntime.dll",
 	} {
 		_ = members.WriteHeader(&tar.Header{Name: "package/bin/napi-v6/" + name, Size: int64(len(name))})
 		_, _ = members.Write([]byte(name)) // Close reports any error
@@ -54,7 +51,6 @@ func TestInstallOnEachPlatform(t *testing.T) {
 	digest := mockNPM(t, "")
 	for platform, want := range map[string]string{
 		"linux/amd64": "linux/x64/", "linux/arm64": "linux/arm64/", "darwin/arm64": "darwin/arm64/",
-		"windows/amd64": "win32/x64/", "windows/arm64": "win32/arm64/",
 	} {
 		folder := filepath.Join(t.TempDir(), "new")
 		path, err := install(t.Context(), folder, platform, digest)
