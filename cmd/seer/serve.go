@@ -28,8 +28,8 @@ func serveCommand() *cli.Command {
 			&cli.StringFlag{Name: "token-file", Usage: "the `FILE` that holds the token that requests must carry (default: $" + tokenVariable + ")"},
 			&cli.BoolFlag{Name: "reviewer-ids", DisableDefaultText: true, Usage: "name each sentence's reviewer, and list the users"},
 			&cli.DurationFlag{Name: "timeout", Value: serve.DefaultTimeout, Usage: "the most `TIME` to work on one request"},
-			&cli.IntFlag{Name: "max-pending", Value: serve.DefaultMaxPending, Usage: "the `N` requests that may be waiting or at work; more get 503"},
-			&cli.DurationFlag{Name: "poll", Value: serve.DefaultPoll, Usage: "the `TIME` between looks for a retrained model; SIGHUP looks at once"},
+			&cli.IntFlag{Name: "max-pending", Value: serve.DefaultMaxPending, Usage: "the `N` requests that may be waiting or running; more get 503"},
+			&cli.DurationFlag{Name: "poll", Value: serve.DefaultPoll, Usage: "the `TIME` between checks for a retrained model; SIGHUP checks at once"},
 			&cli.DurationFlag{Name: "drain-delay", Usage: "the `TIME` to go on answering after SIGTERM, while /readyz fails"},
 			choiceFlag("log-level", "the least that is logged, where info has each request", "info", "debug", "warn", "error"),
 			runtimeFlag(),
@@ -93,7 +93,7 @@ func serveOptions(c *cli.Context) (opts serve.Options, err error) {
 	return opts, err
 }
 
-// readToken takes a token that is set but empty for a mistake, not for the wish to have none.
+// readToken refuses a token that is set but empty, which would otherwise turn authentication off.
 func readToken(c *cli.Context) (string, error) {
 	source := "$" + tokenVariable
 	token, set := os.LookupEnv(tokenVariable)

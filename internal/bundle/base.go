@@ -18,7 +18,7 @@ type baseStore struct {
 func (b baseStore) Record(kind Kind, id string) (*Record, error) {
 	head, err := b.find(kind, id)
 	if head == nil {
-		return nil, b.blame(err)
+		return nil, b.databaseError(err)
 	}
 	record, sum, err := b.read(
 		"SELECT * FROM reviews WHERE "+kind.column+" = ? ORDER BY id",
@@ -31,7 +31,7 @@ func (b baseStore) Record(kind Kind, id string) (*Record, error) {
 		record.Params, err = head.decode(b.view)
 	}
 	if err != nil {
-		return nil, b.blame(err)
+		return nil, b.databaseError(err)
 	}
 	return record, nil
 }
@@ -39,10 +39,10 @@ func (b baseStore) Record(kind Kind, id string) (*Record, error) {
 func (b baseStore) Params(kind Kind, id string) (*models.Params, error) {
 	head, err := b.find(kind, id)
 	if head == nil {
-		return nil, b.blame(err)
+		return nil, b.databaseError(err)
 	}
 	params, err := head.decode(b.view)
-	return params, b.blame(err)
+	return params, b.databaseError(err)
 }
 
 func (b baseStore) List(kind Kind) (ids []string, params []*models.Params, err error) {
@@ -62,7 +62,7 @@ func (b baseStore) List(kind Kind) (ids []string, params []*models.Params, err e
 		failure = fmt.Errorf("it lacks some %s", kind.table)
 	}
 	if err := errors.Join(err, failure); err != nil {
-		return nil, nil, b.blame(err)
+		return nil, nil, b.databaseError(err)
 	}
 	return ids, params, nil
 }
@@ -74,7 +74,7 @@ func (b *Bundle) Corpus() (*corpus.Corpus, error) {
 	}
 	record, _, err := baseStore{b, All}.read("SELECT * FROM reviews ORDER BY id", "SELECT * FROM sentences ORDER BY id")
 	if err != nil {
-		return nil, b.blame(err)
+		return nil, b.databaseError(err)
 	}
 	return &record.Corpus, nil
 }
@@ -89,7 +89,7 @@ func (b baseStore) Text(review int) (string, error) {
 		err = errChecksum
 	}
 	if err != nil {
-		return "", b.blame(err)
+		return "", b.databaseError(err)
 	}
 	return r.text, nil
 }

@@ -34,7 +34,7 @@ const (
 type Bundle struct {
 	Manifest *Manifest
 	dir      string
-	small    map[Part][]byte // every part but the database
+	loaded   map[Part][]byte // every part but the database
 	file     *os.File        // the database's
 	db       *database
 }
@@ -47,13 +47,13 @@ func Open(dir string) (*Bundle, error) {
 		return nil, err
 	}
 	for {
-		b := &Bundle{Manifest: manifest, dir: dir, small: map[Part][]byte{}}
+		b := &Bundle{Manifest: manifest, dir: dir, loaded: map[Part][]byte{}}
 		failure := b.open()
 		if failure == nil {
 			return b, nil
 		}
 		_ = b.Close() // nothing was written
-		// Its files are gone if a newer model has just taken its place.
+		// A retraining may have removed the files since the manifest was read. If so, open the new model.
 		if manifest, err = ReadManifest(dir); err != nil || manifest.Checksum == b.Manifest.Checksum {
 			return nil, failure
 		}
@@ -61,7 +61,7 @@ func Open(dir string) (*Bundle, error) {
 }
 
 func (b *Bundle) open() error {
-	root, err := os.OpenRoot(b.dir) // it follows no link out of the folder
+	root, err := os.OpenRoot(b.dir) // refuses symbolic links that lead out of the folder
 	if err != nil {
 		return err
 	}
@@ -84,23 +84,23 @@ func (b *Bundle) openPart(root *os.Root, part Part) error {
 		return fmt.Errorf("it has %d bytes, not %d", info.Size(), file.Bytes)
 	}
 	if part == sentencesPart {
-		return b.openRows(root, file.Name)
+		return b.connect(root, file.Name)
 	}
-	if b.small[part], err = root.ReadFile(file.Name); err != nil {
+	if b.loaded[part], err = root.ReadFile(file.Name); err != nil {
 		return err
 	}
-	return file.verify(bytes.NewReader(b.small[part]))
+	return file.verify(bytes.NewReader(b.loaded[part]))
 }
 
-func (b *Bundle) openRows(root *os.Root, name string) (err error) {
+func (b *Bundle) connect(root *os.Root, name string) (err error) {
 	if b.file, err = root.Open(name); err != nil {
 		return err
 	}
-	if b.db, err = connect(b.file); err != nil {
+	if b.db, err = openDatabase(b.file, readOptions); err != nil {
 		return err
 	}
-	var r markRow
-	if err = b.db.each(&r, func() {}, "PRAGMA user_version"); err == nil && r.mark != b.Manifest.DatabaseMark {
+	var r userVersionRow
+	if err = b.db.each(&r, func() {}, "PRAGMA user_version"); err == nil && r.contentHash != b.Manifest.DatabaseHash {
 		return errors.New("it is not this model's")
 	}
 	return err
@@ -117,15 +117,15 @@ func (b *Bundle) Close() (err error) {
 	return err
 }
 
-// Path returns the place of a part's file.
+// Path returns the path of a part's file.
 func (b *Bundle) Path(part Part) string { return filepath.Join(b.dir, b.Manifest.Files[part].Name) }
 
-// Bytes returns a part that its own package decodes. The caller must not change it.
-func (b *Bundle) Bytes(part Part) []byte { return b.small[part] }
+// Bytes returns the contents of a part, for the caller to decode. The caller must not change it.
+func (b *Bundle) Bytes(part Part) []byte { return b.loaded[part] }
 
 // Decode reads a part that is JSON into value.
 func (b *Bundle) Decode(part Part, value any) error {
-	if err := json.Unmarshal(b.small[part], value); err != nil {
+	if err := json.Unmarshal(b.loaded[part], value); err != nil {
 		return damaged(b.Path(part), err)
 	}
 	return nil
@@ -150,7 +150,7 @@ func (b *Bundle) Sentiment(view View) (models.Model, error) {
 	if view == TrainOnly {
 		part = trainSentiment
 	}
-	model, err := models.Unmarshal(b.small[part])
+	model, err := models.Unmarshal(b.loaded[part])
 	if err != nil {
 		return nil, damaged(b.Path(part), err)
 	}
@@ -160,11 +160,11 @@ func (b *Bundle) Sentiment(view View) (models.Model, error) {
 // Verify reads the whole database against its checksum, which Open does not.
 func (b *Bundle) Verify() error {
 	file := b.Manifest.Files[sentencesPart]
-	return b.blame(file.verify(io.NewSectionReader(b.file, 0, file.Bytes)))
+	return b.databaseError(file.verify(io.NewSectionReader(b.file, 0, file.Bytes)))
 }
 
-// blame names the database in an error that came of reading it.
-func (b *Bundle) blame(err error) error {
+// databaseError reports an error from reading the database as damage to that file.
+func (b *Bundle) databaseError(err error) error {
 	if err == nil {
 		return nil
 	}

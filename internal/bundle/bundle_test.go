@@ -231,7 +231,7 @@ func readAll(dir string) (answers []any, err error) {
 	}
 	ids, params, listErr := b.Store(All).List(Users)
 	text, textErr := b.Store(All).Text(7)
-	return append(answers, ids, params, text, b.small, b.Manifest.Checksum), errors.Join(listErr, textErr)
+	return append(answers, ids, params, text, b.loaded, b.Manifest.Checksum), errors.Join(listErr, textErr)
 }
 
 func TestDamageIsNamedOrHarmless(t *testing.T) {
@@ -304,7 +304,7 @@ func TestUnfinishedWorkIsPrivate(t *testing.T) {
 		draft := must(Create(dir))(t)
 		defer draft.Close()
 		guard := draft.staging
-		if draft.fresh {
+		if draft.isNew {
 			guard = filepath.Dir(guard)
 		}
 		for _, folder := range []string{guard, filepath.Dir(draft.Checkpoints())} {

@@ -1,55 +1,59 @@
 package bundle
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"os"
 	"sync"
+
+	_ "modernc.org/sqlite" // the database/sql driver
+	"modernc.org/sqlite/vfs"
 )
 
-// database reads the SQLite file through one connection, with its prepared
-// statements. Queries take no context, since cancelling one may end the connection.
+// The options of a database, as the query of an SQLite URI. Writing needs no
+// journal, since a file that is not finished never becomes part of a model.
+const (
+	readOptions  = "mode=ro&immutable=1&_pragma=cell_size_check(on)&_pragma=trusted_schema(off)"
+	writeOptions = "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=temp_store(memory)"
+)
+
+// database is an SQLite file, used by one query at a time.
 type database struct {
 	mu         sync.Mutex
-	pool       *sqliteFile
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt
+	pool       *sql.DB
+	vfs        *vfs.FS
+	statements map[string]*sql.Stmt // by query
 }
 
-func connect(file *os.File) (*database, error) {
-	pool, err := openSQLite(file, "mode=ro&immutable=1&_pragma=cell_size_check(on)&_pragma=trusted_schema(off)")
+// openDatabase leaves it to the caller to close file, after the database.
+func openDatabase(file *os.File, options string) (*database, error) {
+	name, registered, err := vfs.Register(singleFileVFS{file})
 	if err != nil {
 		return nil, err
 	}
-	conn, err := pool.Conn(context.Background())
+	pool, err := sql.Open("sqlite", "file:"+databaseName+"?vfs="+name+"&"+options)
 	if err != nil {
-		return nil, errors.Join(err, pool.Close())
+		return nil, errors.Join(err, registered.Close())
 	}
-	return &database{pool: pool, conn: conn, statements: map[string]*sql.Stmt{}}, nil
+	return &database{pool: pool, vfs: registered, statements: map[string]*sql.Stmt{}}, nil
 }
 
-func (d *database) close() (err error) {
+func (d *database) close() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, statement := range d.statements {
-		err = errors.Join(err, statement.Close())
-	}
-	return errors.Join(err, d.conn.Close(), d.pool.Close())
+	return errors.Join(d.pool.Close(), d.vfs.Close())
 }
 
 // each scans the rows of a query into r, and calls visit after each.
 func (d *database) each(r row, visit func(), query string, args ...any) (err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	statement := d.statements[query]
-	if statement == nil {
-		if statement, err = d.conn.PrepareContext(context.Background(), query); err != nil {
+	if d.statements[query] == nil {
+		if d.statements[query], err = d.pool.Prepare(query); err != nil {
 			return err
 		}
-		d.statements[query] = statement
 	}
-	rows, err := statement.Query(args...)
+	rows, err := d.statements[query].Query(args...)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,14 +24,14 @@ const (
 	privateFolder  = 0o700
 )
 
-// Draft is the sole right to write one model folder. Until Commit returns, the
-// folder holds what it held before, however the process ends.
+// Draft is a write transaction on a model folder, which it locks against other
+// writers. The folder keeps its old contents until Commit, even if the process is killed.
 type Draft struct {
 	dir, work string
 	// staging is where files are written. It is on dir's file system: inside
 	// dir if that exists, and otherwise the folder that becomes dir.
 	staging string
-	fresh   bool
+	isNew   bool
 	lock    *flock.Flock
 	files   map[Part]File
 	// mask is the most permissions that the inputs allow a new file or folder.
@@ -75,7 +74,7 @@ func reserve(dir string, inputs []string) (*Draft, error) {
 	d.lock = flock.New(filepath.Join(d.work, lockName))
 	if locked, err := d.lock.TryLock(); err != nil {
 		return nil, err
-	} else if !locked || !stillThere(d.lock) {
+	} else if !locked || !lockFileIsCurrent(d.lock) {
 		return nil, errors.Join(errors.New("another `seer train` is writing it; wait for that, or choose another folder"), d.lock.Unlock())
 	}
 	if err := d.stage(); err != nil {
@@ -84,20 +83,20 @@ func reserve(dir string, inputs []string) (*Draft, error) {
 	return d, nil
 }
 
-// stillThere is false if the lock's last holder removed its file on the way out,
-// after this process had opened it.
-func stillThere(lock *flock.Flock) bool {
+// lockFileIsCurrent is false if the lock's previous holder deleted the lock file
+// after this process opened it. A lock on a deleted file excludes nobody.
+func lockFileIsCurrent(lock *flock.Flock) bool {
 	held, heldErr := lock.Stat()
 	named, namedErr := os.Stat(lock.Path())
 	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
 }
 
 func (d *Draft) stage() error {
-	exists, err := checkReplaceable(d.dir) // again: a run may have ended before the lock was ours
+	exists, err := checkReplaceable(d.dir) // checked again, since another run may have finished before the lock was taken
 	if err != nil {
 		return err
 	}
-	d.fresh, d.staging = !exists, filepath.Join(d.work, stagingName)
+	d.isNew, d.staging = !exists, filepath.Join(d.work, stagingName)
 	if err := os.RemoveAll(d.staging); err != nil {
 		return err
 	}
@@ -145,10 +144,10 @@ func (d *Draft) Replaces() bool {
 // its training. It outlasts a failed run, and a successful Commit removes it.
 func (d *Draft) Checkpoints() string { return filepath.Join(d.work, checkpointName) }
 
-// Close gives up the reservation and removes what was written but not committed.
+// Close releases the lock and removes what was written but not committed.
 func (d *Draft) Close() error {
 	err := os.RemoveAll(d.staging)
-	// These go only if no checkpoint is left in them.
+	// Removing the two folders fails, as it should, if a checkpoint is left in them.
 	_ = os.Remove(d.Checkpoints())
 	_ = os.Remove(d.lock.Path())
 	_ = os.Remove(d.work)
@@ -168,7 +167,7 @@ func (d *Draft) add(part Part, fill func(*os.File) error) error {
 	return os.Rename(d.path(part), filepath.Join(d.staging, file.Name))
 }
 
-func writing(data []byte) func(*os.File) error {
+func withBytes(data []byte) func(*os.File) error {
 	return func(f *os.File) error {
 		_, err := f.WriteAt(data, 0)
 		return err
@@ -190,7 +189,7 @@ func (d *Draft) write(part Part, fill func(*os.File) error) (file File, err erro
 			return file, err
 		}
 	}
-	file, err = describe(f)
+	file, err = digest(f)
 	return file, errors.Join(err, f.Sync())
 }
 
@@ -217,42 +216,39 @@ func (d *Draft) publish(m *Manifest) (err error) {
 	if m.Checksum, err = m.sum(); err != nil {
 		return err
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(m); err != nil {
+	text, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
 		return err
 	}
-	staged := d.path(manifestName)
-	if _, err := d.write(manifestName, writing(text.Bytes())); err != nil {
+	if _, err := d.write(manifestName, withBytes(append(text, '\n'))); err != nil {
 		return err
 	}
-	if d.fresh {
-		return switchTo(d.staging, d.staging, d.dir)
+	if d.isNew {
+		return renameDurably(d.staging, d.staging, d.dir)
 	}
 	for _, file := range d.files {
 		if err := os.Rename(filepath.Join(d.staging, file.Name), filepath.Join(d.dir, file.Name)); err != nil {
 			return err
 		}
 	}
-	if err := switchTo(d.dir, staged, filepath.Join(d.dir, manifestName)); err != nil {
+	if err := renameDurably(d.dir, d.path(manifestName), filepath.Join(d.dir, manifestName)); err != nil {
 		return err
 	}
 	return d.removeOlderVersions()
 }
 
-// switchTo renames from to to, durably, once the entries of folder are on disk.
-func switchTo(folder, from, to string) error {
-	if err := flush(folder); err != nil {
+// renameDurably renames from to to, durably, once the entries of folder are on disk.
+func renameDurably(folder, from, to string) error {
+	if err := fsync(folder); err != nil {
 		return err
 	}
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
-	return flush(filepath.Dir(to))
+	return fsync(filepath.Dir(to))
 }
 
-func flush(path string) error {
+func fsync(path string) error {
 	f, err := os.Open(path)
 	if err != nil {
 		return err
@@ -260,7 +256,7 @@ func flush(path string) error {
 	return errors.Join(f.Sync(), f.Close())
 }
 
-// removeOlderVersions leaves alone any file that is not a model's.
+// removeOlderVersions deletes the replaced model's files, and no others.
 func (d *Draft) removeOlderVersions() error {
 	current := map[string]bool{}
 	for _, file := range d.files {

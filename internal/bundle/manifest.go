@@ -58,7 +58,7 @@ func (p Part) versioned(sum string) string {
 	return strings.TrimSuffix(string(p), ext) + "-" + sum[:versionDigits] + ext
 }
 
-var versionMark = sync.OnceValue(func() *regexp.Regexp {
+var versionSuffix = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(fmt.Sprintf(`-[0-9a-f]{%d}\.`, versionDigits))
 })
 
@@ -69,7 +69,7 @@ func isPartFile(name string) bool {
 }
 
 // unversioned undoes Part.versioned.
-func unversioned(name string) Part { return Part(versionMark().ReplaceAllLiteralString(name, ".")) }
+func unversioned(name string) Part { return Part(versionSuffix().ReplaceAllLiteralString(name, ".")) }
 
 // Manifest describes a model. It is the only file with a fixed name, so
 // replacing it switches from one model to the next.
@@ -77,18 +77,18 @@ type Manifest struct {
 	Format        string `json:"format"`
 	FormatVersion int    `json:"format_version"`
 	Seed          uint64 `json:"seed"`
-	// ByTime is the corpus's ByTime.
+	// ByTime says that the reviews were split into train, validation and test by their time.
 	ByTime bool `json:"split_by_time"`
 	// HasTexts is false for a model trained on a profile, which has only sentences.
 	HasTexts bool   `json:"has_review_texts"`
 	Counts   Counts `json:"counts"`
-	// Settings and Metrics hold each stage's own record, by the stage's name.
+	// Settings and Metrics hold what each training stage used and measured, by the stage's name.
 	Settings map[string]json.RawMessage `json:"settings"`
 	Metrics  map[string]json.RawMessage `json:"metrics"`
 	Files    map[Part]File              `json:"files"`
-	// DatabaseMark is the database's user_version, a hash of all its rows. It tells
+	// DatabaseHash is the database's user_version, a hash of all its rows. It tells
 	// this model's database from another's without reading it.
-	DatabaseMark int32 `json:"database_mark"`
+	DatabaseHash int32 `json:"database_mark"`
 	// Checksum covers the rest of the manifest, and so identifies the model.
 	Checksum string `json:"checksum"`
 }
@@ -125,7 +125,7 @@ func (m Manifest) sum() (string, error) {
 	return hex.EncodeToString(sum[:]), err
 }
 
-// ErrDamaged is in every error about a file that is not as it was written.
+// ErrDamaged is wrapped by every error about a file that has changed since it was written.
 var ErrDamaged = errors.New("the file is damaged")
 
 var errNewer = errors.New("it needs a newer seer")
@@ -177,8 +177,8 @@ func ReadManifest(dir string) (*Manifest, error) {
 	return &m, nil
 }
 
-// describe returns the size and checksum of what r holds.
-func describe(r io.Reader) (File, error) {
+// digest returns the size and checksum of what r holds.
+func digest(r io.Reader) (File, error) {
 	hash := sha256.New()
 	n, err := io.Copy(hash, r)
 	return File{Bytes: n, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
@@ -186,7 +186,7 @@ func describe(r io.Reader) (File, error) {
 
 // verify checks that r holds the file that f describes.
 func (f File) verify(r io.Reader) error {
-	got, err := describe(r)
+	got, err := digest(r)
 	if err == nil && got.SHA256 != f.SHA256 {
 		return errChecksum
 	}

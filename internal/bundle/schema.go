@@ -10,12 +10,11 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
-// The database is too large to verify when a model opens, so whatever is read
-// from it is verified then. A row of users or items has its own checksum, and
-// holds the sum of the hashes of its reviews and sentences. It also names the
-// next id, so that the row before a missing id proves that the id is missing
-// and not lost; the first row, whose id is empty, is there for that alone: it
-// is no user, although anonymous reviews have that id too.
+// The database is too large to verify when a model opens, so each row is verified
+// when it is read. A row of users or items has a checksum of itself, and the sum of
+// the hashes of its reviews and sentences. These rows also form a linked list, in id
+// order, through the column next. That tells an id that was never there from one
+// whose row is lost. The head of the list is a sentinel row with an empty id.
 const (
 	ownerColumns = `(id TEXT PRIMARY KEY, next TEXT, params BLOB, train_params BLOB, rows_hash INTEGER, checksum INTEGER)`
 	schema       = `
@@ -80,11 +79,11 @@ type textRow struct {
 
 func (r *textRow) fields() []any { return []any{&r.review, &r.text, &r.checksum} }
 
-type markRow struct{ mark int32 }
+type userVersionRow struct{ contentHash int32 }
 
-func (r *markRow) fields() []any { return []any{&r.mark} }
+func (r *userVersionRow) fields() []any { return []any{&r.contentHash} }
 
-// checksumOf returns what belongs in the last column of a row that ends in its checksum.
+// checksumOf hashes all columns of a row but the last, which is where the result is stored.
 func checksumOf(r row) int64 {
 	fields := r.fields()
 	return hash(fields[:len(fields)-1])

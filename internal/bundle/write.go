@@ -53,14 +53,14 @@ func (d *Draft) commit(ctx context.Context, c *Contents) error {
 	files[aspectsPart], errs[1] = json.Marshal(c.Tallies)
 	files[sentimentPart], errs[2] = models.Marshal(c.Sentiment.Model)
 	files[trainSentiment], errs[3] = models.Marshal(c.TrainSentiment.Model)
-	m.Settings, errs[4] = records(c.Settings)
-	m.Metrics, errs[5] = records(c.Metrics)
+	m.Settings, errs[4] = encodeByStage(c.Settings)
+	m.Metrics, errs[5] = encodeByStage(c.Metrics)
 	err := errors.Join(errs[:]...)
 	if err != nil {
 		return err
 	}
 	for part, data := range files {
-		if err := d.add(part, writing(data)); err != nil {
+		if err := d.add(part, withBytes(data)); err != nil {
 			return err
 		}
 	}
@@ -73,7 +73,7 @@ func (d *Draft) commit(ctx context.Context, c *Contents) error {
 	return d.publish(m)
 }
 
-func records(stages map[string]any) (map[string]json.RawMessage, error) {
+func encodeByStage(stages map[string]any) (map[string]json.RawMessage, error) {
 	encoded := map[string]json.RawMessage{}
 	for stage, record := range stages {
 		var err error

@@ -18,15 +18,14 @@ import (
 // rowsBetweenChecks is how often writing looks at its context and reports progress.
 const rowsBetweenChecks = 4096
 
-// writeDatabase fills an empty SQLite file, and describes it in m. It needs no journal,
-// since a file that is not finished never becomes part of a model.
+// writeDatabase fills an empty SQLite file, and records its counts and content hash in m.
 func writeDatabase(ctx context.Context, file *os.File, c *Contents, m *Manifest) (err error) {
-	db, err := openSQLite(file, "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=temp_store(memory)")
+	db, err := openDatabase(file, writeOptions)
 	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, db.Close()) }()
-	tx, err := db.Begin()
+	defer func() { err = cmp.Or(err, db.close()) }()
+	tx, err := db.pool.Begin()
 	if err != nil {
 		return err
 	}
@@ -38,7 +37,7 @@ func writeDatabase(ctx context.Context, file *os.File, c *Contents, m *Manifest)
 		_ = tx.Rollback() // it only frees the connection: the file is thrown away
 		return err
 	}
-	m.DatabaseMark, m.Counts = w.mark, Counts{
+	m.DatabaseHash, m.Counts = w.contentHash, Counts{
 		Users: len(w.users) - 1, Items: len(w.items) - 1, Reviews: len(c.Corpus.Reviews),
 		Mentions: len(c.Corpus.Mentions), Aspects: len(c.Tallies),
 	}
@@ -53,8 +52,8 @@ type rowWriter struct {
 	// users and items sum the hashes of each one's rows.
 	users, items map[string]int64
 	written      int
-	// mark sums the checksums of all users and items.
-	mark int32
+	// contentHash is the sum of the checksums of all users and items.
+	contentHash int32
 }
 
 func (w *rowWriter) write() error {
@@ -86,12 +85,12 @@ func (w *rowWriter) write() error {
 			return err
 		}
 	}
-	_, err := w.tx.Exec(fmt.Sprintf("%s PRAGMA user_version = %d;", indexes, w.mark))
+	_, err := w.tx.Exec(fmt.Sprintf("%s PRAGMA user_version = %d;", indexes, w.contentHash))
 	return err
 }
 
-// writeSentences writes in the order of the table's key, which is several times
-// faster than any other.
+// writeSentences inserts in primary-key order, which SQLite does several times faster
+// than any other. Implied mentions are numbered after the stated ones.
 func (w *rowWriter) writeSentences() error {
 	c := w.contents
 	stated := len(c.Corpus.Mentions)
@@ -144,7 +143,7 @@ func (w *rowWriter) writeOwners(table string, hashes map[string]int64, all, trai
 			r.trainParams, trainErr = p.MarshalBinary()
 		}
 		r.checksum = checksumOf(r)
-		w.mark += int32(r.checksum)
+		w.contentHash += int32(r.checksum)
 		if err := errors.Join(allErr, trainErr, w.insert(table, r)); err != nil {
 			return err
 		}
@@ -152,7 +151,7 @@ func (w *rowWriter) writeOwners(table string, hashes map[string]int64, all, trai
 	return nil
 }
 
-// insertOwned inserts a row that belongs to the user and the item of a review.
+// insertOwned inserts a row of a review, and adds its hash to those of the review's user and item.
 func (w *rowWriter) insertOwned(table string, r row, review *corpus.Review) error {
 	h := hash(r.fields())
 	w.users[review.User] += h

@@ -15,38 +15,38 @@ import (
 )
 
 // contentPolicy lets the page use its own files and the API, and nothing else.
-// With trusted types and no policy, the browser refuses to make markup of any string.
+// It requires Trusted Types and allows no policy, so the browser parses no string as HTML.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
-func protect(h http.Header) {
+func setSecurityHeaders(h http.Header) {
 	h.Set("Content-Security-Policy", contentPolicy)
 	h.Set("Cross-Origin-Resource-Policy", "same-origin")
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Cache-Control", "no-store")
 }
 
-// admit returns why a request may not be answered, or nil.
+// authorise returns an error if a request may not be answered.
 //
 // Without a token, whoever can reach the loopback address is trusted, and that
-// would include any site open in a browser here. Such a site can post across
-// origins, or point its own name at this address, so both are refused.
-func (s *Server) admit(r *http.Request, public bool) error {
+// would include any site open in a browser here. So cross-origin POSTs (CSRF)
+// and foreign Host headers (DNS rebinding) are refused.
+func (s *Server) authorise(r *http.Request, public bool) error {
 	switch {
 	case s.opts.Token != "":
-		if !public && !bears(r, s.opts.Token) {
-			return &failure{http.StatusUnauthorized, "the header `Authorization: Bearer TOKEN` is missing or has the wrong token"}
+		if !public && !hasBearerToken(r, s.opts.Token) {
+			return &httpError{http.StatusUnauthorized, "the header `Authorization: Bearer TOKEN` is missing or has the wrong token"}
 		}
 	case !isLocal(r.Host):
-		return &failure{http.StatusForbidden, "without a token, the server answers only as localhost or a loopback address"}
+		return &httpError{http.StatusForbidden, "without a token, the server answers only as localhost or a loopback address"}
 	case new(http.CrossOriginProtection).Check(r) != nil:
-		return &failure{http.StatusForbidden, "without a token, the server takes no request from another site's page"}
+		return &httpError{http.StatusForbidden, "without a token, the server takes no request from another site's page"}
 	}
 	return nil
 }
 
-// bears compares digests, so that its time tells nothing of the token, not even its length.
-func bears(r *http.Request, token string) bool {
+// hasBearerToken compares hashes in constant time, so that timing reveals neither the token nor its length.
+func hasBearerToken(r *http.Request, token string) bool {
 	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	a, b := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(token))
 	return subtle.ConstantTimeCompare(a[:], b[:]) == 1 && strings.EqualFold(scheme, "Bearer")
@@ -57,7 +57,7 @@ func isLocal(host string) bool {
 	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
 }
 
-// publish readies an explanation to leave the server. Every one passes through here.
+// publish counts an explanation and removes its reviewers' ids. Every one that is sent passes through here.
 func (s *Server) publish(e *seer.Explanation) {
 	s.metrics.explained(e)
 	if !s.opts.ReviewerIDs {
@@ -69,9 +69,9 @@ func (s *Server) publish(e *seer.Explanation) {
 
 var quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
 
-// cause returns an error for the log. Errors put ids in quotes, and one about a
-// damaged row has its reviewer's, so what is quoted is left out.
-func (o *Options) cause(err error) slog.Attr {
+// errorAttr returns an error as a log attribute. Errors put ids in quotes, and some of
+// those are reviewers' ids, so quoted text is redacted.
+func (o *Options) errorAttr(err error) slog.Attr {
 	if o.ReviewerIDs {
 		return slog.String("error", err.Error())
 	}

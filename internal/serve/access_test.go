@@ -14,8 +14,8 @@ import (
 
 func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
 	// There is no model, so nothing listens even where the address is allowed.
-	for address, refused := range map[string]bool{":0": true, "0.0.0.0:0": true, "[::]:0": true, "127.0.0.1:0": false, "[::1]:0": false} {
-		if _, err := Open(t.TempDir(), Options{Address: address}); errors.Is(err, ErrNeedsToken) != refused {
+	for address, loadFailed := range map[string]bool{":0": true, "0.0.0.0:0": true, "[::]:0": true, "127.0.0.1:0": false, "[::1]:0": false} {
+		if _, err := Open(t.TempDir(), Options{Address: address}); errors.Is(err, ErrNeedsToken) != loadFailed {
 			t.Errorf("%s without a token: %v", address, err)
 		}
 		if _, err := Open(t.TempDir(), Options{Address: address, Token: "sesame"}); errors.Is(err, ErrNeedsToken) {
@@ -75,7 +75,7 @@ func TestReviewersAreNamedOnlyIfAllowed(t *testing.T) {
 		}
 	}
 	r.expect(http.StatusForbidden, "/v1/users", "")
-	r.opts.Log.Error("failed", r.opts.cause(fmt.Errorf("m/sentences.sqlite: the row of user %q is not as it was written", `x" `+users[0])))
+	r.opts.Log.Error("failed", r.opts.errorAttr(fmt.Errorf("m/sentences.sqlite: the row of user %q is not as it was written", `x" `+users[0])))
 	if name := anyone.FindString(r.log.String()); name != "" {
 		t.Errorf("the log names %s", name)
 	}

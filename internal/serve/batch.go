@@ -90,7 +90,7 @@ func (s *Server) readEntry(entry batchEntry) (r identifiedRequest, sentences int
 		r.ID, err = nil, invalidf("the id is over the limit of %d bytes", maxIDBytes)
 	}
 	if err == nil {
-		sentences, err = s.limit(&r.Request)
+		sentences, err = s.applyLimits(&r.Request)
 	}
 	return r, sentences, err
 }
@@ -111,7 +111,7 @@ func (s *Server) addResult(ctx context.Context, results *batchResults, entry *va
 		if err = checkSize(result.Explanation); err == nil {
 			err = results.set(entry.index, batchResult{ID: entry.ID, Explanation: result.Explanation})
 		}
-	case failureOf(result.Err).status == http.StatusInternalServerError:
+	case toHTTPError(result.Err).status == http.StatusInternalServerError:
 		return result.Err
 	default:
 		err = results.set(entry.index, failed(entry.ID, withCause(ctx, result.Err)))
@@ -123,7 +123,7 @@ func (s *Server) addResult(ctx context.Context, results *batchResults, entry *va
 }
 
 func failed(id json.RawMessage, err error) batchResult {
-	f := failureOf(err)
+	f := toHTTPError(err)
 	return batchResult{ID: id, Error: f.message, Status: f.status}
 }
 

@@ -44,17 +44,17 @@ type listAnswer struct {
 }
 
 func listItems(_ context.Context, m *model, q *listQuery) (*listAnswer, error) {
-	return q.choose(m.items)
+	return q.page(m.items)
 }
 
 func (s *Server) listUsers(_ context.Context, m *model, q *listQuery) (*listAnswer, error) {
 	if !s.opts.ReviewerIDs {
-		return nil, &failure{http.StatusForbidden, "users are reviewers, whose ids are listed only under `seer serve --reviewer-ids`"}
+		return nil, &httpError{http.StatusForbidden, "users are reviewers, whose ids are listed only under `seer serve --reviewer-ids`"}
 	}
-	return q.choose(m.users)
+	return q.page(m.users)
 }
 
-func (q *listQuery) choose(sorted func() ([]string, error)) (*listAnswer, error) {
+func (q *listQuery) page(sorted func() ([]string, error)) (*listAnswer, error) {
 	limit, err := strconv.Atoi(cmp.Or(q.Limit, strconv.Itoa(defaultListed)))
 	if err != nil || limit < 1 || limit > maxListed {
 		return nil, invalidf("limit is %q, and must be from 1 to %d", q.Limit, maxListed)

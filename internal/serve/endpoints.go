@@ -21,9 +21,9 @@ const (
 
 const defaultTop = 5
 
-// limit returns the sentences that a request asks for, and gives it the server's
-// time limit. That leaves time to word the best selection so far.
-func (s *Server) limit(r *seer.Request) (sentences int, err error) {
+// applyLimits checks a request's size, and returns the number of sentences that it asks for.
+// It gives the solver at most half of the timeout, which leaves time to word the selection.
+func (s *Server) applyLimits(r *seer.Request) (sentences int, err error) {
 	r.TimeLimit = min(seer.DefaultTimeLimit, s.opts.Timeout/2)
 	if len(r.Demand) == 0 {
 		sentences = max(0, cmp.Or(r.Sentences, seer.DefaultSentences))
@@ -67,7 +67,7 @@ func checkSize(explanations ...*seer.Explanation) error {
 }
 
 func (s *Server) explain(ctx context.Context, m *model, r *seer.Request) (*seer.Explanation, error) {
-	if _, err := s.limit(r); err != nil {
+	if _, err := s.applyLimits(r); err != nil {
 		return nil, err
 	}
 	e, err := m.Explain(ctx, *r)
@@ -90,7 +90,7 @@ type recommendAnswer struct {
 
 func (s *Server) recommend(ctx context.Context, m *model, r *recommendRequest) (*recommendAnswer, error) {
 	top := cmp.Or(r.Top, defaultTop)
-	sentences, err := s.limit(&r.Request)
+	sentences, err := s.applyLimits(&r.Request)
 	if err := cmp.Or(err, checkTotal(top, top*sentences)); err != nil {
 		return nil, err
 	}

@@ -99,7 +99,7 @@ func TestListing(t *testing.T) {
 
 func TestTheDocumentFitsWhatIsSent(t *testing.T) {
 	r := start(t, Options{ReviewerIDs: true})
-	document := describe(r.routes(), false)
+	document := openAPIDocument(r.routes(), false)
 	published, err := json.Marshal(document)
 	must(t, err)
 	contains(t, r.expect(http.StatusOK, "/openapi.json", "").body, string(published))

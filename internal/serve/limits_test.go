@@ -69,24 +69,24 @@ func TestWrongRequests(t *testing.T) {
 
 func TestOverload(t *testing.T) {
 	r := start(t, Options{MaxPending: 1})
-	r.queue.enter()
+	must(t, r.queue.acquire(t.Context(), single))
 	if after := r.expect(http.StatusServiceUnavailable, "/v1/explain", sampleRequest).header.Get("Retry-After"); after != "1" {
 		t.Errorf("Retry-After is %q", after)
 	}
 	r.expect(http.StatusOK, "/healthz", "")
 	contains(t, r.expect(http.StatusOK, "/metrics", "").body, "seer_http_requests_pending 1")
-	r.queue.leave()
+	r.queue.release(single)
 	r.expect(http.StatusOK, "/v1/explain", sampleRequest)
 }
 
 func TestBatchesDoNotHoldUpSingleRequests(t *testing.T) {
 	r := start(t, Options{})
-	for range cap(r.queue.turns[bulk]) {
-		must(t, r.queue.await(t.Context(), bulk))
+	for range cap(r.queue.workers[bulk]) {
+		must(t, r.queue.acquire(t.Context(), bulk))
 	}
 	r.expect(http.StatusOK, "/v1/explain", sampleRequest)
 	r.expect(http.StatusServiceUnavailable, "/v1/batch", examples["/v1/batch"])
-	r.queue.finish(bulk)
+	r.queue.release(bulk)
 	r.expect(http.StatusOK, "/v1/batch", examples["/v1/batch"])
 }
 
@@ -119,7 +119,7 @@ func TestTimeout(t *testing.T) {
 func TestAPanicFailsOnlyItsRequest(t *testing.T) {
 	r := start(t, Options{MaxPending: 1})
 	err := r.attempt(func(context.Context, *model, *struct{}) (*batchAnswer, error) { panic("a bug") })
-	if f := failureOf(err); f.status != http.StatusInternalServerError || strings.Contains(f.message, "a bug") {
+	if f := toHTTPError(err); f.status != http.StatusInternalServerError || strings.Contains(f.message, "a bug") {
 		t.Errorf("the client is told %+v", f)
 	}
 	r.expect(http.StatusOK, "/v1/explain", sampleRequest)

@@ -30,7 +30,7 @@ func newMetrics(q *queue) *metrics {
 	with := promauto.With(registry)
 	counter := func(name, help string) prometheus.CounterOpts { return prometheus.CounterOpts{Name: name, Help: help} }
 	gauge := func(name, help string) prometheus.GaugeOpts { return prometheus.GaugeOpts{Name: name, Help: help} }
-	with.NewGaugeFunc(gauge("seer_http_requests_pending", "Requests that are waiting or at work."), func() float64 { return float64(q.pending()) })
+	with.NewGaugeFunc(gauge("seer_http_requests_pending", "Requests that are waiting or running."), func() float64 { return float64(q.pending()) })
 	return &metrics{
 		handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
 		requests: with.NewCounterVec(counter("seer_http_requests_total", "Requests answered."), []string{"route", "code"}),
@@ -74,7 +74,7 @@ func (m *metrics) loaded(id string) {
 	m.model.WithLabelValues(id).SetToCurrentTime()
 }
 
-func (m *metrics) refused() {
+func (m *metrics) loadFailed() {
 	m.failures.Inc()
 	m.stale.Set(1)
 }

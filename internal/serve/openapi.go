@@ -16,9 +16,9 @@ const (
 	tokenScheme = "token"
 )
 
-// describe returns the OpenAPI document of routes. Its schemas are derived from
+// openAPIDocument returns the OpenAPI document of routes. Its schemas are derived from
 // the types that the routes read and write.
-func describe(routes []route, needsToken bool) *huma.OpenAPI {
+func openAPIDocument(routes []route, needsToken bool) *huma.OpenAPI {
 	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
 	schemas.RegisterTypeAlias(reflect.TypeFor[batchEntry](), reflect.TypeFor[identifiedRequest]())
 	content := func(t reflect.Type) map[string]*huma.MediaType {
@@ -59,7 +59,7 @@ func describe(routes []route, needsToken bool) *huma.OpenAPI {
 		}
 		document.AddOperation(operation)
 	}
-	refine(schemas)
+	addConstraints(schemas)
 	return document
 }
 
@@ -73,9 +73,9 @@ func querySchema(key string) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString}
 }
 
-// refine adds what the types do not tell: which keys may be left out or null, the
+// addConstraints adds what the types do not tell: which keys may be left out or null, the
 // choices and the limits.
-func refine(schemas huma.Registry) {
+func addConstraints(schemas huma.Registry) {
 	of := func(value any) *huma.Schema { return schemas.Schema(reflect.TypeOf(value), false, "") }
 	requiring := func(value any, keys ...string) map[string]*huma.Schema {
 		s := of(value)

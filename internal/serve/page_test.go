@@ -79,7 +79,7 @@ func (b *browser) shows(selector string, want ...string) {
 // explains waits until a column shows the library's explanation, with all its marks.
 func (b *browser) explains(r *running, column int, request seer.Request) (edits int) {
 	b.t.Helper()
-	m := r.models.borrow()
+	m := r.models.acquire()
 	defer m.release()
 	request.Sources = true
 	e, err := m.Explain(b.ctx, request)
@@ -158,9 +158,9 @@ func TestPage(t *testing.T) {
 
 	t.Log("an unknown item")
 	b.do(chromedp.Navigate(r.URL() + "/#item=none"))
-	var refusal problem
-	must(t, json.Unmarshal([]byte(r.send("/v1/aspects?item=none", nil).body), &refusal))
-	b.shows(".answer", refusal.Error, refusal.Error)
+	var loadFailure problem
+	must(t, json.Unmarshal([]byte(r.send("/v1/aspects?item=none", nil).body), &loadFailure))
+	b.shows(".answer", loadFailure.Error, loadFailure.Error)
 
 	t.Log("a token, and users to pick from")
 	b.do(chromedp.Navigate(locked.URL() + "/#item=" + sample.Item))

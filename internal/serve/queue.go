@@ -7,66 +7,63 @@ import (
 	"time"
 )
 
-// maxWait is the longest that a request waits for its turn before it is shed.
+// maxWait is the longest that a request waits for a worker before it gets 503.
 const maxWait = time.Second
 
-// A lane is a kind of work with turns of its own, so that batches cannot keep
-// single requests waiting.
-type lane int
+// A workerPool is one of two sets of workers. Batches and recommendations have their
+// own, so that they cannot keep single requests waiting.
+type workerPool int
 
 const (
-	single lane = iota
+	single workerPool = iota
 	bulk
-	lanes
 )
 
-// singlesPerCore is above 1 so that a few hard selections do not stop all others.
+// singlesPerCore is above 1 so that a few hard selections do not block all other requests.
 const singlesPerCore = 4
 
-var errOverloaded = &failure{http.StatusServiceUnavailable, "the server is overloaded; try again shortly"}
+var errOverloaded = &httpError{http.StatusServiceUnavailable, "the server is overloaded; try again shortly"}
 
-// queue bounds the requests that have arrived and await their answer, and those
-// among them that use the processor.
+// queue is the admission control. Its channels are semaphores: admitted counts the
+// requests that are waiting or running, and workers those that are running.
 type queue struct {
-	places chan struct{}
-	turns  [lanes]chan struct{}
+	admitted chan struct{}
+	workers  [2]chan struct{}
 }
 
-func newQueue(places int) *queue {
+func newQueue(maxPending int) *queue {
 	cores := runtime.GOMAXPROCS(0)
 	return &queue{
-		places: make(chan struct{}, places),
-		turns:  [lanes]chan struct{}{single: make(chan struct{}, singlesPerCore*cores), bulk: make(chan struct{}, cores)},
+		admitted: make(chan struct{}, maxPending),
+		workers:  [...]chan struct{}{single: make(chan struct{}, singlesPerCore*cores), bulk: make(chan struct{}, cores)},
 	}
 }
 
-func (q *queue) pending() int { return len(q.places) }
+func (q *queue) pending() int { return len(q.admitted) }
 
-// enter takes a place if there is one. The caller must then leave.
-func (q *queue) enter() bool {
+// acquire waits for a worker of the pool. Unless it fails, the caller must call release.
+func (q *queue) acquire(ctx context.Context, pool workerPool) (err error) {
 	select {
-	case q.places <- struct{}{}:
-		return true
+	case q.admitted <- struct{}{}:
 	default:
-		return false
-	}
-}
-
-func (q *queue) leave() { <-q.places }
-
-// await returns nil when it is the caller's turn, which they must then finish.
-func (q *queue) await(ctx context.Context, l lane) error {
-	select {
-	case q.turns[l] <- struct{}{}:
-	case <-time.After(maxWait):
 		return errOverloaded
-	case <-ctx.Done():
-		return ctx.Err()
 	}
-	// Work that never blocks would leave the backlog in Go's scheduler, where it
-	// is neither counted nor shed. This lets the requests there reach the queue.
-	runtime.Gosched()
-	return nil
+	select {
+	case q.workers[pool] <- struct{}{}:
+		// Handlers never block, so without yielding here a backlog would build up in
+		// Go's run queue, where it is neither counted nor refused.
+		runtime.Gosched()
+		return nil
+	case <-time.After(maxWait):
+		err = errOverloaded
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	<-q.admitted
+	return err
 }
 
-func (q *queue) finish(l lane) { <-q.turns[l] }
+func (q *queue) release(pool workerPool) {
+	<-q.workers[pool]
+	<-q.admitted
+}

@@ -15,50 +15,45 @@ const (
 	// idDigits is how much of its manifest's checksum names a model.
 	idDigits = 12
 	// retryPolls is how many polls pass before a model that failed to open is
-	// tried again. Its files may still have been on their way.
+	// tried again, in case it was still being copied.
 	retryPolls = 10
 )
 
-// model is one of the models that a folder has held.
+// model is one loaded version of the folder.
 type model struct {
 	*seer.Model
 	id           string
 	items, users func() ([]string, error)
-	busy         sync.WaitGroup
+	inUse        sync.WaitGroup
 }
 
-// models lends out a folder's newest whole model, and closes each older one
-// once the last request has given it back.
-type models struct {
-	dir     string
-	opts    *Options
-	metrics *metrics
-	asked   chan struct{}
-	closing sync.WaitGroup
+// reloader holds a folder's newest valid model. It counts the requests that use each
+// model, and closes a replaced one when the last of them has finished.
+type reloader struct {
+	dir             string
+	opts            *Options
+	metrics         *metrics
+	reloadRequested chan struct{}
+	closing         sync.WaitGroup
 
 	mu      sync.RWMutex
 	current *model
 }
 
-func openModels(dir string, opts *Options, metrics *metrics) (*models, error) {
-	m := &models{dir: dir, opts: opts, metrics: metrics, asked: make(chan struct{}, 1)}
-	return m, m.load()
-}
-
-// borrow returns the current model, or nil after close. The caller must release it.
-func (m *models) borrow() *model {
+// acquire returns the current model, or nil after close. The caller must release it.
+func (m *reloader) acquire() *model {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	if m.current != nil {
-		m.current.busy.Add(1)
+		m.current.inUse.Add(1)
 	}
 	return m.current
 }
 
-func (m *model) release() { m.busy.Done() }
+func (m *model) release() { m.inUse.Done() }
 
-// load makes the folder's model the current one, if every byte of it is right.
-func (m *models) load() error {
+// load makes the folder's model the current one, if it passes verification.
+func (m *reloader) load() error {
 	opened, err := seer.Open(m.dir, seer.WithRuntime(m.opts.Runtime))
 	if err != nil {
 		return err
@@ -80,7 +75,7 @@ func (m *models) load() error {
 	return nil
 }
 
-func (m *models) replace(next *model) {
+func (m *reloader) replace(next *model) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	old := m.current
@@ -88,9 +83,9 @@ func (m *models) replace(next *model) {
 		return
 	}
 	m.closing.Go(func() {
-		old.busy.Wait()
+		old.inUse.Wait()
 		if err := old.Close(); err != nil {
-			m.opts.Log.Error("model not closed", "model", old.id, m.opts.cause(err))
+			m.opts.Log.Error("model not closed", "model", old.id, m.opts.errorAttr(err))
 		} else {
 			m.opts.Log.Debug("model closed", "model", old.id)
 		}
@@ -98,26 +93,26 @@ func (m *models) replace(next *model) {
 }
 
 // close returns once every model is closed. watch must have ended.
-func (m *models) close() {
+func (m *reloader) close() {
 	m.replace(nil)
 	m.closing.Wait()
 }
 
 // watch loads each new model of the folder, until ctx ends.
-func (m *models) watch(ctx context.Context) {
+func (m *reloader) watch(ctx context.Context) {
 	poll := time.NewTicker(m.opts.Poll)
 	defer poll.Stop()
-	var last refusal
+	var last loadFailure
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-m.asked:
+		case <-m.reloadRequested:
 			m.try(m.folderID(), &last, true)
 		case <-poll.C:
 			last.polls++
 			if id := m.folderID(); id == m.current.id { // only this goroutine changes current
-				last = refusal{}
+				last = loadFailure{}
 				m.metrics.stale.Set(0)
 			} else if last.cause == "" || id != last.id || last.polls >= retryPolls {
 				m.try(id, &last, false)
@@ -126,14 +121,14 @@ func (m *models) watch(ctx context.Context) {
 	}
 }
 
-// refusal is the last failure to load, and the polls since.
-type refusal struct {
+// loadFailure is the last failure to load, and the polls since.
+type loadFailure struct {
 	id, cause string
 	polls     int
 }
 
 // folderID returns the id of the folder's model, or "" if its manifest cannot be read.
-func (m *models) folderID() string {
+func (m *reloader) folderID() string {
 	manifest, err := bundle.ReadManifest(m.dir)
 	if err != nil {
 		return "" // load says why
@@ -141,16 +136,16 @@ func (m *models) folderID() string {
 	return manifest.Checksum[:idDigits]
 }
 
-// try loads the folder's model. It logs a failure that is news, or was asked for.
-func (m *models) try(id string, last *refusal, asked bool) {
+// try loads the folder's model. It logs a failure if its cause is new, or if Reload asked for the load.
+func (m *reloader) try(id string, last *loadFailure, reloadRequested bool) {
 	err := m.load()
 	if err == nil {
-		*last = refusal{}
+		*last = loadFailure{}
 		return
 	}
-	if asked || err.Error() != last.cause {
-		m.metrics.refused()
-		m.opts.Log.Error("model not loaded", slog.String("still_serving", m.current.id), m.opts.cause(err))
+	if reloadRequested || err.Error() != last.cause {
+		m.metrics.loadFailed()
+		m.opts.Log.Error("model not loaded", slog.String("still_serving", m.current.id), m.opts.errorAttr(err))
 	}
-	*last = refusal{id: id, cause: err.Error()}
+	*last = loadFailure{id: id, cause: err.Error()}
 }

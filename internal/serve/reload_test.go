@@ -54,7 +54,7 @@ func TestNoRequestFailsWhileModelsAreSwapped(t *testing.T) {
 
 func TestAnOldModelIsClosedOnceIdle(t *testing.T) {
 	r := start(t, Options{})
-	old := r.models.borrow()
+	old := r.models.acquire()
 	r.Reload()
 	r.untilLogged("model loaded", 2)
 	r.modelID()

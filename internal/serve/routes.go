@@ -19,10 +19,10 @@ type route struct {
 	method, path string
 	// summary is "" for a route that the document leaves out.
 	summary string
-	// public routes tell nothing of the model, and need no token.
+	// public routes reveal nothing about the model, and need no token.
 	public bool
-	// routine routes are asked by machines all day, so their successes are logged only for debugging.
-	routine bool
+	// quiet routes are polled or fetched automatically, so their successes are logged at debug level.
+	quiet bool
 	action
 }
 
@@ -41,7 +41,7 @@ const (
 )
 
 func (s *Server) routes() (routes []route) {
-	document := sync.OnceValue(func() any { return describe(routes, s.opts.Token != "") })
+	document := sync.OnceValue(func() any { return openAPIDocument(routes, s.opts.Token != "") })
 	routes = []route{
 		{method: post, path: "/v1/explain", summary: "Explain an item to a user", action: withModel(s, single, s.explain)},
 		{method: post, path: "/v1/batch", summary: "Answer many explain requests, each with an explanation or an error", action: withModelJSON[batchRequest, batchAnswer](s, bulk, s.batch)},
@@ -51,20 +51,20 @@ func (s *Server) routes() (routes []route) {
 		{method: get, path: "/v1/items", summary: "List the items' ids", action: withModel(s, single, listItems)},
 		{method: get, path: "/v1/users", summary: "List the users' ids, if the server allows reviewers' ids", action: withModel(s, single, s.listUsers)},
 		{method: get, path: "/v1/model", summary: "Describe the model in use", action: withModel(s, single, s.describeModel)},
-		{method: get, path: "/healthz", summary: "Check that the server is alive", public: true, routine: true, action: check(func() bool { return true })},
-		{method: get, path: "/readyz", summary: "Check that the server is not draining", public: true, routine: true, action: check(func() bool { return !s.draining.Load() })},
-		{method: get, path: "/metrics", summary: "Get the metrics, in Prometheus's format", routine: true, action: plainly(s.metrics.handler)},
+		{method: get, path: "/healthz", summary: "Check that the server is alive", public: true, quiet: true, action: healthCheck(func() bool { return true })},
+		{method: get, path: "/readyz", summary: "Check that the server is not draining", public: true, quiet: true, action: healthCheck(func() bool { return !s.draining.Load() })},
+		{method: get, path: "/metrics", summary: "Get the metrics, in Prometheus's format", quiet: true, action: handlerAction(s.metrics.handler)},
 		{method: get, path: "/openapi.json", public: true, action: action{serve: func(w http.ResponseWriter, _ *http.Request) error {
 			return writeJSON(w, http.StatusOK, document())
 		}}},
 	}
 	for _, path := range page.Paths() {
-		routes = append(routes, route{method: get, path: path, public: true, routine: true, action: plainly(page.Handler())})
+		routes = append(routes, route{method: get, path: path, public: true, quiet: true, action: handlerAction(page.Handler())})
 	}
 	return routes
 }
 
-func plainly(handler http.Handler) action {
+func handlerAction(handler http.Handler) action {
 	return action{serve: func(w http.ResponseWriter, r *http.Request) error {
 		handler.ServeHTTP(w, r)
 		return nil
@@ -76,7 +76,7 @@ type health struct {
 	Status string `json:"status"`
 }
 
-func check(passes func() bool) action {
+func healthCheck(passes func() bool) action {
 	return action{answer: reflect.TypeFor[health](), serve: func(w http.ResponseWriter, _ *http.Request) error {
 		if !passes() {
 			return errStopping
@@ -98,18 +98,18 @@ func (s *Server) handler() http.Handler {
 		if !known {
 			route.path = otherRoute
 		}
-		protect(w.Header())
+		setSecurityHeaders(w.Header())
 		if s.draining.Load() {
 			w.Header().Set("Connection", "close")
 		}
 		status, details := http.StatusOK, make([]slog.Attr, 0, 5)
 		if err := s.answer(w, r, route); err != nil {
-			f := failureOf(err)
+			f := toHTTPError(err)
 			if status = f.status; status == http.StatusInternalServerError {
-				level, details = slog.LevelError, append(details, s.opts.cause(err))
+				level, details = slog.LevelError, append(details, s.opts.errorAttr(err))
 			}
 			f.write(w)
-		} else if route.routine {
+		} else if route.quiet {
 			level = slog.LevelDebug
 		}
 		took := time.Since(began)
@@ -128,15 +128,15 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, route route) (er
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
 		}
 	}()
-	if err := s.admit(r, route.public); err != nil {
+	if err := s.authorise(r, route.public); err != nil {
 		return err
 	}
 	if route.serve == nil {
-		return &failure{http.StatusNotFound, "no such path; /openapi.json lists them"}
+		return &httpError{http.StatusNotFound, "no such path; /openapi.json lists them"}
 	}
 	if r.Method != route.method && (r.Method != http.MethodHead || route.method != get) {
 		w.Header().Set("Allow", route.method)
-		return &failure{http.StatusMethodNotAllowed, route.path + " takes " + route.method}
+		return &httpError{http.StatusMethodNotAllowed, route.path + " takes " + route.method}
 	}
 	return route.serve(w, r)
 }
@@ -145,8 +145,8 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, route route) (er
 const modelHeader = "Seer-Model"
 
 // withModel makes an action of a function of the model, within the server's limits.
-func withModel[Request, Answer any](s *Server, l lane, answer func(context.Context, *model, *Request) (*Answer, error)) action {
-	return withModelJSON[Request, Answer](s, l, func(ctx context.Context, m *model, request *Request) ([]byte, error) {
+func withModel[Request, Answer any](s *Server, pool workerPool, answer func(context.Context, *model, *Request) (*Answer, error)) action {
+	return withModelJSON[Request, Answer](s, pool, func(ctx context.Context, m *model, request *Request) ([]byte, error) {
 		result, err := answer(ctx, m, request)
 		if err != nil {
 			return nil, err
@@ -156,28 +156,25 @@ func withModel[Request, Answer any](s *Server, l lane, answer func(context.Conte
 }
 
 // withModelJSON is withModel for a function that encodes its Answer itself. While
-// a client sends or reads, it holds no place in the queue, no turn and no model.
-func withModelJSON[Request, Answer any](s *Server, l lane, answer func(context.Context, *model, *Request) ([]byte, error)) action {
+// a client sends or reads, it is not in the queue and holds no model.
+func withModelJSON[Request, Answer any](s *Server, pool workerPool, answer func(context.Context, *model, *Request) ([]byte, error)) action {
 	work := func(w http.ResponseWriter, r *http.Request, body []byte) ([]byte, error) {
-		if !s.queue.enter() {
-			return nil, errOverloaded
-		}
-		defer s.queue.leave()
-		if err := s.queue.await(r.Context(), l); err != nil {
+		if err := s.queue.acquire(r.Context(), pool); err != nil {
 			return nil, err
 		}
-		defer s.queue.finish(l)
+		defer s.queue.release(pool)
 		request, err := decodeRequest[Request](r, body)
 		if err != nil {
 			return nil, err
 		}
-		m := s.models.borrow()
+		m := s.models.acquire()
 		if m == nil {
 			return nil, errStopping
 		}
 		defer m.release()
 		w.Header().Set(modelHeader, m.id)
-		// At a deadline the model would settle for less and go on. This makes it stop.
+		// The timeout cancels the context. A deadline would only end the solver's search,
+		// and the request would go on with the best selection so far.
 		ctx, cancel := context.WithCancelCause(r.Context())
 		defer cancel(nil)
 		defer time.AfterFunc(s.opts.Timeout, func() { cancel(errTimeout) }).Stop()

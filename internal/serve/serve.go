@@ -2,7 +2,7 @@
 // page to try it on. docs/http.md describes both.
 //
 // A request passes the access checks (access.go), is read (transfers.go), waits
-// for its turn (queue.go), and is then answered (endpoints.go) from the folder's
+// for a worker (queue.go), and is then answered (endpoints.go) from the folder's
 // newest whole model (reload.go).
 package serve
 
@@ -46,9 +46,9 @@ type Options struct {
 	ReviewerIDs bool
 	// Timeout bounds the work on one request.
 	Timeout time.Duration
-	// MaxPending is how many requests may be waiting or at work. More are shed.
+	// MaxPending is how many requests may be waiting or running. More get 503.
 	MaxPending int
-	// Poll is the time between looks at the folder for a new model.
+	// Poll is how often the folder is checked for a new model.
 	Poll time.Duration
 	// DrainDelay is how long the server goes on taking requests, while saying
 	// that it is not ready, once it is told to stop.
@@ -63,7 +63,7 @@ type Options struct {
 type Server struct {
 	opts      Options
 	listener  net.Listener
-	models    *models
+	models    *reloader
 	queue     *queue
 	transfers *transfers
 	metrics   *metrics
@@ -86,7 +86,8 @@ func Open(dir string, opts Options) (*Server, error) {
 	}
 	s := &Server{opts: opts, queue: newQueue(cmp.Or(opts.MaxPending, DefaultMaxPending)), transfers: &transfers{limit: maxTransferBytes}}
 	s.metrics = newMetrics(s.queue)
-	if s.models, err = openModels(dir, &s.opts, s.metrics); err != nil {
+	s.models = &reloader{dir: dir, opts: &s.opts, metrics: s.metrics, reloadRequested: make(chan struct{}, 1)}
+	if err := s.models.load(); err != nil {
 		return nil, err
 	}
 	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
@@ -99,10 +100,10 @@ func Open(dir string, opts Options) (*Server, error) {
 // URL returns the address of the page.
 func (s *Server) URL() string { return "http://" + s.listener.Addr().String() }
 
-// Reload has the running server open its folder again now. It does not wait for that.
+// Reload tells the running server to reopen its folder, and returns without waiting.
 func (s *Server) Reload() {
 	select {
-	case s.models.asked <- struct{}{}:
+	case s.models.reloadRequested <- struct{}{}:
 	default: // it has been asked already
 	}
 }
@@ -117,11 +118,11 @@ func (s *Server) Run(ctx context.Context) error {
 	defer stop()
 	watcher.Go(func() { s.models.watch(ctx) })
 
-	// longest is the most time that a request can take from its first byte to its last.
-	longest := transferTime + maxWait + s.opts.Timeout + transferTime
+	// maxRequestTime is the most time that a request can take from its first byte to its last.
+	maxRequestTime := transferTime + maxWait + s.opts.Timeout + transferTime
 	server := &http.Server{
 		Handler: s.handler(), ErrorLog: slog.NewLogLogger(s.opts.Log.Handler(), slog.LevelError),
-		MaxHeaderBytes: maxHeaderBytes, ReadTimeout: transferTime, WriteTimeout: longest, IdleTimeout: idleTime,
+		MaxHeaderBytes: maxHeaderBytes, ReadTimeout: transferTime, WriteTimeout: maxRequestTime, IdleTimeout: idleTime,
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(s.listener) }()
@@ -135,9 +136,9 @@ func (s *Server) Run(ctx context.Context) error {
 	s.draining.Store(true)
 	s.opts.Log.Info("draining", "pending", s.queue.pending())
 	time.Sleep(s.opts.DrainDelay)
-	patience, cancel := context.WithTimeout(context.Background(), longest)
+	shutdown, cancel := context.WithTimeout(context.Background(), maxRequestTime)
 	defer cancel()
-	if err := server.Shutdown(patience); err != nil {
+	if err := server.Shutdown(shutdown); err != nil {
 		return errors.Join(fmt.Errorf("some requests did not finish: %w", err), server.Close())
 	}
 	s.opts.Log.Info("stopped")

@@ -85,7 +85,7 @@ func (t *transfer) Write(arrived []byte) (int, error) {
 	return len(arrived), nil
 }
 
-var errBodyTooLarge = &failure{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d bytes", maxBodyBytes)}
+var errBodyTooLarge = &httpError{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d bytes", maxBodyBytes)}
 
 // receive reads a request's body. It refuses one that declares itself too large without reading it.
 func (ts *transfers) receive(w http.ResponseWriter, r *http.Request) ([]byte, error) {
@@ -101,7 +101,7 @@ func (ts *transfers) receive(w http.ResponseWriter, r *http.Request) ([]byte, er
 	case errors.As(err, new(*http.MaxBytesError)):
 		return nil, errBodyTooLarge
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, &failure{http.StatusRequestTimeout, fmt.Sprintf("the body did not arrive within %s", transferTime)}
+		return nil, &httpError{http.StatusRequestTimeout, fmt.Sprintf("the body did not arrive within %s", transferTime)}
 	case err != nil:
 		return nil, invalidf("the body is cut short: %w", err)
 	}

@@ -1,42 +1,19 @@
 package bundle
 
 import (
-	"database/sql"
 	"errors"
 	"io/fs"
 	"os"
 	"syscall"
 
-	_ "modernc.org/sqlite" // the database/sql driver
 	"modernc.org/sqlite/vfs"
 )
 
-// sqliteFile is the SQLite database in a file that is already open.
-type sqliteFile struct {
-	*sql.DB
-	registration *vfs.FS
-}
-
-// openSQLite takes the options as a URI's query. It gives SQLite the file and not
-// its path, since SQLite refuses a path of over 512 bytes. The caller closes the file.
-func openSQLite(file *os.File, options string) (*sqliteFile, error) {
-	name, registration, err := vfs.Register(singleFileVFS{file})
-	if err != nil {
-		return nil, err
-	}
-	db, err := sql.Open("sqlite", "file:"+databaseName+"?vfs="+name+"&"+options)
-	if err != nil {
-		return nil, errors.Join(err, registration.Close())
-	}
-	return &sqliteFile{db, registration}, nil
-}
-
-func (f *sqliteFile) Close() error { return errors.Join(f.DB.Close(), f.registration.Close()) }
-
 const databaseName = "database"
 
-// singleFileVFS is a virtual file system that has one database, and no journal.
-// It is also that database's vfs.File.
+// singleFileVFS is an SQLite virtual file system that holds one open file as its
+// database, and no journal. It is also that database's vfs.File. SQLite's own file
+// system would refuse a path of over 512 bytes.
 type singleFileVFS struct{ *os.File }
 
 func (v singleFileVFS) Open(name string, flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {

@@ -9,37 +9,37 @@ import (
 	"github.com/seer-toolkit/seer"
 )
 
-// failure is an error that the client is told as it is.
-type failure struct {
+// httpError is an error with an HTTP status, whose message is safe to send.
+type httpError struct {
 	status  int
 	message string
 }
 
-func (f *failure) Error() string { return f.message }
+func (f *httpError) Error() string { return f.message }
 
 // statusClientGone is nginx's status for a request that its client gave up.
 const statusClientGone = 499
 
 var (
-	errStopping = &failure{http.StatusServiceUnavailable, "the server is stopping"}
-	errTimeout  = &failure{http.StatusGatewayTimeout, "the request ran out of time; ask for less at once"}
+	errStopping = &httpError{http.StatusServiceUnavailable, "the server is stopping"}
+	errTimeout  = &httpError{http.StatusGatewayTimeout, "the request ran out of time; ask for less at once"}
 )
 
-// failureOf returns what the client is told of an error. One that is the
-// server's fault may name its files and other users, so it is only logged.
-func failureOf(err error) *failure {
-	if f, ok := errors.AsType[*failure](err); ok {
+// toHTTPError returns the status and message for an error. An internal error may name
+// the server's files and other users, so the client gets a fixed message instead.
+func toHTTPError(err error) *httpError {
+	if f, ok := errors.AsType[*httpError](err); ok {
 		return f
 	}
 	switch {
 	case errors.Is(err, seer.ErrInvalid):
-		return &failure{http.StatusBadRequest, abridge(err.Error())}
+		return &httpError{http.StatusBadRequest, abridge(err.Error())}
 	case errors.Is(err, seer.ErrUnknownItem):
-		return &failure{http.StatusNotFound, abridge(err.Error()) + "; GET /v1/items lists its items"}
+		return &httpError{http.StatusNotFound, abridge(err.Error()) + "; GET /v1/items lists its items"}
 	case errors.Is(err, context.Canceled):
-		return &failure{statusClientGone, "the client went away"}
+		return &httpError{statusClientGone, "the client went away"}
 	}
-	return &failure{http.StatusInternalServerError, "the server failed; its log has the cause"}
+	return &httpError{http.StatusInternalServerError, "the server failed; its log has the cause"}
 }
 
 // abridge leaves out the middle of a message that quotes much of its request.
@@ -56,7 +56,7 @@ type problem struct {
 	Error string `json:"error"`
 }
 
-func (f *failure) write(w http.ResponseWriter) {
+func (f *httpError) write(w http.ResponseWriter) {
 	switch f.status {
 	case http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
@@ -66,7 +66,7 @@ func (f *failure) write(w http.ResponseWriter) {
 	_ = writeJSON(w, f.status, problem{f.message}) // a string always has a JSON form
 }
 
-// withCause tells a timeout from a client that went away.
+// withCause replaces a cancellation by its cause, to distinguish a timeout from a disconnected client.
 func withCause(ctx context.Context, err error) error {
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return context.Cause(ctx)
