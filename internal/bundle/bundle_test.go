@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
@@ -311,6 +312,14 @@ func TestUnfinishedWorkIsPrivate(t *testing.T) {
 			if perm := must(os.Stat(folder))(t).Mode().Perm(); perm != 0o700 {
 				t.Errorf("%s has the mode %o", folder, perm)
 			}
+		}
+	}
+}
+
+func TestAFileThatMayNotBeReadIsNotDamaged(t *testing.T) {
+	for errno, want := range map[syscall.Errno]bool{syscall.EACCES: false, syscall.EMFILE: false, syscall.ENOENT: true} {
+		if err := damaged("file", &os.PathError{Op: "open", Err: errno}); errors.Is(err, ErrDamaged) != want {
+			t.Errorf("%v gives: %v", errno, err)
 		}
 	}
 }

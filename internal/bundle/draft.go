@@ -237,7 +237,7 @@ func (d *Draft) publish(m *Manifest) (err error) {
 	return d.removeOlderVersions()
 }
 
-// renameDurably renames from to to, durably, once the entries of folder are on disk.
+// renameDurably syncs folder, renames a file or folder, and syncs the rename.
 func renameDurably(folder, from, to string) error {
 	if err := fsync(folder); err != nil {
 		return err

@@ -130,7 +130,11 @@ var ErrDamaged = errors.New("the file is damaged")
 
 var errNewer = errors.New("it needs a newer seer")
 
+// damaged blames a file for an error, unless the system refused to read it, as for want of permission.
 func damaged(path string, cause error) error {
+	if errors.As(cause, new(syscall.Errno)) && !errors.Is(cause, fs.ErrNotExist) {
+		return fmt.Errorf("cannot read %s: %w", path, cause)
+	}
 	return fmt.Errorf("%s: %w (%w); restore the model or train it again", path, ErrDamaged, cause)
 }
 
