@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/seer-toolkit/seer/corpus"
@@ -231,7 +232,7 @@ func readAll(dir string) (answers []any, err error) {
 	}
 	ids, params, listErr := b.Store(All).List(Users)
 	text, textErr := b.Store(All).Text(7)
-	return append(answers, ids, params, text, b.small, b.Manifest.Checksum), errors.Join(listErr, textErr)
+	return append(answers, ids, params, text, b.loaded, b.Manifest.Checksum), errors.Join(listErr, textErr)
 }
 
 func TestDamageIsNamedOrHarmless(t *testing.T) {
@@ -304,13 +305,21 @@ func TestUnfinishedWorkIsPrivate(t *testing.T) {
 		draft := must(Create(dir))(t)
 		defer draft.Close()
 		guard := draft.staging
-		if draft.fresh {
+		if draft.isNew {
 			guard = filepath.Dir(guard)
 		}
 		for _, folder := range []string{guard, filepath.Dir(draft.Checkpoints())} {
 			if perm := must(os.Stat(folder))(t).Mode().Perm(); perm != 0o700 {
 				t.Errorf("%s has the mode %o", folder, perm)
 			}
+		}
+	}
+}
+
+func TestAFileThatMayNotBeReadIsNotDamaged(t *testing.T) {
+	for errno, want := range map[syscall.Errno]bool{syscall.EACCES: false, syscall.EMFILE: false, syscall.ENOENT: true} {
+		if err := damaged("file", &os.PathError{Op: "open", Err: errno}); errors.Is(err, ErrDamaged) != want {
+			t.Errorf("%v gives: %v", errno, err)
 		}
 	}
 }
