@@ -9,27 +9,8 @@ import (
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 )
 
-// The word lists are model-written.
-const (
-	// negations make a sentence depend on the very word: "not great" is not "not awesome".
-	negations = " not n't no never nothing none neither nor without hardly barely scarcely cannot " +
-		"isnt arent wasnt werent aint dont doesnt didnt cant couldnt wont wouldnt hasnt havent "
-	// links lead to an adjective. Other verbs do not: "works great" is not "works excellent".
-	links = " is are was were be been being 's 're sounds sound sounded looks look looked feels feel felt " +
-		"seems seem seemed tastes taste tasted smells smell smelled "
-	// anyAdverbs go with every adjective, gradableAdverbs with the gradable ones.
-	anyAdverbs      = " really pretty truly absolutely simply also still always actually just all both "
-	gradableAdverbs = " very quite fairly extremely super surprisingly so reasonably rather "
-	// comparisons tie the adjective to a standard: "as good as", "too good".
-	comparisons = " as too how that more most less least "
-	// idioms follow an adjective that is not meant as praise: "a great deal of", "good enough".
-	idioms = " enough deal luck many while amount number bit few time idea thing news old big little to at as " +
-		"chance part portion way care faith health condition shape lot man "
-	// breaks start a new phrase between an adjective and its noun.
-	breaks = " for to with in on at of but if as when than because the a an this these my it i is are "
-	// maxGap is how many tokens may stand between an adjective and its noun.
-	maxGap = 3
-)
+// maxGap is how many tokens may stand between an adjective and its noun.
+const maxGap = 3
 
 // Faithful returns the edits of a mention that leave its claim as it was. The
 // new word is evaluative, like the old one; has its polarity, strength and
@@ -38,7 +19,7 @@ const (
 func Faithful(m *corpus.Mention, attested func(opinion string) bool) []Edit {
 	written := m.OpinionSpan.Of(m.Text)
 	word := strings.ToLower(written)
-	class := classes()[word]
+	class := classes[word]
 	if class == nil || m.Polarity == 0 || m.Negated {
 		return nil
 	}
@@ -67,23 +48,23 @@ func plainSlot(m *corpus.Mention, class *class) bool {
 		next = right[0]
 	}
 	switch {
-	case slices.ContainsFunc(left, func(token string) bool { return wording.Among(token, negations) }),
+	case slices.ContainsFunc(left, negations.Has),
 		slices.Contains(left, "mean"), slices.Contains(right, "mean"), // "great, and I mean great"
 		strings.Count(before, `"`)%2 == 1, strings.Count(before, "“") > strings.Count(before, "”"), previous == "'", // a quotation
 		strings.HasSuffix(before, "-"), previous == "/", next == "-", next == "/", // a compound
 		wording.IsWord(previous) && word != strings.ToLower(word) && word != strings.ToUpper(word), // a name
-		wording.Among(previous, comparisons), wording.Among(next, idioms),
+		comparisons[previous], idioms[next],
 		next != "" && unicode.IsDigit(rune(next[0])), // "a good 10 feet"
 		next == "and" && !class.extreme:              // "nice and tight"
 		return false
 	}
-	for wording.Among(last(left), anyAdverbs) || wording.Among(last(left), gradableAdverbs) {
-		if class.extreme && wording.Among(last(left), gradableAdverbs) {
+	for anyAdverbs[last(left)] || gradableAdverbs[last(left)] {
+		if class.extreme && gradableAdverbs[last(left)] {
 			return false
 		}
 		left = left[:len(left)-1]
 	}
-	return wording.Among(last(left), links) || beforeItsNoun(m)
+	return links[last(left)] || beforeItsNoun(m)
 }
 
 func beforeItsNoun(m *corpus.Mention) bool {
@@ -92,7 +73,7 @@ func beforeItsNoun(m *corpus.Mention) bool {
 	}
 	gap := corpus.Tokens(m.Text[m.OpinionSpan.End:m.AspectSpan.Start])
 	return len(gap) <= maxGap && !slices.ContainsFunc(gap, func(token string) bool {
-		return !wording.IsWord(token) || wording.Among(token, breaks)
+		return !wording.IsWord(token) || breaks[token]
 	})
 }
 

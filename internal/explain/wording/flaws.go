@@ -26,21 +26,8 @@ const (
 	maxWords = 32
 	// minWords passes "Great tone for jazz" and not "Great tone".
 	minWords = 4
-
-	// The word lists are model-written.
-	connectives = " and but or so also however then plus yet though although otherwise besides anyway anyways " +
-		"therefore thus hence instead which because nor second secondly third thirdly finally lastly again " +
-		"additionally moreover furthermore nevertheless nonetheless meanwhile either neither except whereas " +
-		"still unlike likewise similarly consequently especially both he she his her "
-	hedges            = " but however although though if would perhaps maybe might unless except until other others another previous either "
-	danglingWords     = " a an the and but or with of to for because than my your their very "
-	auxiliaries       = " is are was were do does did can could would should will has have "
-	subjects          = " i you it they we there anyone "
-	anaphoricOpenings = "that one|that said|that being|having said|other than|on the other|in addition|" +
-		"as a result|because of this|because of that|for that reason|for this reason|that is why|that 's why|this is why|" +
-		"with that|the other|the former|the latter|the same|same with|same goes|another|even so|even then|after that|" +
-		"for example|for instance|once again|the only one|since then|in fact|in conclusion|" +
-		"that way|this way|that was|those|as i said|like i said|as mentioned|as i mentioned|not only that|aside from that"
+	// maxOpeningWords is the length of the longest anaphoric opening.
+	maxOpeningWords = 4
 )
 
 // FindFlaws returns the flaws of a sentence, given its text and its corpus.Tokens.
@@ -59,10 +46,10 @@ func FindFlaws(text string, tokens []string) Flaws {
 	if cutOff(text, tokens) || words[0] == "is" || words[0] == "are" {
 		flaws |= Fragment
 	}
-	if slices.Contains(tokens, "?") || Among(words[0], auxiliaries) && Among(words[1], subjects) {
+	if slices.Contains(tokens, "?") || auxiliaries[words[0]] && subjects[words[1]] {
 		flaws |= Question
 	}
-	if Among(words[0], connectives) || opensAnaphorically(words) {
+	if connectives[words[0]] || opensAnaphorically(words) {
 		flaws |= Anaphoric
 	}
 	return flaws
@@ -71,14 +58,13 @@ func FindFlaws(text string, tokens []string) Flaws {
 func cutOff(text string, tokens []string) bool {
 	first, last := tokens[0], tokens[len(tokens)-1]
 	return !IsWord(first) && first != `"` && first != "“" ||
-		Among(last, danglingWords) || Among(last, " , : ; - ") ||
+		danglingWords[last] || len(last) == 1 && strings.Contains(",:;-", last) ||
 		strings.Count(text, "(") != strings.Count(text, ")") || strings.Count(text, `"`)%2 == 1
 }
 
 func opensAnaphorically(words []string) bool {
-	opening := strings.Join(words[:min(len(words), 4)], " ") + " "
-	for phrase := range strings.SplitSeq(anaphoricOpenings, "|") {
-		if rest, ok := strings.CutPrefix(opening, phrase); ok && rest[0] == ' ' {
+	for n := range min(len(words), maxOpeningWords) {
+		if anaphoricOpenings[strings.Join(words[:n+1], " ")] {
 			return true
 		}
 	}
@@ -97,5 +83,5 @@ func Untidy(text string) bool {
 // Hedged reports whether a sentence qualifies its verdict or turns to another
 // product, which makes the verdict easier to misread.
 func Hedged(tokens []string) bool {
-	return slices.ContainsFunc(tokens, func(token string) bool { return Among(token, hedges) })
+	return slices.ContainsFunc(tokens, hedges.Has)
 }

@@ -8,10 +8,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// stopWords carry nothing of what a sentence claims. Negations are not among them.
-const stopWords = " a an the this that these those it its they them their i my me we our is are was were be been am " +
-	"'s 're 'm 've has have had do does and so very really just also too quite of to for in on with "
-
 // Two sentences are near-duplicates if they share at least
 // sharedParts/totalParts of their words, stop words aside (Jaccard's index).
 const sharedParts, totalParts = 3, 4
@@ -26,7 +22,7 @@ type TokenSet struct {
 func NewTokenSet(tokens []string) TokenSet {
 	var g TokenSet
 	for _, token := range tokens {
-		if IsWord(token) && !Among(token, stopWords) {
+		if IsWord(token) && !stopWords[token] {
 			h := xxhash.Sum64String(strings.TrimSuffix(token, "s")) // a plural makes no other claim
 			g.words, g.mask = append(g.words, h), g.mask|1<<(h%64)
 		}

@@ -3,24 +3,27 @@
 package wording
 
 import (
-	"strings"
+	_ "embed"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seer-toolkit/seer/internal/text/wordlist"
 )
 
-// Among reports whether word is in list, whose words each have a space on both sides.
-func Among(word, list string) bool {
-	for at := 0; word != ""; at++ {
-		i := strings.Index(list[at:], word)
-		if i < 0 {
-			break
-		}
-		if at += i; list[at-1] == ' ' && list[at+len(word)] == ' ' {
-			return true
-		}
-	}
-	return false
-}
+//go:embed words.txt
+var wordsText string
+
+// The sections of words.txt.
+var (
+	lists             = wordlist.Sets(wordsText)
+	connectives       = lists["connective"]
+	anaphoricOpenings = lists["anaphoric opening"]
+	hedges            = lists["hedge"]
+	danglingWords     = lists["dangling"]
+	auxiliaries       = lists["auxiliary"]
+	subjects          = lists["subject"]
+	stopWords         = lists["stop word"]
+)
 
 // Words returns the tokens that are not punctuation.
 func Words(tokens []string) []string {

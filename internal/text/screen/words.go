@@ -1,33 +1,25 @@
 package screen
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/seer-toolkit/seer/internal/text/wordlist"
 )
 
-// The lists are model-written. They match whole words, and leave out those with an
-// everyday sense in some category of goods: "hoe", "flange", "nipple", "naked", "cock".
-// The published filters match parts of words, and so withhold "flanger" and "cassette".
-const (
-	// profaneRoots are offensive inside any word.
-	profaneRoots = "fuck shit asshole arsehole bitch cunt nigger nigga faggot cocksuck dickhead goddam blowjob douchebag"
-	// harmless words hold a root.
-	harmless     = "shitak shittak shishito shitzu shihtzu scunthorpe matsushita yamashita snigger niggard mishit cushit"
-	profaneWords = `ass, asses, arse, badass, dumbass, jackass, smartass, kickass, assed, asshat, bastard, bollock, bugger, crap, crappy, crappier,
-		crappiest, crapped, crapper, bullcrap, damn, damned, dammit, damnit, douche, effing, effin, fck, fcking, fckin, fking, fkn, fuk, fukin, fuking, fuq, phuck,
-		friggin, frigging, piss, pissed, pisses, pissing, slut, slutty, whore, tits, titties, turd, twat, wank, wanker, jizz, wtf, stfu, gtfo, lmfao, omfg, biatch,
-		as hell, the hell, hell of, helluva, hella, a dick, my dick, a prick, a pussy, pussies, screw you, is a pos, this pos,
-		fag, dyke, tranny, shemale, homo, lesbo, retard, retarded, spaz, spastic, mongoloid, chinaman, a chink who, chinks who, gook, jap, kike, spic, wetback, beaner,
-		raghead, towelhead, paki, wop, dago, darkie, coons, negro, redskin, squaw, gypped, jewed, white trash, so gay`
-	advertPhrases = `promo code, referral code, referral link, affiliate link, my link, my code, link in bio, link in my, click here, click the link,
-		click on my, check out my, check my channel, check my profile, visit my site, visit my store, visit my shop, visit my page, visit my channel, visit our, visit us, follow me on, follow me at, follow me for, follow us, find me on, add me on,
-		subscribe to my, my youtube, my channel for, my blog, my instagram, my tiktok, my etsy, my ebay, my website, our website, my web site, my facebook page, my podcast at,
-		dm me, pm me, inbox me, whatsapp me, message me, text me on, text me at, call me on, call me at, call us on, call us at, email me at, email me for, email me if,
-		e mail me at, contact me at, contact me on, contact me for, contact me if, contact us at, buy from me, buy from us, buy it from me, buy now at, order now at, work from home and earn`
+//go:embed words.txt
+var wordsText string
+
+// The sections of words.txt.
+var (
+	lists             = wordlist.Sections(wordsText)
+	roots, exceptions = lists["root"], lists["exception"]
+	oftenBlanked      = slices.Concat(roots, lists["blanked"])
 )
 
 // word is a run of letters, with the digits and signs that may stand for them.
@@ -100,7 +92,9 @@ func (p phrases) add(text string, reason Reason) {
 		return
 	}
 	plural := slices.Clone(words)
-	plural[len(plural)-1] += "s"
+	if plural[len(plural)-1] += "s"; strings.HasSuffix(words[len(words)-1], "s") {
+		plural[len(plural)-1] = words[len(words)-1] + "es"
+	}
 	for _, form := range [][]string{words, plural} {
 		p[form[0]] = append(p[form[0]], phrase{form, reason})
 	}
@@ -119,20 +113,15 @@ func (p phrases) appendMatches(found []match, words []word) []match {
 
 var listed = sync.OnceValue(func() phrases {
 	p := phrases{}
-	for reason, list := range map[Reason]string{Profanity: profaneWords, Advert: advertPhrases} {
-		for text := range strings.SplitSeq(list, ",") {
+	for _, reason := range []Reason{Profanity, Advert} {
+		for _, text := range lists[string(reason)] {
 			p.add(text, reason)
 		}
 	}
-	delete(p, "assess") // not the plural of "asses"
 	return p
 })
 
-var (
-	roots, exceptions = strings.Fields(profaneRoots), strings.Fields(harmless)
-	oftenBlanked      = strings.Fields(profaneRoots + " bullshit motherfucker badass crap damn piss hell dick")
-	lookalikes        = strings.NewReplacer("$", "s", "@", "a", "!", "i", "1", "i", "0", "o", "3", "e", "5", "s")
-)
+var lookalikes = strings.NewReplacer("$", "s", "@", "a", "!", "i", "1", "i", "0", "o", "3", "e", "5", "s")
 
 // profane reports whether a word has a profane root, or is one in disguise:
 // "sh1t", "a$$", "f***ing", "fuuuck".
