@@ -139,7 +139,8 @@ func profane(word string) bool {
 			return true
 		}
 	}
-	return len(word) > 3 && (containsAny(word, roots) || containsAny(unstretched(word), roots)) && !containsAny(word, exceptions)
+	return len(word) > 3 && (containsAny(word, roots) || containsAny(unstretched(word), roots)) &&
+		!slices.ContainsFunc(exceptions, func(start string) bool { return strings.HasPrefix(word, start) })
 }
 
 // unstretched returns word with each run of three or more of one letter cut to one.
