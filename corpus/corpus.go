@@ -60,6 +60,22 @@ type Mention struct {
 	Polarity int8
 	// Negated is set where the sentence turns the opinion round ("not bad").
 	Negated bool
+	// Scores are zero for a mention that was not judged, such as a profile's.
+	Scores Scores
+	// Vector is the encoder's vector of Text, with a signed byte for each dimension, or "".
+	Vector string
+}
+
+// Scores are the probabilities that extraction gives a mention, each from 0 to 1.
+type Scores struct {
+	// Confidence is that its aspect and its polarity are right, and about the reviewed item.
+	Confidence float32
+	// Standalone is that its sentence makes sense alone.
+	Standalone float32
+	// Specific is that its sentence tells a shopper something that a star rating does not.
+	Specific float32
+	// Unsafe is that its sentence insults a person or makes a health claim.
+	Unsafe float32
 }
 
 // Corpus is the reviews of one category and what was found in them. A user has

@@ -138,7 +138,7 @@ func (b baseStore) read(reviews, sentences string, args ...any) (record *Record,
 	if err != nil {
 		return nil, 0, err
 	}
-	var sentence sentenceRow
+	sentence := sentenceRow{version: b.Manifest.FormatVersion}
 	err = b.db.each(&sentence, func() {
 		sum += hash(sentence.fields())
 		m, seen := sentence.Mention, false

@@ -39,6 +39,7 @@ func contents(t *testing.T, seed uint64) *Contents {
 			c.Mentions = append(c.Mentions, corpus.Mention{
 				Review: len(c.Reviews), Text: text, Offset: i, Aspect: "lid", Opinion: "good", Polarity: int8(user%3 - 1), Negated: user%3 == 0,
 				AspectSpan: corpus.Span{Start: 4, End: 7}, OpinionSpan: corpus.Span{Start: 11, End: 15},
+				Scores: corpus.Scores{Confidence: 0.9, Specific: 0.1}, Vector: "\x00\xff"[:user%3],
 			})
 			c.Reviews = append(c.Reviews, corpus.Review{
 				User: fmt.Sprint("u", user), Item: item, Rating: 4.5, Rated: true, Time: int64(i), Split: corpus.Split((user + i) % 3),
@@ -193,7 +194,7 @@ func TestOpenRefusesAForeignManifest(t *testing.T) {
 	path := filepath.Join(dir, manifestName)
 	good := string(must(os.ReadFile(path))(t))
 	for _, c := range [][3]string{
-		{`"format_version": 1`, `"format_version": 2`, "newer seer"},
+		{`"format_version": 2`, `"format_version": 3`, "newer seer"},
 		{`"name": "network-`, `"name": "../network-`, "inside the model's folder"},
 		{`"seed": 1`, `"seed": 3`, "checksum"},
 	} {

@@ -21,7 +21,7 @@ import (
 
 // FormatVersion is the newest version of the folder's layout that this package
 // reads, and the one that it writes.
-const FormatVersion = 1
+const FormatVersion = 2
 
 const (
 	manifestName = "manifest.json"

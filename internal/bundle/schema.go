@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"database/sql/driver"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -25,6 +26,7 @@ CREATE TABLE sentences (
   item TEXT, review INTEGER, id INTEGER, implied INTEGER, text TEXT, start INTEGER,
   aspect TEXT, aspect_start INTEGER, aspect_end INTEGER,
   opinion TEXT, opinion_start INTEGER, opinion_end INTEGER, polarity INTEGER, negated INTEGER,
+  confidence REAL, standalone REAL, specific REAL, unsafe REAL, vector BLOB,
   PRIMARY KEY (item, review, id)
 ) WITHOUT ROWID;
 CREATE TABLE texts (review INTEGER PRIMARY KEY, text TEXT, checksum INTEGER);`
@@ -57,6 +59,8 @@ func (r *reviewRow) fields() []any {
 }
 
 type sentenceRow struct {
+	// version is the folder's format. Version 1 has no scores and no vector.
+	version int
 	item    string
 	id      int
 	implied bool
@@ -64,12 +68,22 @@ type sentenceRow struct {
 }
 
 func (r *sentenceRow) fields() []any {
-	return []any{
+	fields := []any{
 		&r.item, &r.Review, &r.id, &r.implied, &r.Text, &r.Offset,
 		&r.Aspect, &r.AspectSpan.Start, &r.AspectSpan.End,
 		&r.Opinion, &r.OpinionSpan.Start, &r.OpinionSpan.End, &r.Polarity, &r.Negated,
+		&r.Scores.Confidence, &r.Scores.Standalone, &r.Scores.Specific, &r.Scores.Unsafe, (*blob)(&r.Vector),
 	}
+	if r.version == 1 {
+		return fields[:len(fields)-5]
+	}
+	return fields
 }
+
+// blob is a string of any bytes, which SQLite must not take for text.
+type blob string
+
+func (b *blob) Value() (driver.Value, error) { return []byte(*b), nil }
 
 type textRow struct {
 	review   int
@@ -94,6 +108,8 @@ func hash(fields []any) int64 {
 	for _, field := range fields {
 		switch v := field.(type) {
 		case *string:
+			b = append(binary.AppendVarint(b, int64(len(*v))), *v...)
+		case *blob:
 			b = append(binary.AppendVarint(b, int64(len(*v))), *v...)
 		case *[]byte:
 			b = append(binary.AppendVarint(b, int64(len(*v))), *v...)

@@ -115,7 +115,7 @@ func (w *rowWriter) writeSentences() error {
 	for _, i := range order {
 		review := &c.Corpus.Reviews[i]
 		for _, id := range byReview[i] {
-			r := &sentenceRow{review.Item, int(id), int(id) >= stated, *mention(int(id))}
+			r := &sentenceRow{FormatVersion, review.Item, int(id), int(id) >= stated, *mention(int(id))}
 			if err := w.insertOwned("sentences", r, review); err != nil {
 				return err
 			}
