@@ -1,0 +1,65 @@
+// Command encode is seer's side of scripts/bench_encoder.py. It encodes the JSON list
+// of sentences on standard input, and prints the results and the time taken as JSON.
+//
+// Usage: go run ./scripts/encode ENCODER
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/seer-toolkit/seer/infer"
+)
+
+type result struct {
+	Seconds    float64     `json:"seconds"`
+	CPUSeconds float64     `json:"cpu_seconds"`
+	Vectors    [][]float32 `json:"vectors"`
+	Spans      [][][2]int  `json:"spans"` // the bytes of each sentence's subwords
+}
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(args []string) error {
+	if len(args) != 1 {
+		return errors.New("usage: encode ENCODER < sentences.json")
+	}
+	var sentences []string
+	if err := json.NewDecoder(os.Stdin).Decode(&sentences); err != nil {
+		return err
+	}
+	encoder, err := infer.OpenEncoder(args[0], infer.Options{})
+	if encoder == nil {
+		return errors.Join(errors.New("no encoder"), err)
+	}
+	defer encoder.Close()
+
+	r := result{Vectors: make([][]float32, len(sentences)), Spans: make([][][2]int, len(sentences))}
+	start, startCPU := time.Now(), cpuSeconds()
+	err = encoder.Encode(context.Background(), sentences, func(i int, encoding infer.Encoding) {
+		r.Vectors[i], r.Spans[i] = encoding.Vector, make([][2]int, len(encoding.Subwords))
+		for j, subword := range encoding.Subwords {
+			r.Spans[i][j] = [2]int{subword.Start, subword.End}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	r.Seconds, r.CPUSeconds = time.Since(start).Seconds(), cpuSeconds()-startCPU
+	return json.NewEncoder(os.Stdout).Encode(r)
+}
+
+func cpuSeconds() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+}
