@@ -20,7 +20,7 @@ type result struct {
 	Seconds    float64     `json:"seconds"`
 	CPUSeconds float64     `json:"cpu_seconds"`
 	Vectors    [][]float32 `json:"vectors"`
-	Spans      [][][2]int  `json:"spans"` // the bytes of each sentence's subwords
+	Subwords   []int       `json:"subwords"` // how many each sentence has
 }
 
 func main() {
@@ -43,13 +43,10 @@ func run(args []string) error {
 	}
 	defer encoder.Close()
 
-	r := result{Vectors: make([][]float32, len(sentences)), Spans: make([][][2]int, len(sentences))}
+	r := result{Vectors: make([][]float32, len(sentences)), Subwords: make([]int, len(sentences))}
 	start, startCPU := time.Now(), cpuSeconds()
 	err = encoder.Encode(context.Background(), sentences, func(i int, encoding infer.Encoding) {
-		r.Vectors[i], r.Spans[i] = encoding.Vector, make([][2]int, len(encoding.Subwords))
-		for j, subword := range encoding.Subwords {
-			r.Spans[i][j] = [2]int{subword.Start, subword.End}
-		}
+		r.Vectors[i], r.Subwords[i] = encoding.Vector, len(encoding.Subwords)
 	})
 	if err != nil {
 		return err
