@@ -56,9 +56,9 @@ func OpenEncoder(choice string, opts Options) (*Encoder, error) {
 	if _, err := ort.Load(opts.Runtime); err != nil {
 		return nil, err
 	}
-	model, err := bert.Open(files.Checkpoint)
+	model, err := files.Open()
 	if err != nil {
-		return nil, fmt.Errorf("encoder %s: %w", files.Path, err)
+		return nil, err
 	}
 	return &Encoder{
 		info:    EncoderInfo{Name: files.Name, Checksum: files.Checksum, Width: model.Width()},

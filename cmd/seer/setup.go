@@ -7,16 +7,24 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/hub"
 	"github.com/seer-toolkit/seer/internal/ort"
 )
+
+// setupResult is what `seer setup` found or installed.
+type setupResult struct {
+	ort.Library
+	Encoder *hub.Encoder `json:"encoder"`
+}
 
 func setupCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "setup",
-		Usage: "find or install onnxruntime, and say what is in use",
+		Usage: "find or install onnxruntime and the sentence encoder, and say what is in use",
 		Flags: []cli.Flag{
 			runtimeFlag(),
 			&cli.BoolFlag{Name: "pinned", Usage: "set up onnxruntime " + ort.PinnedVersion + " in the cache, whatever else is installed", DisableDefaultText: true},
+			encoderFlag(),
 			jsonFlag(),
 		},
 		Action: func(c *cli.Context) error {
@@ -31,8 +39,15 @@ func setupCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return show(c, library, func(p *page) {
+			encoder, err := setUpEncoder(c)
+			if err != nil {
+				return err
+			}
+			return show(c, setupResult{library, encoder}, func(p *page) {
 				p.line("onnxruntime %s is ready: %s", library.Version, library.Path)
+				if encoder != nil {
+					p.line("encoder %s is ready: %s", encoder.Name, encoder.Path)
+				}
 			})
 		},
 	}

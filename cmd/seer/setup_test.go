@@ -10,11 +10,11 @@ import (
 )
 
 func TestSetupSaysWhatIsInUse(t *testing.T) {
-	library := decode[ort.Library](t, succeed(t, "setup", "--json").stdout)
+	library := decode[setupResult](t, succeed(t, "setup", "--encoder", "none", "--json").stdout)
 	if _, err := os.Stat(library.Path); err != nil || !strings.HasPrefix(library.Version, "1.") {
 		t.Errorf("setup gave %+v: %v", library, err)
 	}
-	text := succeed(t, "setup", "--onnxruntime", filepath.Dir(library.Path)).stdout
+	text := succeed(t, "setup", "--encoder", "none", "--onnxruntime", filepath.Dir(library.Path)).stdout
 	if !strings.Contains(text, library.Path) || !strings.Contains(text, library.Version) {
 		t.Errorf("setup said %q, want %+v in it", text, library)
 	}

@@ -37,9 +37,27 @@ var ErrNotInstalled = errors.New("is not installed")
 // Encoder is an encoder's files, read and checked.
 type Encoder struct {
 	Name       string          `json:"name"`
-	Path       string          `json:"path"`
+	Path       string          `json:"folder"`
 	Checksum   string          `json:"checksum"`
 	Checkpoint bert.Checkpoint `json:"-"`
+}
+
+// Open prepares the encoder to run. ort.Load must have succeeded.
+func (e *Encoder) Open() (*bert.Model, error) {
+	model, err := bert.Open(e.Checkpoint)
+	if err != nil {
+		return nil, fmt.Errorf("encoder %s: %w", e.Name, err)
+	}
+	return model, nil
+}
+
+// Check reports why the encoder does not open, if it does not.
+func (e *Encoder) Check() error {
+	model, err := e.Open()
+	if err != nil {
+		return err
+	}
+	return model.Close()
 }
 
 var namePattern = regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*$`)

@@ -52,11 +52,10 @@ func Install(ctx context.Context, name string) (*Encoder, error) {
 	if name == Default && e.Checksum != defaultChecksum {
 		return nil, fmt.Errorf("the download has the checksum %s, not %s", e.Checksum, defaultChecksum)
 	}
-	model, err := bert.Open(checkpoint)
-	if err != nil {
+	if err := e.Check(); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(model.Close(), e.save()); err != nil {
+	if err := e.save(); err != nil {
 		return nil, err
 	}
 	return e, nil
