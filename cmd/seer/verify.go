@@ -1,6 +1,10 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/bundle"
+)
 
 func verifyCommand() *cli.Command {
 	return &cli.Command{
@@ -13,10 +17,10 @@ func verifyCommand() *cli.Command {
 				return err
 			}
 			defer model.Close()
-			if err := model.Folder().Verify(); err != nil {
+			if err := bundle.Of(model).Verify(); err != nil {
 				return err
 			}
-			manifest := model.Folder().Manifest
+			manifest := bundle.Of(model).Manifest
 			return show(c, manifest, func(p *page) { p.line("%s is whole: %s", c.String("model"), manifest.Counts) })
 		},
 	}

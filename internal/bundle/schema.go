@@ -1,15 +1,11 @@
 package bundle
 
 import (
-	"database/sql"
 	"encoding/binary"
 	"fmt"
 	"math"
-	"net/url"
-	"path/filepath"
 
 	"github.com/cespare/xxhash/v2"
-	_ "modernc.org/sqlite" // the database/sql driver
 
 	"github.com/seer-toolkit/seer/corpus"
 )
@@ -18,7 +14,8 @@ import (
 // from it is verified then. A row of users or items has its own checksum, and
 // holds the sum of the hashes of its reviews and sentences. It also names the
 // next id, so that the row before a missing id proves that the id is missing
-// and not lost; the first row, whose id is empty, is there for that alone.
+// and not lost; the first row, whose id is empty, is there for that alone: it
+// is no user, although anonymous reviews have that id too.
 const (
 	ownerColumns = `(id TEXT PRIMARY KEY, next TEXT, params BLOB, train_params BLOB, rows_hash INTEGER, checksum INTEGER)`
 	schema       = `
@@ -113,13 +110,4 @@ func hash(fields []any) int64 {
 		}
 	}
 	return int64(xxhash.Sum64(b))
-}
-
-// openDatabase opens the SQLite file at path with the options of a URI's query.
-func openDatabase(path, options string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: options}).String())
 }

@@ -10,11 +10,13 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/realdata"
 	"github.com/seer-toolkit/seer/internal/sample"
@@ -90,7 +92,7 @@ func trainedOn(tb testing.TB, reviews io.Reader) (*seer.Model, *corpus.Corpus) {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() { _ = model.Close() })
-	c, err := model.Folder().Corpus()
+	c, err := bundle.Of(model).Corpus()
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -201,4 +203,19 @@ func BenchmarkExplanationsOfMusic(b *testing.B) {
 		explanationScores(b, model, c, ExplanationOptions{})
 	}
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/evaluation")
+}
+
+func TestALargeItemIsSampled(t *testing.T) {
+	var cases []Case
+	for i, item := range strings.Fields("a b b b b b b c c") {
+		cases = append(cases, Case{Request: baseline.Request{Item: item, Length: i}})
+	}
+	kept, leftOut := samplePerItem(cases, 2)
+	var places []int
+	for _, c := range kept {
+		places = append(places, c.Length)
+	}
+	if !slices.Equal(places, []int{0, 1, 4, 7, 8}) || leftOut != 4 {
+		t.Errorf("kept %v, and left out %d", places, leftOut)
+	}
 }

@@ -1,14 +1,16 @@
 package ort_test
 
 import (
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/seer-toolkit/seer/internal/onnx"
 	"github.com/seer-toolkit/seer/internal/ort"
-	"github.com/seer-toolkit/seer/nn"
 )
 
 func TestLoadKeepsOneLibraryButRefusesAWrongPath(t *testing.T) {
@@ -31,7 +33,7 @@ func TestSessionRunsAtOnceUntilClosed(t *testing.T) {
 	if _, err := ort.NewSession([]byte("not a model"), []string{"at"}, []string{"y"}, 1); err == nil {
 		t.Error("rubbish was taken for a model")
 	}
-	w := nn.NewWriter("lookup")
+	w := onnx.NewWriter("lookup")
 	w.Output("y", w.Op("Gather", nil, w.Floats("table", []float32{5, 6, 7}, 3), w.IntInput("at", "n")), "n")
 	model, err := w.Bytes()
 	if err != nil {
@@ -64,5 +66,22 @@ func TestSessionRunsAtOnceUntilClosed(t *testing.T) {
 	}
 	if _, err := look(0); err == nil {
 		t.Error("a closed session ran")
+	}
+}
+
+// The library starts once in a process, so the test above is run in a new one.
+func TestAFreshHomeStaysEmpty(t *testing.T) {
+	library, err := ort.Find("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	home := t.TempDir()
+	child := exec.Command(os.Args[0], "-test.run=^TestSessionRunsAtOnceUntilClosed$", "-test.v")
+	child.Env = []string{"HOME=" + home, "TMPDIR=" + home, ort.Variable + "=" + library, "ORT_DISABLE_TELEMETRY=0"}
+	if said, err := child.CombinedOutput(); err != nil || !strings.Contains(string(said), "--- PASS") {
+		t.Fatalf("%v: %s", err, said)
+	}
+	if left, err := os.ReadDir(home); err != nil || len(left) > 0 {
+		t.Errorf("the home holds %v (%v)", left, err)
 	}
 }

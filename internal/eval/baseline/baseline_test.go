@@ -167,7 +167,7 @@ func TestReviewsGathersTheMentionsOfASentence(t *testing.T) {
 	c := &corpus.Corpus{Reviews: []corpus.Review{{User: "quiet"}, {User: "u"}}}
 	const text = "good zip &amp; bad strap"
 	got := Reviews(c, []corpus.Mention{{Review: 1, Text: text, Aspect: "zip", Polarity: 1}, {Review: 1, Text: text, Aspect: "strap", Polarity: -1}})
-	want := [][]Sentence{nil, {{"good zip & bad strap", "u", map[string]int{"zip": 1, "strap": -1}}}}
+	want := [][]Sentence{nil, {{"good zip & bad strap", "u", 2, map[string]int{"zip": 1, "strap": -1}}}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -225,5 +225,29 @@ func TestRandomDrawsEveryCandidate(t *testing.T) {
 	}
 	if want := l.Candidates("i0", "zip"); len(drawn) != want || want < 2 {
 		t.Errorf("drew %d of %d candidates", len(drawn), want)
+	}
+}
+
+func TestSampledRepresentationCostsAreNearTheTrueOnes(t *testing.T) {
+	it := NewLibrary(randomCorpus(1, 2000)).items["i0"]
+	if n := len(it.byAspect["zip"]); n <= representationSample {
+		t.Fatalf("%d sentences are too few to be sampled", n)
+	}
+	vectors := vectorsOf(it)
+	for r, got := range it.representationCosts(vectors)[:50] {
+		want := 0.0
+		for _, sentences := range it.byAspect {
+			own := slices.DeleteFunc(slices.Clone(sentences), func(s int) bool { return it.reviewOf[s] != r })
+			for _, other := range sentences {
+				nearest := 1.0
+				for _, s := range own {
+					nearest = min(nearest, (1-tfidf.Cosine(vectors[s], vectors[other]))/2)
+				}
+				want += nearest
+			}
+		}
+		if math.Abs(got-want) > 0.005*want {
+			t.Errorf("review %d costs %v, want %v", r, got, want)
+		}
 	}
 }
