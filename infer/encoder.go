@@ -5,14 +5,13 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"sync/atomic"
 
 	"github.com/viterin/vek/vek32"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/seer-toolkit/seer/internal/bert"
 	"github.com/seer-toolkit/seer/internal/hub"
 	"github.com/seer-toolkit/seer/internal/ort"
+	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
 // Encoder is a pretrained sentence encoder. It is safe for concurrent use.
@@ -82,24 +81,13 @@ func (e *Encoder) Info() EncoderInfo { return e.info }
 // The calls come in any order, and several at once. An encoding depends on its sentence
 // alone, and covers all of it, however long.
 func (e *Encoder) Encode(ctx context.Context, sentences []string, visit func(i int, encoding Encoding)) error {
-	var taken atomic.Int64
-	workers, ctx := errgroup.WithContext(ctx)
-	for range min(e.threads, len(sentences)) {
-		workers.Go(func() error {
-			for {
-				i := int(taken.Add(1)) - 1
-				if i >= len(sentences) || ctx.Err() != nil {
-					return ctx.Err()
-				}
-				encoding, err := e.encode(sentences[i])
-				if err != nil {
-					return err
-				}
-				visit(i, encoding)
-			}
-		})
-	}
-	return workers.Wait()
+	return parallel.TryBlocks(ctx, e.threads, len(sentences), 1, func(i, _ int) error {
+		encoding, err := e.encode(sentences[i])
+		if err == nil {
+			visit(i, encoding)
+		}
+		return err
+	})
 }
 
 func (e *Encoder) encode(sentence string) (Encoding, error) {

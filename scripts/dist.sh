@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: scripts/dist.sh BINARY, from the repository's root (`make dist`).
-# Writes dist/seer-VERSION-OS-ARCH.tar.gz: the binary, onnxruntime, the manual and all licences.
+# Writes dist/seer-VERSION-OS-ARCH.tar.gz: the binary, onnxruntime, the encoder, the manual and all licences.
 set -euo pipefail
 
 binary=$1
@@ -11,9 +11,20 @@ trap 'rm -rf "$scratch"' EXIT
 root=$scratch/$name
 
 # The pinned library stands alone; conda's and Homebrew's need others of theirs.
-library=$("$binary" setup --pinned --json | sed 's/.*"path":"\([^"]*\)".*/\1/')
+setup=$("$binary" setup --pinned --json)
+field() { sed -n 's/.*"'"$1"'":"\([^"]*\)".*/\1/p' <<<"$setup"; }
+library=$(field path)
 mkdir -p "$root/licenses/onnxruntime" "$root/licenses/go"
 cp -R "$binary" "$library" LICENSE ./*.md docs "$root/"
+
+encoder=$(field name)
+if [[ -n $encoder ]]; then
+	mkdir -p "$root/encoders/$encoder"
+	cp -R "$(field folder)/." "$root/encoders/$encoder/"
+	cp -R "scripts/licenses/${encoder#*/}" "$root/licenses/"
+else
+	echo "dist: this archive has no encoder, since setup could not install it" >&2
+fi
 
 # The npm package has no licence files, so those of the same version's wheel are kept here.
 runtime=$(basename "$(dirname "$library")")

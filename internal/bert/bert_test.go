@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/seer-toolkit/seer/internal/bert/berttest"
-	"github.com/seer-toolkit/seer/internal/onnxgraph"
+	"github.com/seer-toolkit/seer/internal/onnx"
 	"github.com/seer-toolkit/seer/internal/ort"
 )
 
@@ -97,7 +97,7 @@ func TestEachSubwordOfALongTextHasItsContext(t *testing.T) {
 }
 
 func TestReadsAnONNXExport(t *testing.T) {
-	w := onnxgraph.NewWriter("export")
+	w := onnx.NewWriter("export")
 	for name, tensor := range tiny.Tensors {
 		layer, _ := strings.CutSuffix(name, ".weight")
 		if len(tensor.Shape) == 1 || strings.HasPrefix(name, "embeddings.") {

@@ -13,6 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/seer-toolkit/seer/internal/wordpiece"
 )
@@ -25,65 +27,56 @@ const (
 	poolingFile     = "1_Pooling/config.json"
 )
 
-// Part is one of the files of a model.
-type Part struct {
-	Names    []string // where it may be in the model's folder; the first that exists is used
-	Optional bool
-}
+// The files of a model. The weights are in the first of weightFiles that exists.
+var (
+	settingFiles = []string{configFile, tokenizerFile, lengthFile, poolingFile}
+	weightFiles  = []string{safetensorsFile, "onnx/model.onnx", "model.onnx"}
+)
 
-// Parts lists the files of a model, the weights last.
-var Parts = []Part{
-	{Names: []string{configFile}},
-	{Names: []string{tokenizerFile}},
-	{Names: []string{lengthFile}, Optional: true},
-	{Names: []string{poolingFile}, Optional: true},
-	{Names: []string{safetensorsFile, "onnx/model.onnx", "model.onnx"}},
-}
-
-// Checkpoint is the contents of a model's files, by their names in Parts.
+// Checkpoint is the contents of a model's files, by their paths in its folder.
 type Checkpoint map[string][]byte
 
 // Collect gets a model's files from read, which wraps fs.ErrNotExist for one that
 // is absent. It refuses an unsupported model before it asks for the weights.
 func Collect(read func(name string) ([]byte, error)) (Checkpoint, error) {
 	c := Checkpoint{}
-	for _, part := range Parts {
-		var absent error
-		for _, name := range part.Names {
-			data, err := read(name)
-			if errors.Is(err, fs.ErrNotExist) {
-				absent = cmp.Or(absent, err)
-				continue
-			}
-			if err != nil {
-				return nil, err
-			}
-			c[name], absent = data, nil
-			break
+	for _, name := range settingFiles {
+		data, err := read(name)
+		if errors.Is(err, fs.ErrNotExist) && (name == lengthFile || name == poolingFile) {
+			continue // only sentence-transformers' models have these
 		}
-		if absent != nil && !part.Optional {
-			return nil, absent
+		if err != nil {
+			return nil, err
 		}
-		if _, err := c.config(); err != nil {
+		c[name] = data
+	}
+	if _, _, err := c.settings(); err != nil {
+		return nil, err
+	}
+	for _, name := range weightFiles {
+		if data, err := read(name); err == nil {
+			c[name] = data
+			return c, nil
+		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
-	return c, nil
+	return nil, errNoWeights
 }
+
+var errNoWeights = errors.New("it has none of " + strings.Join(weightFiles, ", "))
 
 // ReadFolder is Collect from a folder.
 func ReadFolder(folder string) (Checkpoint, error) {
 	return Collect(func(name string) ([]byte, error) { return os.ReadFile(filepath.Join(folder, name)) })
 }
 
-// Checksum is the SHA-256 of what sha256sum prints for the files, in the order of Parts.
+// Checksum is the SHA-256 of what sha256sum prints for the files, in the order above.
 func (c Checkpoint) Checksum() string {
 	sum := sha256.New()
-	for _, part := range Parts {
-		for _, name := range part.Names {
-			if data, ok := c[name]; ok {
-				fmt.Fprintf(sum, "%x  %s\n", sha256.Sum256(data), name)
-			}
+	for _, name := range slices.Concat(settingFiles, weightFiles) {
+		if data, ok := c[name]; ok {
+			fmt.Fprintf(sum, "%x  %s\n", sha256.Sum256(data), name)
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil))
@@ -138,13 +131,18 @@ func (c Checkpoint) config() (config, error) {
 	return f, nil
 }
 
-func (c Checkpoint) tokeniser(vocabulary int) (*wordpiece.Tokeniser, error) {
+// settings reads all but the weights.
+func (c Checkpoint) settings() (config, *wordpiece.Tokeniser, error) {
+	f, err := c.config()
+	if err != nil {
+		return f, nil, err
+	}
 	t, err := wordpiece.Read(c[tokenizerFile])
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", tokenizerFile, err)
+		return f, nil, fmt.Errorf("%s: %w", tokenizerFile, err)
 	}
-	if t.Size > vocabulary {
-		return nil, fmt.Errorf("%s has %d subwords, but %s has only %d", tokenizerFile, t.Size, configFile, vocabulary)
+	if t.Size > f.Vocabulary {
+		return f, nil, fmt.Errorf("%s has %d subwords, but %s has only %d", tokenizerFile, t.Size, configFile, f.Vocabulary)
 	}
-	return t, nil
+	return f, t, nil
 }

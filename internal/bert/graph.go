@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/seer-toolkit/seer/internal/onnxgraph"
+	"github.com/seer-toolkit/seer/internal/onnx"
 )
 
 // The graph takes one sentence's summed embeddings and gives its last hidden states,
@@ -20,7 +20,7 @@ const (
 // one scale, so a run holds one sentence: no other can change its result, and there
 // is no padding.
 type graph struct {
-	*onnxgraph.Writer
+	*onnx.Writer
 	config
 	weights *weights
 }
@@ -33,7 +33,7 @@ type normalised struct {
 }
 
 func buildGraph(c config, w *weights) ([]byte, error) {
-	g := graph{onnxgraph.NewWriter("bert"), c, w}
+	g := graph{onnx.NewWriter("bert"), c, w}
 	x := g.layerNorm("embeddings.LayerNorm", g.FloatInput(inputName, 1, "tokens", c.Width))
 	for i := 0; i < c.Layers && w.err == nil; i++ {
 		layer := fmt.Sprintf("encoder.layer.%d.", i)
@@ -48,8 +48,8 @@ func buildGraph(c config, w *weights) ([]byte, error) {
 
 func (g graph) attention(name string, x normalised) normalised {
 	projection := g.readDense(g.Width, g.Width, name+"self.query", name+"self.key", name+"self.value")
-	qkv := g.OpResults(3, "Split", onnxgraph.Attributes{"axis": -1}, g.smoothedProduct(projection, x))
-	mixed := g.Op("com.microsoft:MultiHeadAttention", onnxgraph.Attributes{"num_heads": g.Heads}, qkv...)
+	qkv := g.OpResults(3, "Split", onnx.Attributes{"axis": -1}, g.smoothedProduct(projection, x))
+	mixed := g.Op("com.microsoft:MultiHeadAttention", onnx.Attributes{"num_heads": g.Heads}, qkv...)
 	output := g.readDense(g.Width, g.Width, name+"output.dense")
 	return g.layerNorm(name+"output.LayerNorm", g.residual(x.value, g.product(output, mixed, g.bias(output))))
 }
@@ -60,7 +60,7 @@ const geluFloor = 0.17
 func (g graph) feedForward(name string, x normalised) normalised {
 	inner := g.Op("com.microsoft:Gelu", nil, g.smoothedProduct(g.readDense(g.InnerWidth, g.Width, name+"intermediate.dense"), x))
 	// A few tokens have activations many times the others', so each is scaled by its own peak.
-	peak := g.Op("ReduceMax", onnxgraph.Attributes{"axes": []int64{-1}}, inner)
+	peak := g.Op("ReduceMax", onnx.Attributes{"axes": []int64{-1}}, inner)
 	peak = g.Op("Max", nil, peak, g.Floats("least_peak", []float32{10 * geluFloor}, 1))
 	output := g.readDense(g.Width, g.InnerWidth, name+"output.dense")
 	y := g.product(output, g.Op("Mul", nil, inner, g.Op("Reciprocal", nil, peak)), "")
@@ -83,7 +83,7 @@ func (g graph) layerNorm(name, x string) normalised {
 		reach := 3*math.Abs(float64(gain[i])) + math.Abs(float64(bias[i]))
 		spread = append(spread, float32(math.Pow(max(reach, 1e-3), smoothing)))
 	}
-	return normalised{g.Op("LayerNormalization", onnxgraph.Attributes{"epsilon": g.Epsilon},
+	return normalised{g.Op("LayerNormalization", onnx.Attributes{"epsilon": g.Epsilon},
 		x, g.Floats(name+".weight", gain, g.Width), g.Floats(name+".bias", bias, g.Width)), spread}
 }
 

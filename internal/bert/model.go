@@ -21,10 +21,7 @@ type Model struct {
 // Open prepares a model, which must be closed. ort.Load must have succeeded.
 func Open(c Checkpoint) (m *Model, err error) {
 	m = &Model{}
-	if m.config, err = c.config(); err != nil {
-		return nil, err
-	}
-	if m.tokeniser, err = c.tokeniser(m.config.Vocabulary); err != nil {
+	if m.config, m.tokeniser, err = c.settings(); err != nil {
 		return nil, err
 	}
 	w, err := c.weights()

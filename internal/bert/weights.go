@@ -30,7 +30,7 @@ type weights struct {
 }
 
 func (c Checkpoint) weights() (*weights, error) {
-	for _, name := range Parts[len(Parts)-1].Names {
+	for _, name := range weightFiles {
 		data, ok := c[name]
 		if !ok {
 			continue
@@ -45,7 +45,7 @@ func (c Checkpoint) weights() (*weights, error) {
 		}
 		return &weights{file: name, tensors: tensors}, nil
 	}
-	return nil, fmt.Errorf("it has no %s", safetensorsFile)
+	return nil, errNoWeights
 }
 
 // get returns a tensor of the given shape in row-major order, or sets w.err and returns nil.

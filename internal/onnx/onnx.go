@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/advancedclimatesystems/gonnx/onnx"
 	"google.golang.org/protobuf/proto"
@@ -18,18 +19,21 @@ const (
 	opsetVersion = 17
 )
 
-// Attributes are the integer attributes of an ONNX operator.
-type Attributes map[string]int64
+// Attributes are the attributes of an ONNX operator: each an int, an []int64 or a float32.
+type Attributes map[string]any
 
 // Writer builds an ONNX model. Values are known by their names, which its methods
 // take and return. A dimension is an int, or a string that names a dynamic one.
 type Writer struct {
-	graph *onnx.GraphProto
-	err   error
+	graph  *onnx.GraphProto
+	opsets []*onnx.OperatorSetIdProto
+	err    error
 }
 
 // NewWriter starts a model.
-func NewWriter(name string) *Writer { return &Writer{graph: &onnx.GraphProto{Name: name}} }
+func NewWriter(name string) *Writer {
+	return &Writer{graph: &onnx.GraphProto{Name: name}, opsets: []*onnx.OperatorSetIdProto{{Version: opsetVersion}}}
+}
 
 // FloatInput declares a float32 input.
 func (w *Writer) FloatInput(name string, dimensions ...any) string {
@@ -80,6 +84,11 @@ func (w *Writer) Ints(name string, data []int32, shape ...int) string {
 	return w.constant(name, onnx.TensorProto_INT32, data, shape)
 }
 
+// Int8s adds an int8 constant of the given shape.
+func (w *Writer) Int8s(name string, data []int8, shape ...int) string {
+	return w.constant(name, onnx.TensorProto_INT8, data, shape)
+}
+
 // Axis adds the list of one axis, as Squeeze, Unsqueeze and ReduceSum take it.
 func (w *Writer) Axis(axis int64) string {
 	return w.constant(fmt.Sprint("axis_", axis), onnx.TensorProto_INT64, []int64{axis}, []int{1})
@@ -100,21 +109,48 @@ func (w *Writer) constant(name string, kind onnx.TensorProto_DataType, data any,
 	return name
 }
 
-// Op adds an operator and returns its first result.
+// Op adds an operator and returns its first result. An operator outside the
+// standard set is named with its domain, as "com.microsoft:Gelu".
 func (w *Writer) Op(operator string, attributes Attributes, inputs ...string) string {
-	name := fmt.Sprint(operator, "_", len(w.graph.Node))
-	node := &onnx.NodeProto{OpType: operator, Name: name, Input: inputs, Output: []string{name}}
+	return w.OpResults(1, operator, attributes, inputs...)[0]
+}
+
+// OpResults is Op for an operator of n results.
+func (w *Writer) OpResults(n int, operator string, attributes Attributes, inputs ...string) []string {
+	node := &onnx.NodeProto{OpType: operator, Input: inputs}
+	if domain, operator, ok := strings.Cut(operator, ":"); ok {
+		node.Domain, node.OpType = domain, operator
+		if !slices.ContainsFunc(w.opsets, func(set *onnx.OperatorSetIdProto) bool { return set.Domain == domain }) {
+			w.opsets = append(w.opsets, &onnx.OperatorSetIdProto{Domain: domain, Version: 1})
+		}
+	}
+	node.Name = fmt.Sprint(node.OpType, "_", len(w.graph.Node))
+	node.Output = []string{node.Name}
+	for i := 1; i < n; i++ {
+		node.Output = append(node.Output, fmt.Sprint(node.Name, "_", i))
+	}
 	for _, key := range slices.Sorted(maps.Keys(attributes)) {
-		node.Attribute = append(node.Attribute, &onnx.AttributeProto{Name: key, Type: onnx.AttributeProto_INT, I: attributes[key]})
+		attribute := &onnx.AttributeProto{Name: key}
+		switch value := attributes[key].(type) {
+		case int:
+			attribute.Type, attribute.I = onnx.AttributeProto_INT, int64(value)
+		case []int64:
+			attribute.Type, attribute.Ints = onnx.AttributeProto_INTS, value
+		case float32:
+			attribute.Type, attribute.F = onnx.AttributeProto_FLOAT, value
+		default:
+			w.err = errors.Join(w.err, fmt.Errorf("attribute %s of %s is a %T", key, operator, value))
+		}
+		node.Attribute = append(node.Attribute, attribute)
 	}
 	w.graph.Node = append(w.graph.Node, node)
-	return name
+	return node.Output
 }
 
 // LSTM adds an LSTM operator with a state of size, and returns its last state,
 // which is [1, batch, size]. The inputs are ONNX's X, W, R, B and sequence_lens.
 func (w *Writer) LSTM(size int, inputs ...string) string {
-	last := w.Op("LSTM", Attributes{"hidden_size": int64(size)}, inputs...)
+	last := w.Op("LSTM", Attributes{"hidden_size": size}, inputs...)
 	w.graph.Node[len(w.graph.Node)-1].Output = []string{"", last} // the first has every step's state
 	return last
 }
@@ -123,7 +159,7 @@ func (w *Writer) LSTM(size int, inputs ...string) string {
 func (w *Writer) Bytes() ([]byte, error) {
 	file, err := proto.MarshalOptions{Deterministic: true}.Marshal(&onnx.ModelProto{
 		IrVersion:    irVersion,
-		OpsetImport:  []*onnx.OperatorSetIdProto{{Version: opsetVersion}},
+		OpsetImport:  w.opsets,
 		ProducerName: "seer",
 		Graph:        w.graph,
 	})
