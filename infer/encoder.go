@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 
 	"github.com/viterin/vek/vek32"
@@ -30,14 +31,17 @@ type EncoderInfo struct {
 
 // Encoding is what an encoder makes of a sentence.
 type Encoding struct {
-	// Vector stands for the whole sentence, and has length 1.
+	// Vector stands for the whole sentence, and has length 1. EncodeSubwords leaves it nil.
 	Vector []float32
 	// Subwords are in the order of the text.
 	Subwords []Subword
+
+	width int
 }
 
 // Subword is the bytes [Start, End) of a sentence, with their vector in its
-// context: the last layer's output, which is not normalised.
+// context. That is the middle layer's output, not normalised: the later layers turn
+// every subword towards the sentence's topic, and say less of its role and polarity.
 type Subword struct {
 	Start, End int
 	Vector     []float32
@@ -81,8 +85,17 @@ func (e *Encoder) Info() EncoderInfo { return e.info }
 // The calls come in any order, and several at once. An encoding depends on its sentence
 // alone, and covers all of it, however long.
 func (e *Encoder) Encode(ctx context.Context, sentences []string, visit func(i int, encoding Encoding)) error {
+	return e.encodeAll(ctx, sentences, true, visit)
+}
+
+// EncodeSubwords is Encode without each sentence's Vector, and takes half the time.
+func (e *Encoder) EncodeSubwords(ctx context.Context, sentences []string, visit func(i int, encoding Encoding)) error {
+	return e.encodeAll(ctx, sentences, false, visit)
+}
+
+func (e *Encoder) encodeAll(ctx context.Context, sentences []string, pool bool, visit func(int, Encoding)) error {
 	return parallel.TryBlocks(ctx, e.threads, len(sentences), 1, func(i, _ int) error {
-		encoding, err := e.encode(sentences[i])
+		encoding, err := e.encode(sentences[i], pool)
 		if err == nil {
 			visit(i, encoding)
 		}
@@ -90,26 +103,26 @@ func (e *Encoder) Encode(ctx context.Context, sentences []string, visit func(i i
 	})
 }
 
-func (e *Encoder) encode(sentence string) (Encoding, error) {
-	tokens, vectors, pooled, err := e.model.Encode(sentence)
+func (e *Encoder) encode(sentence string, pool bool) (Encoding, error) {
+	tokens, vectors, pooled, err := e.model.Encode(sentence, pool)
 	if err != nil {
 		return Encoding{}, fmt.Errorf("encoder %s: %w", e.info.Name, err)
 	}
-	if length := vek32.Norm(pooled); length > 0 {
-		vek32.DivNumber_Inplace(pooled, length)
+	if pool {
+		vek32.DivNumber_Inplace(pooled, max(vek32.Norm(pooled), math.SmallestNonzeroFloat32))
 	}
 	subwords := make([]Subword, len(tokens))
 	for i, token := range tokens {
 		from, to := i*e.info.Width, (i+1)*e.info.Width
 		subwords[i] = Subword{token.Start, token.End, vectors[from:to:to]}
 	}
-	return Encoding{pooled, subwords}, nil
+	return Encoding{pooled, subwords, e.info.Width}, nil
 }
 
 // Span returns the mean vector of the subwords that overlap the bytes [start, end)
 // of the sentence, or zeros if none does.
 func (e Encoding) Span(start, end int) []float32 {
-	mean, n := make([]float32, len(e.Vector)), 0
+	mean, n := make([]float32, e.width), 0
 	for _, subword := range e.Subwords {
 		if max(start, subword.Start) < min(end, subword.End) {
 			vek32.Add_Inplace(mean, subword.Vector)

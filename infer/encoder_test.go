@@ -63,7 +63,14 @@ func TestAnEncodingDependsOnItsSentenceAlone(t *testing.T) {
 
 func TestSubwordsAndSpans(t *testing.T) {
 	const sentence = "Café  tone, ok"
-	e := encodeAll(t, openEncoder(t, berttest.Folder(t, "cafe", "tone"), 0), sentence)[0]
+	encoder := openEncoder(t, berttest.Folder(t, "cafe", "tone"), 0)
+	var e infer.Encoding
+	if err := encoder.EncodeSubwords(t.Context(), []string{sentence}, func(_ int, got infer.Encoding) { e = got }); err != nil {
+		t.Fatal(err)
+	}
+	if e.Vector != nil || !reflect.DeepEqual(e.Subwords, encodeAll(t, encoder, sentence)[0].Subwords) {
+		t.Error("EncodeSubwords does not give Encode's subwords, and those alone")
+	}
 	var got []string
 	for _, subword := range e.Subwords {
 		got = append(got, sentence[subword.Start:subword.End])
@@ -116,8 +123,16 @@ func BenchmarkEncode(b *testing.B) {
 	encoder := openEncoder(b, "auto", 0)
 	sentences := slices.Repeat([]string{"The strap is sturdy and looks good, but its buckle scratched my new guitar within a week or so."}, 64)
 	subwords := len(encodeAll(b, encoder, sentences[0])[0].Subwords) + 2
-	for b.Loop() {
-		encodeAll(b, encoder, sentences...)
+	for name, encode := range map[string]func(context.Context, []string, func(int, infer.Encoding)) error{
+		"whole": encoder.Encode, "subwords": encoder.EncodeSubwords,
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := encode(b.Context(), sentences, func(int, infer.Encoding) {}); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.N*len(sentences)*subwords)/b.Elapsed().Seconds(), "subwords/s")
+		})
 	}
-	b.ReportMetric(float64(b.N*len(sentences)*subwords)/b.Elapsed().Seconds(), "subwords/s")
 }

@@ -41,7 +41,7 @@ func encode(t *testing.T, c Checkpoint, subwords []string) (vectors [][]float32,
 		t.Fatal(err)
 	}
 	defer m.Close()
-	tokens, all, pooled, err := m.Encode(strings.Join(subwords, " "))
+	tokens, all, pooled, err := m.Encode(strings.Join(subwords, " "), true)
 	if err != nil || len(tokens) != len(subwords) || len(all) != len(subwords)*berttest.Width {
 		t.Fatalf("%d subwords gave %d tokens and %d values: %v", len(subwords), len(tokens), len(all), err)
 	}
@@ -55,11 +55,12 @@ func near(got []float32, want []float64) bool {
 
 func TestAgreesWithThePapersBERT(t *testing.T) {
 	for _, subwords := range [][]string{nil, words[:1], words, slices.Repeat(words, 3)} {
-		c, want := checkpoint(t, tiny), reference(tiny).states(subwords)
+		c, want := checkpoint(t, tiny), reference(tiny).states(subwords, berttest.Layers)
+		middle := reference(tiny).states(subwords, berttest.Layers/2)
 		vectors, pooled := encode(t, c, subwords)
 		for i, vector := range vectors {
-			if !near(vector, want[1+i]) {
-				t.Errorf("subword %d of %d is %v, want %v", i, len(subwords), vector, want[1+i])
+			if !near(vector, middle[1+i]) {
+				t.Errorf("subword %d of %d is %v, want %v", i, len(subwords), vector, middle[1+i])
 			}
 		}
 		mean := make([]float64, berttest.Width)

@@ -1,17 +1,18 @@
 package bert
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/seer-toolkit/seer/internal/onnx"
 )
 
-// The graph takes one sentence's summed embeddings and gives its last hidden states,
-// both [1, tokens, width].
+// A graph takes one sentence's hidden states and gives those of a later layer, both
+// [1, tokens, width].
 const (
-	inputName  = "embeddings"
-	outputName = "states"
+	inputName  = "input"
+	outputName = "output"
 )
 
 // graph writes BERT's layers (Devlin et al. 2019) as onnxruntime's fused operators.
@@ -32,18 +33,27 @@ type normalised struct {
 	spread []float32
 }
 
-func buildGraph(c config, w *weights) ([]byte, error) {
-	g := graph{onnx.NewWriter("bert"), c, w}
-	x := g.layerNorm("embeddings.LayerNorm", g.FloatInput(inputName, 1, "tokens", c.Width))
-	for i := 0; i < c.Layers && w.err == nil; i++ {
-		layer := fmt.Sprintf("encoder.layer.%d.", i)
-		x = g.feedForward(layer, g.attention(layer+"attention.", x))
+// buildGraphs returns the model in two halves. The first takes the summed embeddings,
+// and the second takes the first's result.
+func buildGraphs(c config, w *weights) (halves [2][]byte, err error) {
+	var x normalised
+	layer := 0
+	for half, end := range []int{c.Layers / 2, c.Layers} {
+		g := graph{onnx.NewWriter("bert"), c, w}
+		x.value = g.FloatInput(inputName, 1, "tokens", c.Width)
+		if half == 0 {
+			x = g.layerNorm("embeddings.LayerNorm", x.value)
+		}
+		for ; layer < end && w.err == nil; layer++ {
+			name := fmt.Sprintf("encoder.layer.%d.", layer)
+			x = g.feedForward(name, g.attention(name+"attention.", x))
+		}
+		g.Output(outputName, x.value, 1, "tokens", c.Width)
+		if halves[half], err = g.Bytes(); err != nil {
+			break
+		}
 	}
-	if w.err != nil {
-		return nil, w.err
-	}
-	g.Output(outputName, x.value, 1, "tokens", c.Width)
-	return g.Bytes()
+	return halves, cmp.Or(w.err, err)
 }
 
 func (g graph) attention(name string, x normalised) normalised {

@@ -64,14 +64,14 @@ func (r reference) attend(name string, x []float64, xs [][]float64) []float64 {
 	return mixed
 }
 
-// states returns the last layer's vectors of CLS, the subwords and SEP.
-func (r reference) states(subwords []string) (xs [][]float64) {
+// states returns the vectors of CLS, the subwords and SEP after so many layers.
+func (r reference) states(subwords []string, layers int) (xs [][]float64) {
 	for i, subword := range slices.Concat([]string{"[CLS]"}, subwords, []string{"[SEP]"}) {
 		x := r.row("embeddings.word_embeddings.weight", r.Vocabulary[subword])
 		floats.Add(x, r.row("embeddings.token_type_embeddings.weight", 0))
 		xs = append(xs, r.addAndNorm("embeddings.LayerNorm", x, r.row("embeddings.position_embeddings.weight", i)))
 	}
-	for l := range berttest.Layers {
+	for l := range layers {
 		layer, before := fmt.Sprintf("encoder.layer.%d.", l), slices.Clone(xs)
 		for i, x := range before {
 			mixed := r.attend(layer+"attention.self.", x, before)
