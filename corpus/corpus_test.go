@@ -14,7 +14,7 @@ func TestTokens(t *testing.T) {
 		"It ISN’T bad, I'd say!":         "it is n't bad , i 'd say !",
 		"Tone &amp; finish.Only $4.50":   "tone & finish . only $ 4.50",
 		"rock'n'roll o'clock 'quoted'":   "rock'n'roll o'clock ' quoted '",
-		" battery_life\tcafé (built-in)": "battery_life café ( built - in )",
+		" battery_life\tcafé (built-in)": "battery_life café ( built-in )",
 		"":                               "",
 	} {
 		if got := strings.Join(Tokens(text), " "); got != want {

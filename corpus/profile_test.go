@@ -102,7 +102,7 @@ func TestWrittenProfile(t *testing.T) {
 		{Text: "Too heavy", Aspect: "weight", Opinion: "heavy", OpinionSpan: Span{4, 9}, Polarity: -1},
 	}}
 	want := profileHeader + `
-a,x,,7,built-in_tuner,5,easy_to_use,2,1,"'- - easy_to_use , the built-in_tuners are n't loud & clear",11,test,user,"'` + text + `",9,20,35,3,14,0,1
+a,x,,7,built-in_tuner,4,easy_to_use,1,1,"'-- easy_to_use , the built-in_tuners are n't loud & clear",10,test,user,"'` + text + `",9,20,35,3,14,0,1
 a,x,,7,weight,,heavy,1,-1,too heavy,2,test,user,Too heavy,0,0,0,4,9,0,1
 `
 	if got := writeProfile(t, c); got != want {

@@ -3,10 +3,11 @@ package corpus
 import (
 	"encoding/csv"
 	"fmt"
-	"html"
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
 // ProfileWriter writes mentions as a profile: the SEER authors' CSV, with further
@@ -92,7 +93,7 @@ func profileTokens(m Mention) (tokens []string, aspectAt, opinionAt int) {
 	}
 	done := 0
 	for _, p := range phrases {
-		if token := Name(html.UnescapeString(p.Of(m.Text))); token != "" && p.Start >= done {
+		if token := Name(clean.Entities(p.Of(m.Text))); token != "" && p.Start >= done {
 			tokens = append(tokens, Tokens(m.Text[done:p.Start])...)
 			*p.position, done = len(tokens), p.End
 			tokens = append(tokens, token)

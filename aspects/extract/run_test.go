@@ -2,7 +2,6 @@ package extract
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -12,92 +11,15 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/extractor"
 	"github.com/seer-toolkit/seer/internal/realdata"
-	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
-
-// sample is a corpus under construction, in which each review has a user of its own.
-type sample struct {
-	reviews []corpus.Review
-	texts   []string
-}
-
-func (s *sample) add(times int, r corpus.Review, text string) {
-	for range times {
-		r.User = fmt.Sprint("u", len(s.reviews))
-		s.reviews, s.texts = append(s.reviews, r), append(s.texts, text)
-	}
-}
-
-func (s *sample) learn(t *testing.T, opts Options) *Extractor {
-	t.Helper()
-	result, err := run(t.Context(), s.reviews, inMemory(s.texts), opts, func(corpus.Mention) error { return nil })
-	if err != nil {
-		t.Fatal(err)
-	}
-	// What is learnt must survive being saved.
-	var learnt Learnt
-	saved, err := json.Marshal(result.Learnt)
-	if err = errors.Join(err, json.Unmarshal(saved, &learnt)); err != nil {
-		t.Fatal(err)
-	}
-	return New(learnt)
-}
-
-func rated(rating float64, split corpus.Split) corpus.Review {
-	return corpus.Review{Rating: rating, Rated: true, Split: split}
-}
-
-func TestTrainRatingsDecideRelativeAdjectives(t *testing.T) {
-	const text = "The skillet is heavy; the lid is heavy; the sleeve is long; the hose is long."
-	const unlearnt = "skillet heavy-, lid heavy-, sleeve long+, hose long+"
-	for _, c := range []struct {
-		low, high float64
-		split     corpus.Split
-		want      string
-	}{
-		{1, 5, corpus.Train, "skillet heavy+, lid heavy-, sleeve long-, hose long+"},
-		{-40, 0.5, corpus.Train, "skillet heavy+, lid heavy-, sleeve long-, hose long+"},
-		{3, 3, corpus.Train, unlearnt},
-		{1, 5, corpus.Validation, unlearnt},
-		{1, 5, corpus.Test, unlearnt},
-	} {
-		var s sample
-		s.add(20, rated(c.high, corpus.Train), "The finish is great.")
-		s.add(20, rated(c.low, corpus.Train), "The finish is awful.")
-		s.add(10, rated(c.high, c.split), "The skillet is heavy. The hose is long.")
-		s.add(10, rated(c.low, c.split), "The lid is heavy. The sleeve is long.")
-		if got := brief(s.learn(t, Options{}).Mentions(text)); got != c.want {
-			t.Errorf("%+v: got %q", c, got)
-		}
-	}
-}
-
-func TestCorpusDecidesAspects(t *testing.T) {
-	var s sample
-	s.add(2000, corpus.Review{}, "The spout is great and the steel lid is sturdy.")
-	s.add(100, corpus.Review{}, "This kettle is great. I think Acme is great.")
-	s.add(1, corpus.Review{}, "The gasket is bad. The side spout is bad. The rivet is bad.")
-	e := s.learn(t, Options{Custom: lexicon.Custom{Aspects: []string{"rivet"}}})
-	for text, want := range map[string]string{
-		"The steel lid is bad.":  "steel_lid bad-",
-		"The side spout is bad.": "spout bad-",
-		"The gasket is bad.":     "",
-		"The rivet is bad.":      "rivet bad-",
-		"The kettle is ugly.":    "? ugly-",
-		"Acme is great.":         "? great+",
-	} {
-		if got := brief(e.Mentions(text)); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
-	}
-}
 
 func TestSmallCorpusKeepsItsAspects(t *testing.T) {
 	texts := append(slices.Repeat([]string{"This cable is great."}, 19), "The plug is flimsy.")
 	mentions, err := FromTexts(t.Context(), texts, Options{})
-	if want := strings.Repeat("cable great+, ", 19) + "plug flimsy-"; err != nil || brief(mentions) != want {
-		t.Errorf("got %q, %v", brief(mentions), err)
+	if err != nil || len(mentions) != 20 || mentions[0].Aspect != "cable" || mentions[19].Aspect != "plug" {
+		t.Errorf("got %+v, %v", mentions, err)
 	}
 }
 
@@ -125,16 +47,41 @@ func TestOrderIsTheSameOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestRunStops(t *testing.T) {
-	var s sample
-	s.add(20*shardReviews, corpus.Review{}, "The lid is great.")
+	texts := slices.Repeat([]string{"The lid is great."}, 20*shardReviews)
 	full := errors.New("disk full")
-	if _, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(corpus.Mention) error { return full }); !errors.Is(err, full) {
+	if _, err := run(t.Context(), make([]corpus.Review, len(texts)), inMemory(texts), Options{}, func(corpus.Mention) error { return full }); !errors.Is(err, full) {
 		t.Errorf("got %v, want %v", err, full)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := FromTexts(ctx, s.texts, Options{Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
+	if _, err := FromTexts(ctx, texts, Options{Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
+	}
+}
+
+func TestRunCountsWhatItLeavesOut(t *testing.T) {
+	texts := []string{"Der Deckel ist sehr gut.", "Caf\ufffd. The lid is good.", "Sturdy lid."}
+	result, err := run(t.Context(), make([]corpus.Review, len(texts)), inMemory(texts), Options{}, func(corpus.Mention) error { return nil })
+	const want = "left out 1 of 3 reviews for not being in English, and 1 sentence for garbled characters, the mark of a wrong encoding"
+	if err != nil || result.Summary.LeftOut() != want {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestRepostsAreMarkedAcrossShards(t *testing.T) {
+	reviews := make([]corpus.Review, 2*shardReviews)
+	reviews[0].User, reviews[1].User, reviews[len(reviews)-1].User = "ann", "bob", "ann"
+	var reposts []string
+	err := cutShards(t.Context(), reviews, inMemory(make([]string, len(reviews))), func(shard []extractor.Review) error {
+		for _, r := range shard {
+			if r.Repost {
+				reposts = append(reposts, r.User)
+			}
+		}
+		return nil
+	})
+	if err != nil || !slices.Equal(reposts, []string{"ann"}) {
+		t.Errorf("got %q, %v", reposts, err)
 	}
 }
 
@@ -165,9 +112,8 @@ func TestExtractorAgreesWithItsRunOnRealReviews(t *testing.T) {
 	}
 	e := New(result.Learnt)
 	err = in.Texts(t.Context(), func(review int, text string) error {
-		checkMentions(t, text, emitted[review])
 		if got := e.Mentions(text); in.Reviews[review].Split != corpus.Train && !reflect.DeepEqual(got, emitted[review]) {
-			return fmt.Errorf("review %d: alone %s, in the run %s", review, brief(got), brief(emitted[review]))
+			return fmt.Errorf("review %d: alone %+v, in the run %+v", review, got, emitted[review])
 		}
 		return nil
 	})

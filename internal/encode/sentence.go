@@ -2,7 +2,10 @@ package encode
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/seer-toolkit/seer/corpus"
 )
@@ -27,14 +30,13 @@ type Sentence struct {
 // slot is empty, nothing says which words would give the opinion away, so no
 // text is kept.
 func (v *Vocabulary) Sentence(text string, slot corpus.Span, aspect string, z, signed float32) Sentence {
-	var left, right []string
+	var left, right []int32
 	if !slot.Empty() {
-		left = corpus.Tokens(text[max(0, slot.Start-maxSideBytes):slot.Start])
-		right = corpus.Tokens(text[slot.End:min(len(text), slot.End+maxSideBytes)])
+		left = v.encode(text[max(0, slot.Start-maxSideBytes):slot.Start])
+		right = v.encode(text[slot.End:min(len(text), slot.End+maxSideBytes)])
 		left, right = left[max(0, len(left)-MaxWindow):], right[:min(len(right), MaxWindow)]
 	}
-	tokens := v.appendWords(make([]int32, 0, len(left)+1+len(right)), left)
-	return Sentence{v.appendWords(append(tokens, Unknown), right), len(left), v.Aspect(aspect), z, signed}
+	return Sentence{slices.Concat(left, []int32{Unknown}, right), len(left), v.Aspect(aspect), z, signed}
 }
 
 // Mention encodes a mention, with its opinion in the slot.
@@ -46,15 +48,28 @@ func (v *Vocabulary) Mention(m corpus.Mention, z, signed float32) Sentence {
 
 // Whole encodes a text as if a slot of no aspect came before it.
 func (v *Vocabulary) Whole(text string) Sentence {
-	words := corpus.Tokens(text[:min(len(text), 2*maxSideBytes)])
-	return Sentence{Tokens: v.appendWords([]int32{Unknown}, words[:min(len(words), 2*MaxWindow)])}
+	words := v.encode(text[:min(len(text), 2*maxSideBytes)])
+	return Sentence{Tokens: append([]int32{Unknown}, words[:min(len(words), 2*MaxWindow)]...)}
 }
 
-func (v *Vocabulary) appendWords(tokens []int32, words []string) []int32 {
-	for _, word := range words {
-		tokens = append(tokens, v.Word(word))
+// tokenPart matches the words and the single marks of a token such as "top-notch" or "!!!".
+var tokenPart = regexp.MustCompile(`[\pL\pN\pM_'.]*[\pL\pN\pM]|.`)
+
+// encode returns the ids of the tokens of a text. One that the vocabulary lacks is read as its
+// parts, which are also what the vocabulary of a format-1 model has.
+func (v *Vocabulary) encode(text string) []int32 {
+	tokens := corpus.Tokens(text)
+	ids := make([]int32, 0, len(tokens))
+	for _, token := range tokens {
+		if id := v.Word(token); id != Unknown || !strings.ContainsFunc(token, unicode.IsPunct) {
+			ids = append(ids, id)
+			continue
+		}
+		for _, part := range tokenPart.FindAllString(token, -1) {
+			ids = append(ids, v.Word(part))
+		}
 	}
-	return tokens
+	return ids
 }
 
 // Left returns the tokens that the left LSTM reads, which end beside the slot.

@@ -59,7 +59,7 @@ func FindFlaws(text string, tokens []string) Flaws {
 	if cutOff(text, tokens) || words[0] == "is" || words[0] == "are" {
 		flaws |= Fragment
 	}
-	if slices.Contains(tokens, "?") || Among(words[0], auxiliaries) && Among(words[1], subjects) {
+	if slices.ContainsFunc(tokens, func(t string) bool { return t[0] == '?' }) || Among(words[0], auxiliaries) && Among(words[1], subjects) {
 		flaws |= Question
 	}
 	if Among(words[0], connectives) || opensAnaphorically(words) {
@@ -70,7 +70,7 @@ func FindFlaws(text string, tokens []string) Flaws {
 
 func cutOff(text string, tokens []string) bool {
 	first, last := tokens[0], tokens[len(tokens)-1]
-	return !IsWord(first) && first != `"` && first != "“" ||
+	return !IsWord(first) && first != `"` ||
 		Among(last, danglingWords) || Among(last, " , : ; - ") ||
 		strings.Count(text, "(") != strings.Count(text, ")") || strings.Count(text, `"`)%2 == 1
 }

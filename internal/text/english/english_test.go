@@ -61,7 +61,7 @@ func TestSpansAreOrderedInAnyText(t *testing.T) {
 				t.Fatalf("%d tokens", len(s.Tokens))
 			}
 			for _, token := range s.Tokens {
-				if token.Span.Start < end || token.Span.Empty() || token.Span.End > len(text) || token.Word == "" {
+				if token.Span.Start < end || token.Span.End <= token.Span.Start || token.Span.End > len(text) || token.Word == "" {
 					t.Fatalf("token %+v after byte %d", token, end)
 				}
 				end = token.Span.End

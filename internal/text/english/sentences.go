@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
@@ -14,7 +13,7 @@ const MaxTokens = 150
 
 // Sentence is a sentence without the bullets and list numbers around it.
 type Sentence struct {
-	Span   corpus.Span
+	Span   Span
 	Tokens []Token
 }
 
@@ -23,36 +22,21 @@ type Sentence struct {
 func Sentences(text string) []Sentence {
 	var sentences []Sentence
 	tokens := make([]Token, 0, len(text)/4+1)
-	for at := 0; at < len(text); {
+	at := 0
+	for line := range strings.Lines(text) {
 		from := len(tokens)
-		tokens, at = scanLine(tokens, text, at)
+		tokens = slices.AppendSeq(tokens, scan(text[:at+len(line)], at))
+		at += len(line)
 		for rest := tokens[from:]; len(rest) > 0; {
 			rest = rest[leaderLength(rest):]
 			n := sentenceLength(text, rest)
 			if n > 0 {
-				sentences = append(sentences, Sentence{corpus.Span{Start: rest[0].Span.Start, End: rest[n-1].Span.End}, rest[:n:n]})
+				sentences = append(sentences, Sentence{Span{Start: rest[0].Span.Start, End: rest[n-1].Span.End}, rest[:n:n]})
 			}
 			rest = rest[n:]
 		}
 	}
 	return sentences
-}
-
-// scanLine appends the tokens from text[at:] up to a line break, and returns the
-// place after that. Emoji are no tokens.
-func scanLine(tokens []Token, text string, at int) ([]Token, int) {
-	for at < len(text) {
-		switch r, size := runeAt(text, at); {
-		case r == '\n':
-			return tokens, at + size
-		case unicode.IsSpace(r), clean.IsEmoji(r):
-			at += size
-		default:
-			t := tokenAt(text, at)
-			tokens, at = append(tokens, t), t.Span.End
-		}
-	}
-	return tokens, at
 }
 
 // leaderLength counts the dashes, bullets, smileys and list numbers that tokens start with.

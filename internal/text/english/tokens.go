@@ -3,24 +3,30 @@
 package english
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
+// Span is the half-open byte range [Start, End) of a text.
+type Span struct{ Start, End int }
+
+// Of returns the part of text that s covers.
+func (s Span) Of(text string) string { return text[s.Start:s.End] }
+
 // Token is a word, a number or a mark. "isn't" is the tokens "is" and "n't",
-// "top-notch" is one token, and so is a link, or a run of one mark, such as "...".
+// "top-notch", "battery_life" and "1,000" are one token, and so is a link, or a run of one mark, such as "...".
 type Token struct {
 	// Word is in lower case, with quotes straight.
 	Word string
 	// Tag is the Penn Treebank part of speech, once [Tag] has run.
 	Tag string
 	// Span points into the text that was given to [Sentences].
-	Span corpus.Span
+	Span Span
 	// Capital is set where the word starts with a capital and is no acronym, as "LEDs" is.
 	Capital bool
 }
@@ -32,6 +38,30 @@ func (t Token) IsWord() bool {
 }
 
 func (t Token) isNumber() bool { return '0' <= t.Word[0] && t.Word[0] <= '9' }
+
+// Words returns the Word of each token of a text. Words that are joined by spaces come back unchanged.
+func Words(text string) []string {
+	words := make([]string, 0, len(text)/4+1)
+	for t := range scan(text, 0) {
+		words = append(words, t.Word)
+	}
+	return words
+}
+
+// scan yields the tokens of text[at:]. Emoji are none.
+func scan(text string, at int) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		for at < len(text) {
+			if r, size := runeAt(text, at); unicode.IsSpace(r) || clean.IsEmoji(r) {
+				at += size
+			} else if t := tokenAt(text, at); yield(t) {
+				at = t.Span.End
+			} else {
+				return
+			}
+		}
+	}
+}
 
 // runeAt decodes the character at text[i:], with quotes made straight. It returns size 0 at the end.
 func runeAt(text string, i int) (r rune, size int) {
@@ -92,7 +122,7 @@ func tokenAt(text string, start int) Token {
 		}
 	}
 	raw := text[start:end]
-	t := Token{Word: normalise(raw), Span: corpus.Span{Start: start, End: end}}
+	t := Token{Word: normalise(raw), Span: Span{Start: start, End: end}}
 	t.Capital = unicode.IsUpper(first) && strings.ContainsFunc(strings.TrimSuffix(raw, "s"), unicode.IsLower)
 	return t
 }
@@ -110,7 +140,7 @@ func wordEnd(text string, previous rune, i int) int {
 		if !inWord(r) {
 			next, _ := runeAt(text, i+size)
 			number := (r == '.' || r == ',' || r == '/' || r == ':') && unicode.IsDigit(previous) && unicode.IsDigit(next)
-			if !number && (r != '-' && r != '\'' || !inWord(next)) {
+			if !number && (r != '-' && r != '\'' && r != '_' || !inWord(next)) {
 				return i
 			}
 		}

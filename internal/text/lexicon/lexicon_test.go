@@ -39,9 +39,9 @@ func TestSectionsNameTheClassesInOrder(t *testing.T) {
 	}
 }
 
-func TestEffect(t *testing.T) {
+func TestPairPolarity(t *testing.T) {
 	for pair, want := range map[[2]string]int8{{"long", "life"}: 1, {"short", "life"}: -1, {"long", "wait"}: -1, {"short", "wait"}: 1, {"long", "nose"}: 0} {
-		if got := Effect(pair[0], pair[1]); got != want {
+		if got := PairPolarity(pair[0], pair[1]); got != want {
 			t.Errorf("%v: got %d, want %d", pair, got, want)
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"sync"
 )
 
-// Effect returns what the plain form of a Relative adjective is known to say of
+// PairPolarity returns what the plain form of a Relative adjective is known to say of
 // a singular noun: +1 for a long life, -1 for a long wait, and 0 if it is not known.
-func Effect(adjective, noun string) int8 { return scales()[[2]string{adjective, noun}] }
+func PairPolarity(adjective, noun string) int8 { return scales()[[2]string{adjective, noun}] }
 
 var scales = sync.OnceValue(func() map[[2]string]int8 {
 	effects := map[[2]string]int8{}

@@ -1,4 +1,4 @@
-package extract
+package extractor
 
 import (
 	"strings"
@@ -60,38 +60,15 @@ func TestOtherLanguagesAreCountedAndGiveNoMention(t *testing.T) {
 	} {
 		s.add(1, corpus.Review{}, text)
 	}
-	foreign := len(s.texts)
-	for _, text := range []string{"Sturdy lid.", "Great pico de gallo", "Loved the crème brûlée at Le Petit Café de la Gare", "5/5", "Meh", "Caf\ufffd. The lid is good. Es ist ein super Design."} {
+	foreign := len(s)
+	for _, text := range []string{"Sturdy lid.", "Great pico de gallo", "Loved the crème brûlée at Le Petit Café de la Gare", "5/5", "Meh", "The lid is good. Es ist ein super Design."} {
 		s.add(1, corpus.Review{}, text)
 	}
-	result, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(m corpus.Mention) error {
-		if m.Review < foreign || m.Aspect == "design" {
-			t.Errorf("got %+v", m)
+	e := New(Learnt{})
+	parsed, _ := e.Parse(s)
+	for i, p := range parsed {
+		if got := brief(e.Resolve(p)); p.NotEnglish != (i < foreign) || p.NotEnglish && got != "" || strings.Contains(got, "design") {
+			t.Errorf("%q: not English is %v, with the mentions %q", p.Text, p.NotEnglish, got)
 		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	const want = "left out 6 of 12 reviews for not being in English, and 1 sentence for garbled characters, the mark of a wrong encoding"
-	if got := result.Summary.LeftOut(); got != want {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestOneStrayRatingChangesNoOtherReview(t *testing.T) {
-	praises := func(stray float64) int {
-		var s sample
-		s.add(100, rated(5, corpus.Train), "The Acme lid is sturdier.")
-		s.add(100, rated(2, corpus.Train), "The Acme lid is sturdier.")
-		s.add(1, rated(stray, corpus.Train), "It came on Monday.")
-		result, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(corpus.Mention) error { return nil })
-		if err != nil {
-			t.Fatal(err)
-		}
-		return result.Summary.Positive
-	}
-	if a, b, c := praises(5), praises(50), praises(-50); a != 100 || b != a || c != a {
-		t.Errorf("%d praises, %d with a rating of 50, and %d with one of -50", a, b, c)
 	}
 }

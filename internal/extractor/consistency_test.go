@@ -1,4 +1,4 @@
-package extract
+package extractor
 
 import (
 	"reflect"
@@ -7,7 +7,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
-func TestPleasedReviewersAreBelievedOnlyWhenPlain(t *testing.T) {
+func TestDoubtfulComplaintsAreDroppedAmidPraise(t *testing.T) {
 	const praise = "The finish is great. The weight is perfect. "
 	for complaint, plain := range map[string]bool{
 		"The lid is loose.":                                  true,
@@ -40,7 +40,7 @@ func TestPleasedReviewersAreBelievedOnlyWhenPlain(t *testing.T) {
 	}
 }
 
-func TestOnlyTrainRatingsSettleDoubtfulComplaints(t *testing.T) {
+func TestOnlyTrainRatingsDecideDoubtfulComplaints(t *testing.T) {
 	const doubtful, amidPraise = "Glass lids are fragile.", "The finish is great. Glass lids are fragile."
 	complaints := func(heldOut float64) (counts []int) {
 		var s sample
@@ -50,13 +50,7 @@ func TestOnlyTrainRatingsSettleDoubtfulComplaints(t *testing.T) {
 			s.add(1, r, amidPraise)
 			s.add(1, r, doubtful)
 		}
-		counts = make([]int, len(s.reviews))
-		if _, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(m corpus.Mention) error {
-			counts[m.Review] += max(0, -int(m.Polarity))
-			return nil
-		}); err != nil {
-			t.Fatal(err)
-		}
+		_, counts = s.polarities()
 		return counts
 	}
 	for _, heldOut := range []float64{-10, 1, 5, 10} {
@@ -82,12 +76,21 @@ func TestVerdictsAgainstTheRatingNeedPlainWords(t *testing.T) {
 		for _, rating := range []float64{1, 4, 5} {
 			s.add(1, rated(rating, corpus.Train), text)
 		}
-		var got [3]int
-		if _, err := run(t.Context(), s.reviews, inMemory(s.texts), Options{}, func(m corpus.Mention) error {
-			got[m.Review] += int(m.Polarity)
-			return nil
-		}); err != nil || got != want {
-			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
+		praise, complaints := s.polarities()
+		if got := [3]int{praise[0] - complaints[0], praise[1] - complaints[1], praise[2] - complaints[2]}; got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestOneOutlyingRatingChangesNoOtherReview(t *testing.T) {
+	for _, outlier := range []float64{5, 50, -50} {
+		var s sample
+		s.add(100, rated(5, corpus.Train), "The Acme lid is sturdier.")
+		s.add(100, rated(2, corpus.Train), "The Acme lid is sturdier.")
+		s.add(1, rated(outlier, corpus.Train), "It came on Monday.")
+		if praise, _ := s.polarities(); praise[0] != 1 || praise[100] != 0 {
+			t.Errorf("beside a rating of %v: %d praises at five stars, and %d at two", outlier, praise[0], praise[100])
 		}
 	}
 }

@@ -117,7 +117,7 @@ func (p *parser) attach(i int, o opinion) {
 	case role == unrelated:
 	case complement && !np.definite() && p.about(governor.subject, part):
 		own := []Reading{reading(np.name, o.Words)}
-		if effect := lexicon.Effect(o.Base, np.head); effect != 0 && o.Is(lexicon.Relative) && o.Span.End+1 == first.span.Start && len(np.name) == 1 {
+		if effect := lexicon.PairPolarity(o.Base, np.head); effect != 0 && o.Is(lexicon.Relative) && o.Span.End+1 == first.span.Start && len(np.name) == 1 {
 			o.settle(effect) // "The case is cheap plastic."
 			o.Name, o.Span.End = o.Name+"_"+first.word, first.span.End
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/text/english"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -48,7 +47,7 @@ type unit struct {
 	lexicon.Entry
 	kind      kind
 	word, tag string
-	span      corpus.Span
+	span      english.Span
 	// capital is set for a capital letter that does not start the sentence.
 	capital bool
 	// unreal is set within a wish, a condition or hearsay.
@@ -110,6 +109,8 @@ func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 			u.Entry, u.tag = lexicon.Entry{Class: lexicon.Vague}, "JJ" // scare quotes: the "sturdy" stand
 		case t.Word == "." && i > 1 && i < len(tokens) && tokens[i-2].Span.End == t.Span.Start && tokens[i].IsWord():
 			continue // it ends an abbreviation
+		case t.Word == "yeah" && i+1 < len(tokens) && tokens[i].Word == "," && tokens[i+1].Word == "right":
+			u.Entry, u.word, i = words["yeah_right"], "yeah_right", i+2
 		case t.IsLink():
 			u.tag = "PRP" // it is no aspect, nor part of one
 		case !t.IsWord():

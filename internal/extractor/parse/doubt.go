@@ -15,7 +15,7 @@ import (
 func (p *parser) follow(i int) {
 	switch u := &p.units[i]; {
 	case u.is(nounPhrase) && u.phrase.determiner == "this":
-		p.found.Called = append(p.found.Called, u.phrase.head)
+		p.nouns.AfterThis = append(p.nouns.AfterThis, u.phrase.head)
 		p.elsewhere, p.reminiscing = false, false
 	case u.is(nounPhrase) && u.phrase.foreign && u.phrase.class&lexicon.Irrelevant == 0 && !p.excluded(i):
 		p.elsewhere = true
@@ -86,7 +86,7 @@ func knownEffect(o opinion, readings []Reading) int8 {
 		return 0
 	}
 	forms := readings[0].Aspect
-	return lexicon.Effect(o.Base, forms[len(forms)-1].Name)
+	return lexicon.PairPolarity(o.Base, forms[len(forms)-1].Name)
 }
 
 // measuredByThis reports whether the opinion at i is of something that is

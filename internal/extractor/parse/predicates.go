@@ -53,11 +53,11 @@ func (p *parser) predicate(i int) {
 	}
 	if link.is(verb) && link.Is(lexicon.Property) && (link.Names != "delivery" || u.says("late", "fast", "quick")) {
 		alternative = property(link, o.Words)
-		if strings.HasPrefix(link.word, "run") && lexicon.Effect(o.Base, "fit") < 0 { // "runs small"
+		if strings.HasPrefix(link.word, "run") && lexicon.PairPolarity(o.Base, "fit") < 0 { // "runs small"
 			alternative[0].Aspect[0].Name = "fit"
 		}
 		// "The keyboard feels cheap" says what "a cheap feel" says.
-		if effect := lexicon.Effect(o.Base, alternative[0].Aspect[0].Name); effect != 0 && o.Is(lexicon.Relative) {
+		if effect := lexicon.PairPolarity(o.Base, alternative[0].Aspect[0].Name); effect != 0 && o.Is(lexicon.Relative) {
 			o.settle(effect)
 		}
 	}

@@ -6,34 +6,33 @@ package parse
 
 import (
 	"cmp"
-	"hash/crc32"
 	"slices"
 
-	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/english"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
-// Review is what was found in one text. All spans point into that text.
-type Review struct {
-	// Hash tells this text from others.
-	Hash       uint32
+// Result is what was found in one text. All spans point into that text.
+type Result struct {
 	Candidates []Candidate
-	// NotEnglish is set for a text in another language, of which nothing else is found.
+	// NotEnglish is set for a text in another language, which has no candidates.
 	NotEnglish bool
 	// Garbled counts the sentences that were passed over for their wrongly decoded characters.
 	Garbled int
-	// Called lists the nouns that follow "this": what the product is called.
-	Called []string
-	// Names and Nouns list the nouns, in the singular, that have a capital within
-	// a sentence and those that have none.
-	Names, Nouns []string
+}
+
+// Nouns lists a text's nouns, in the singular, by how they are used.
+type Nouns struct {
+	// AfterThis may name the product itself: "this kettle".
+	AfterThis []string
+	// Capitalised and Lowercase leave out the first word of a sentence.
+	Capitalised, Lowercase []string
 }
 
 // Candidate is an opinion that may become a mention.
 type Candidate struct {
-	Sentence corpus.Span
+	Sentence english.Span
 	// Readings are what the opinion may be about, the likeliest first. If there
 	// are none, it is about the product as a whole.
 	Readings []Reading
@@ -60,10 +59,10 @@ const (
 	Sure                      // "The lid is loose."
 )
 
-// Words is a name as [corpus.Name] makes it, and its place.
+// Words is a name as corpus.Name makes it, and its place.
 type Words struct {
 	Name string
-	Span corpus.Span
+	Span english.Span
 }
 
 // Reading pairs an aspect with an opinion. "The tuner is easy to use" has the
@@ -79,8 +78,9 @@ type parser struct {
 	units
 	flat     units // the units before noun phrases were made of them
 	words    lexicon.Lexicon
-	sentence corpus.Span
-	found    Review
+	sentence english.Span
+	found    Result
+	nouns    Nouns
 	// elsewhere is set from where the sentence turns to another product until it
 	// turns back. Complaints made there are most likely about that one.
 	elsewhere bool
@@ -92,8 +92,8 @@ type parser struct {
 }
 
 // Text finds the opinions of a [clean.Text], in order.
-func Text(words lexicon.Lexicon, text string) Review {
-	p := parser{words: words, found: Review{Hash: crc32.ChecksumIEEE([]byte(text))}}
+func Text(words lexicon.Lexicon, text string) (Result, Nouns) {
+	p := parser{words: words}
 	sentences := english.Sentences(text)
 	evidence, whole := make([]lexicon.LanguageEvidence, len(sentences)), lexicon.LanguageEvidence{}
 	for i, s := range sentences {
@@ -101,7 +101,7 @@ func Text(words lexicon.Lexicon, text string) Review {
 		whole = whole.Plus(evidence[i])
 	}
 	if p.found.NotEnglish = whole.NotEnglish(); p.found.NotEnglish {
-		return p.found
+		return p.found, p.nouns
 	}
 	for i, s := range sentences {
 		if evidence[i].NotEnglish() {
@@ -128,7 +128,7 @@ func Text(words lexicon.Lexicon, text string) Review {
 			return cmp.Compare(a.Opinion.Span.Start, b.Opinion.Span.Start)
 		})
 	}
-	return p.found
+	return p.found, p.nouns
 }
 
 // isPast reports whether the first verb of a sentence is in the past tense.
@@ -146,9 +146,9 @@ func (p *parser) listNouns(tokens []english.Token) {
 		switch {
 		case !t.IsNoun():
 		case !t.Capital:
-			p.found.Nouns = append(p.found.Nouns, english.Singular(t.Word))
+			p.nouns.Lowercase = append(p.nouns.Lowercase, english.Singular(t.Word))
 		case tokens[i].IsWord() || tokens[i].Word == ",":
-			p.found.Names = append(p.found.Names, english.Singular(t.Word))
+			p.nouns.Capitalised = append(p.nouns.Capitalised, english.Singular(t.Word))
 		}
 	}
 }

@@ -17,8 +17,7 @@ func (us units) markUnreal() {
 			until = 0
 		}
 		switch {
-		case u.Is(lexicon.Unreal) && u.says("wish", "wished", "hope", "hoping", "hopefully", "yeah_right"),
-			u.says("yeah") && us.at(i+1).is(comma) && us.at(i+2).says("right"):
+		case u.Is(lexicon.Unreal) && u.says("wish", "wished", "hope", "hoping", "hopefully", "yeah_right"):
 			until = stop | contrast
 		case u.says("had") && us.opens(i) && us.at(i+1).is(nominal) && us.at(us.after(us.chainEnd(i+1), modifier)).says("been"):
 			until = stop | contrast | comma // "Had the lid been tight, ..."

@@ -1,0 +1,124 @@
+package extractor
+
+import (
+	"strings"
+
+	"github.com/seer-toolkit/seer/internal/extractor/parse"
+)
+
+// Counts are all that [Counts.Learn] needs of a set of reviews. They are sums of whole
+// numbers, so merging is exact, associative and commutative. The zero Counts are those of no reviews.
+type Counts struct {
+	// Reviews is by item, and Ratings has those of train reviews.
+	Reviews Counter[string]
+	Ratings Counter[float64]
+	// Opinions counts the candidates, and Aspects those that may be about each noun or compound.
+	Opinions int
+	Aspects  Counter[string]
+	// Capitalised and Lowercase count how each noun is written inside a sentence.
+	Capitalised, Lowercase Counter[string]
+	// AfterThis counts the nouns that follow "this", by noun and item.
+	AfterThis Counter[[2]string]
+	// Signs and Pairs count the candidates of train reviews by rating.
+	Signs Counter[RatedSign]
+	Pairs Counter[RatedPair]
+}
+
+// RatedSign is a candidate's polarity, or 0 if it depends on the aspect, with its review's rating.
+type RatedSign struct {
+	Sign   int8
+	Rating float64
+}
+
+// RatedPair is a relative adjective and its noun, with their review's rating.
+type RatedPair struct {
+	Pair
+	Negated bool
+	Rating  float64
+}
+
+// Counter counts by key. A nil Counter is ready for use.
+type Counter[K comparable] map[K]int
+
+func (c *Counter[K]) add(key K, n int) {
+	if *c == nil {
+		*c = Counter[K]{}
+	}
+	(*c)[key] += n
+}
+
+func (c *Counter[K]) merge(other Counter[K]) {
+	for key, n := range other {
+		c.add(key, n)
+	}
+}
+
+// Merge adds other to c.
+func (c *Counts) Merge(other *Counts) {
+	c.Reviews.merge(other.Reviews)
+	c.Ratings.merge(other.Ratings)
+	c.Opinions += other.Opinions
+	c.Aspects.merge(other.Aspects)
+	c.Capitalised.merge(other.Capitalised)
+	c.Lowercase.merge(other.Lowercase)
+	c.AfterThis.merge(other.AfterThis)
+	c.Signs.merge(other.Signs)
+	c.Pairs.merge(other.Pairs)
+}
+
+// add counts one review. Keys are cloned, since they would keep its whole text in memory.
+func (c *Counts) add(r Review, candidates []parse.Candidate, nouns parse.Nouns) {
+	if c.Reviews.add(r.Item, 1); hasTrainRating(r.Review) {
+		c.Ratings.add(r.Rating, 1)
+	}
+	if r.Repost {
+		return
+	}
+	for _, noun := range nouns.AfterThis {
+		c.AfterThis.add([2]string{strings.Clone(noun), r.Item}, 1)
+	}
+	for _, noun := range nouns.Capitalised {
+		c.Capitalised.add(strings.Clone(noun), 1)
+	}
+	for _, noun := range nouns.Lowercase {
+		c.Lowercase.add(strings.Clone(noun), 1)
+	}
+	c.Opinions += len(candidates)
+	for _, candidate := range candidates {
+		for _, reading := range candidate.Readings {
+			for _, form := range reading.Aspect {
+				c.Aspects.add(strings.Clone(form.Name), 1)
+			}
+		}
+	}
+	if hasTrainRating(r.Review) {
+		c.addRated(candidates, r.Rating)
+	}
+}
+
+// addRated counts the candidates of a train review, and each of its pairs once.
+func (c *Counts) addRated(candidates []parse.Candidate, rating float64) {
+	counted := map[Pair]bool{}
+	for _, candidate := range candidates {
+		sign := candidate.Polarity
+		if candidate.Relative {
+			sign = 0
+		} else if candidate.Negated {
+			sign = -sign
+		}
+		c.Signs.add(RatedSign{sign, rating}, 1)
+		if !candidate.Relative || len(candidate.Readings) == 0 {
+			continue
+		}
+		nouns := []string{strings.Clone(candidate.Readings[0].Aspect[0].Name)}
+		if !candidate.Attributive {
+			nouns = append(nouns, anyNoun)
+		}
+		for _, noun := range nouns {
+			if pair := pairOf(candidate, noun); !counted[pair] {
+				counted[pair] = true
+				c.Pairs.add(RatedPair{pair, candidate.Negated, rating}, 1)
+			}
+		}
+	}
+}

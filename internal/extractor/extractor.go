@@ -1,0 +1,69 @@
+// Package extractor finds mentions in raw reviews, in steps that can run on any number
+// of workers. A shard is any slice of reviews, and how they are sharded changes nothing.
+//
+//	parsed, counts := New(Learnt{Custom: custom}).Parse(shard) // for each shard
+//	total.Merge(counts)                                        // in any order
+//	learnt := total.Learn(custom)
+//	mentions := New(learnt).Resolve(parsed[i])                 // for each review
+//
+// What passes between the steps is plain data, which encoding/gob can carry.
+// docs/extraction.md has the method.
+package extractor
+
+import (
+	"hash/crc32"
+
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/extractor/parse"
+	"github.com/seer-toolkit/seer/internal/text/clean"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
+)
+
+// Review is a review with its raw text.
+type Review struct {
+	corpus.Review
+	Text string
+	// Repost is set where an earlier review has the same [Review.Posting]. Its words are not counted again.
+	Repost bool
+}
+
+// Posting identifies a user with a text. An anonymous review has none, and is never a repost.
+func (r Review) Posting() (id uint64, ok bool) {
+	return uint64(crc32.ChecksumIEEE([]byte(r.User)))<<32 | uint64(crc32.ChecksumIEEE([]byte(r.Text))), r.User != ""
+}
+
+// Parsed is a review with its clean text, and the candidates that point into it.
+type Parsed struct {
+	corpus.Review
+	Text string
+	parse.Result
+}
+
+// Extractor applies the rules, and what was learnt from a corpus. It is safe for concurrent use.
+type Extractor struct {
+	learnt Learnt
+	words  lexicon.Lexicon
+}
+
+// New returns an Extractor. Parse needs only learnt.Custom.
+func New(learnt Learnt) *Extractor {
+	return &Extractor{learnt, lexicon.English().With(learnt.Custom)}
+}
+
+// Parse finds the candidates of each review of a shard, and counts them.
+func (e *Extractor) Parse(shard []Review) ([]Parsed, *Counts) {
+	parsed, counts := make([]Parsed, len(shard)), new(Counts)
+	for i, r := range shard {
+		text := clean.Text(r.Text)
+		result, nouns := parse.Text(e.words, text)
+		parsed[i] = Parsed{r.Review, text, result}
+		counts.add(r, result.Candidates, nouns)
+	}
+	return parsed, counts
+}
+
+// Mentions parses and resolves one unrated review.
+func (e *Extractor) Mentions(text string) []corpus.Mention {
+	parsed, _ := e.Parse([]Review{{Text: text}})
+	return e.Resolve(parsed[0])
+}

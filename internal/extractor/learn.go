@@ -1,0 +1,88 @@
+package extractor
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/seer-toolkit/seer/internal/ratingscale"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
+)
+
+const (
+	// An aspect needs √(opinions in the corpus / supportScale) mentions, rounded
+	// up: 1 in a small corpus, and 4 among 40,000 opinions.
+	supportScale = 3000
+	// A noun is a brand if it has a capital more often than not, and at least minBrand times.
+	minBrand = 3
+	// A noun names the category if it follows "this" at least minAfterThis times and once
+	// in reviewsPerThis reviews, for items that together have half the reviews.
+	reviewsPerThis, minAfterThis = 100, 4
+)
+
+// Learnt is what was learnt from a corpus, with the user's own lists. The zero Learnt is that of no corpus.
+type Learnt struct {
+	Custom lexicon.Custom `json:"custom"`
+	// Aspects lists the aspects that are mentioned often enough, sorted. If it is empty, any will do.
+	Aspects []string `json:"aspects,omitempty"`
+	// Products lists the brands and the names of the category, sorted. An opinion of one has no aspect.
+	Products []string `json:"products,omitempty"`
+	// Effects has the polarity of "long wait" and of "wait is long" where the ratings overruled the
+	// lexicon. 0 is no verdict.
+	Effects map[string]int8 `json:"effects,omitempty"`
+	// Neutral lists the relative adjectives whose prior polarity the ratings contradict, sorted.
+	Neutral []string `json:"neutral,omitempty"`
+	// Scale is that of the train ratings, or zero if they do not differ.
+	Scale ratingscale.Scale `json:"rating_scale,omitzero"`
+}
+
+// Learn decides which nouns are aspects, and the polarity of relative adjectives.
+func (c *Counts) Learn(custom lexicon.Custom) Learnt {
+	learnt := Learnt{Custom: custom}
+	if len(c.Ratings) > 1 {
+		var ratings []float64
+		for rating, n := range c.Ratings {
+			ratings = append(ratings, slices.Repeat([]float64{rating}, n)...)
+		}
+		learnt.Scale = ratingscale.Find(ratings)
+		learnt.Effects, learnt.Neutral = c.learnPolarities()
+	}
+	support, categoryNames := int(math.Ceil(math.Sqrt(float64(c.Opinions)/supportScale))), c.categoryNames()
+	for name, mentions := range c.Aspects {
+		switch {
+		case slices.Contains(custom.Aspects, name):
+		// A name that most opinions are about stays an aspect, since little would be left without it.
+		case c.isBrand(name), categoryNames[name] && 2*mentions <= c.Opinions:
+			learnt.Products = append(learnt.Products, name)
+		case support > 1 && mentions >= support && !slices.ContainsFunc(strings.Split(name, "_"), c.isBrand):
+			learnt.Aspects = append(learnt.Aspects, name)
+		}
+	}
+	if len(learnt.Aspects) > 0 {
+		learnt.Aspects = append(learnt.Aspects, custom.Aspects...)
+	}
+	slices.Sort(learnt.Aspects)
+	slices.Sort(learnt.Products)
+	return learnt
+}
+
+func (c *Counts) isBrand(word string) bool {
+	return c.Capitalised[word] >= minBrand && c.Capitalised[word] > c.Lowercase[word]
+}
+
+// categoryNames returns the nouns that stand for the product itself, as "laptop" does among laptops.
+func (c *Counts) categoryNames() map[string]bool {
+	total, times, reviews := 0, map[string]int{}, map[string]int{}
+	for _, n := range c.Reviews {
+		total += n
+	}
+	for key, n := range c.AfterThis {
+		times[key[0]] += n
+		reviews[key[0]] += c.Reviews[key[1]]
+	}
+	names := map[string]bool{}
+	for noun, n := range times {
+		names[noun] = n >= max(minAfterThis, total/reviewsPerThis) && 2*reviews[noun] >= total
+	}
+	return names
+}
