@@ -62,11 +62,8 @@ func sampleOf(c *corpus.Corpus) *sample {
 
 // encode turns a sentence into indexes, and adds its new words to the vocabulary.
 func (s *sample) encode(text string, ids map[string]int32) (sentence []int32) {
-	tokens := corpus.Tokens(corpus.Spoken(text))
+	tokens := corpus.Tokens(strings.ReplaceAll(corpus.Spoken(text), "-", " ")) // a name may have a hyphen or a space
 	for _, token := range tokens[:min(len(tokens), maxTokens)] {
-		if token == "-" {
-			continue
-		}
 		id, ok := ids[token]
 		if !ok {
 			w := word{text: token, letters: strings.Join(words(token), "")}

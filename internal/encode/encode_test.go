@@ -118,3 +118,14 @@ func TestStartFollowsTheContext(t *testing.T) {
 		t.Errorf("two sentences drew %v and %v", z, other)
 	}
 }
+
+func TestAnUnknownCompoundIsReadAsItsParts(t *testing.T) {
+	v := &Vocabulary{Words: []string{"", "good", "built-in", "top", "-", "notch", "!"}, Polarity: []int8{1}, Aspects: []string{"", "lid"}, Context: ASC2V, Window: 2}
+	if err := v.Index(); err != nil {
+		t.Fatal(err)
+	}
+	s := v.Sentence("Built-in, top-notch good!! 4.50", corpus.Span{Start: 20, End: 24}, "lid", 0, 0)
+	if got, want := v.spell(s.Tokens), "built-in||top|-|notch||!|!|"; got != want || s.Slot != 5 {
+		t.Errorf("got %q with the slot at %d, want %q", got, s.Slot, want)
+	}
+}

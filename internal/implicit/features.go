@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
@@ -40,11 +41,7 @@ func around(m corpus.Mention) (before, after []string) {
 func stem(word string) string { return word[:min(len(word), stemLength)] }
 
 func partsClauses(word string) bool {
-	switch word {
-	case "and", ",", ";", ":", ".", "!", "(", ")":
-		return true
-	}
-	return lexicon.English()[word].Is(lexicon.Contrast | lexicon.Subordinator)
+	return word == "and" || strings.Trim(word, ",;:.!()") == "" || lexicon.English()[word].Is(lexicon.Contrast | lexicon.Subordinator)
 }
 
 // describe calls yield with the features of a mention: its opinion, the words of

@@ -70,7 +70,7 @@ func plainSlot(m *corpus.Mention, class *class) bool {
 	case slices.ContainsFunc(left, func(token string) bool { return wording.Among(token, negations) }),
 		slices.Contains(left, "mean"), slices.Contains(right, "mean"), // "great, and I mean great"
 		strings.Count(before, `"`)%2 == 1, strings.Count(before, "“") > strings.Count(before, "”"), previous == "'", // a quotation
-		strings.HasSuffix(before, "-"), previous == "/", next == "-", next == "/", // a compound
+		strings.HasSuffix(before, "-"), previous == "/", strings.HasPrefix(next, "-"), next == "/", // a compound
 		wording.IsWord(previous) && word != strings.ToLower(word) && word != strings.ToUpper(word), // a name
 		wording.Among(previous, comparisons), wording.Among(next, idioms),
 		next != "" && unicode.IsDigit(rune(next[0])), // "a good 10 feet"

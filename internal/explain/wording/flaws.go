@@ -71,7 +71,7 @@ func FindFlaws(text string, tokens []string) Flaws {
 func cutOff(text string, tokens []string) bool {
 	first, last := tokens[0], tokens[len(tokens)-1]
 	return !IsWord(first) && first != `"` ||
-		Among(last, danglingWords) || Among(last, " , : ; - ") ||
+		Among(last, danglingWords) || strings.Trim(last, ",:;-") == "" ||
 		strings.Count(text, "(") != strings.Count(text, ")") || strings.Count(text, `"`)%2 == 1
 }
 
