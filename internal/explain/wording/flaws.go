@@ -58,7 +58,7 @@ func FindFlaws(text string, tokens []string) Flaws {
 func cutOff(text string, tokens []string) bool {
 	first, last := tokens[0], tokens[len(tokens)-1]
 	return !IsWord(first) && first != `"` ||
-		danglingWords[last] || len(last) == 1 && strings.Contains(",:;-", last) ||
+		danglingWords[last] || strings.Trim(last, ",:;-") == "" ||
 		strings.Count(text, "(") != strings.Count(text, ")") || strings.Count(text, `"`)%2 == 1
 }
 
