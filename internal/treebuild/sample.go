@@ -63,11 +63,8 @@ func sampleText(c *corpus.Corpus) *textSample {
 
 // encode turns a sentence into indexes, and adds its new words to the vocabulary.
 func (s *textSample) encode(text string, ids map[string]int32) (sentence []int32) {
-	tokens := corpus.Tokens(corpus.Spoken(text))
+	tokens := corpus.Tokens(strings.ReplaceAll(corpus.Spoken(text), "-", " ")) // a name may have a hyphen or a space
 	for _, token := range tokens[:min(len(tokens), maxTokens)] {
-		if token == "-" {
-			continue
-		}
 		id, ok := ids[token]
 		if !ok {
 			w := word{text: token, letters: strings.Join(taxonomy.Words(token), "")}

@@ -46,7 +46,7 @@ func FindFlaws(text string, tokens []string) Flaws {
 	if cutOff(text, tokens) || words[0] == "is" || words[0] == "are" {
 		flaws |= Fragment
 	}
-	if slices.Contains(tokens, "?") || auxiliaries[words[0]] && subjects[words[1]] {
+	if slices.ContainsFunc(tokens, func(t string) bool { return t[0] == '?' }) || auxiliaries[words[0]] && subjects[words[1]] {
 		flaws |= Question
 	}
 	if connectives[words[0]] || opensAnaphorically(words) {
@@ -57,8 +57,8 @@ func FindFlaws(text string, tokens []string) Flaws {
 
 func cutOff(text string, tokens []string) bool {
 	first, last := tokens[0], tokens[len(tokens)-1]
-	return !IsWord(first) && first != `"` && first != "“" ||
-		danglingWords[last] || len(last) == 1 && strings.Contains(",:;-", last) ||
+	return !IsWord(first) && first != `"` ||
+		danglingWords[last] || strings.Trim(last, ",:;-") == "" ||
 		strings.Count(text, "(") != strings.Count(text, ")") || strings.Count(text, `"`)%2 == 1
 }
 
