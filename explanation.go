@@ -33,4 +33,5 @@ const (
 	ViaImplied = explain.ViaImplied // it implies the aspect
 	ViaMention = explain.ViaMention // it only has the aspect's word
 	ViaChild   = explain.ViaChild   // its opinion is of a part or a kind of the aspect
+	ViaFill    = explain.ViaFill    // it is on another aspect, under Options.Fill
 )

@@ -27,7 +27,7 @@ const (
 	ILP    = explain.ILP    // exact, with a proof
 	Greedy = explain.Greedy // Algorithm 1, then a swap search
 
-	Faithful = explain.Faithful // only by words that keep the claim true
+	Faithful = explain.Faithful // only by specific words that other reviews attest
 	Paper    = explain.Paper    // Algorithm 2 as written, which can change the claim
 	Off      = explain.Off
 

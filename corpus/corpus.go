@@ -91,3 +91,8 @@ type Corpus struct {
 	// that all reviews were split by time and scoring keeps unseen users.
 	ByTime bool
 }
+
+// Showable reports whether a mention is sure and safe enough for a shop's page. One that was not judged is.
+func (s Scores) Showable() bool {
+	return s.Confidence == 0 || s.Confidence >= 0.5 && s.Unsafe < 0.5
+}

@@ -203,8 +203,7 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 		f.log.Printf("implied aspects: %d of %d opinions that name no aspect imply one", len(f.model.Implied), len(c.Unattached))
 	}
 	f.model.Settings["hierarchy"] = map[string]bool{"outline": f.Hierarchy.Outline != nil, "wordnet": f.Hierarchy.WordNet != ""}
-	f.model.Wording, err = json.Marshal(wording.Learn(train.Mentions))
-	return err
+	return f.learnWording(ctx, train)
 }
 
 // countWithheld reports how many mentions no explanation will show, and why.

@@ -77,6 +77,10 @@ func explainBatch(c *cli.Context, model *seer.Model, defaults seer.Options) erro
 
 // explanation shows each sentence with its source, and then the evidence by aspect.
 func (p *page) explanation(e *seer.Explanation) {
+	if len(e.Understood) > 0 {
+		p.line("understood from the user's reviews: %s", corpus.Spoken(strings.Join(e.Understood, ", ")))
+		p.line("")
+	}
 	if len(e.Aspects) == 0 {
 		p.line("No other reviewer of %s has a sentence to show.", e.Item)
 	} else if len(e.Sentences) == 0 {
@@ -115,15 +119,23 @@ func (p *page) sentence(s seer.Sentence) {
 		about += ", mentioned"
 	case seer.ViaImplied:
 		about += ", implied"
+	case seer.ViaFill:
+		about += ", filling an unmet place"
 	}
 	p.line("%s", text)
-	if s.Reviewer == "" {
-		p.line("    %s · anonymous reviewer", about)
-	} else {
-		p.line("    %s · reviewer %s", about, s.Reviewer)
+	author := "anonymous reviewer"
+	if s.Reviewer != "" {
+		author = "reviewer " + s.Reviewer
 	}
 	if s.Edited {
+		author = "adapted from " + author
+	}
+	p.line("    %s · %s · support %d · confidence %.2f", about, author, s.Support, s.Confidence)
+	if s.Edited {
 		p.line("    edited from: %s", s.Original)
+	}
+	for _, sentence := range s.AttestedBy {
+		p.line("    attested by: %s", sentence)
 	}
 	if s.Source != nil {
 		p.line("    in the review: %s«%s»%s", s.Source.Before, s.Original, s.Source.After)

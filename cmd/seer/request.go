@@ -24,6 +24,8 @@ func requestFlags() []cli.Flag {
 		choiceFlag("substitute", "how to reword opinions", string(seer.Faithful), string(seer.Paper), string(seer.Off)),
 		choiceFlag("delta", "the vectors that δ compares", string(seer.TFIDF), string(seer.Network)),
 		&cli.BoolFlag{Name: "exact-aspects", DisableDefaultText: true, Usage: "meet a demand only from the very word, as the paper does"},
+		&cli.IntFlag{Name: "min-support", Value: 1, Usage: "show only verdicts that at least `N` reviews give"},
+		&cli.BoolFlag{Name: "fill", DisableDefaultText: true, Usage: "give an unmet place to the best sentence on another aspect"},
 		&cli.Float64Flag{Name: "coherence-weight", Value: 1, Usage: "the weight `W` of coherence against representation"},
 		&cli.Float64Flag{Name: "sentence-weight", Value: 1, Usage: "the weight `W` of each sentence's own cost; 0 is the paper's objective"},
 		&cli.DurationFlag{Name: "time-limit", Value: seer.DefaultTimeLimit, Usage: "the `TIME` after which a request settles for its best selection so far"},
@@ -37,7 +39,7 @@ func readRequest(c *cli.Context) (r seer.Request, err error) {
 		Solver: seer.Solver(c.String("solver")), Substitute: seer.Substitution(c.String("substitute")), Delta: seer.Delta(c.String("delta")),
 		Sentences: c.Int("sentences"), ExactAspects: c.Bool("exact-aspects"), Sources: c.Bool("sources"),
 		CoherenceWeight: new(c.Float64("coherence-weight")), SentenceWeight: new(c.Float64("sentence-weight")),
-		TimeLimit: c.Duration("time-limit"),
+		TimeLimit: c.Duration("time-limit"), MinSupport: c.Int("min-support"), Fill: c.Bool("fill"),
 	}}
 	if r.Sentences == 0 || r.TimeLimit == 0 {
 		return r, usagef("--sentences and --time-limit must be above 0")

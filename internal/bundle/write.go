@@ -33,8 +33,29 @@ type Contents struct {
 	// These parts are kept as their own packages encode them.
 	Network, Vocabulary, Wording, Extractor []byte
 
+	// Tune, if not nil, is given the model before it is published, and must close it.
+	// It returns the Wording that takes the place of the one above.
+	Tune func(*Bundle) (wording []byte, err error)
+
 	// Progress, if not nil, is told how many rows have been written.
 	Progress func(done, total int)
+}
+
+// tune opens the staged files as a model, and stages the wording that tune makes of it.
+func (d *Draft) tune(m Manifest, tune func(*Bundle) ([]byte, error)) error {
+	m.FormatVersion, m.Files = FormatVersion, d.files
+	b := &Bundle{Manifest: &m, dir: d.staging, loaded: map[Part][]byte{}}
+	if err := b.open(); err != nil {
+		return errors.Join(err, b.Close())
+	}
+	wording, err := tune(b)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(b.Path(Wording)); err != nil {
+		return err
+	}
+	return d.add(Wording, withBytes(wording))
 }
 
 // Commit writes a model and makes it the folder's, in one atomic step.
@@ -66,6 +87,11 @@ func (d *Draft) commit(ctx context.Context, c *Contents) error {
 	}
 	if err := d.add(sentencesPart, func(f *os.File) error { return writeDatabase(ctx, f, c, m) }); err != nil {
 		return fmt.Errorf("%s: %w", sentencesPart, err)
+	}
+	if c.Tune != nil {
+		if err := d.tune(*m, c.Tune); err != nil {
+			return err
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return err

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 )
@@ -18,20 +19,7 @@ type aspectCandidates struct {
 	positive, negative, withheld int
 }
 
-// clearPraise is how many times more reviews must praise an aspect than complain
-// of it for that to be a clear majority. For complaints, any majority is clear.
-const clearPraise = 2
-
-// majority returns the polarity that the explanation of the aspect must not hide, or 0.
-func (a *aspectCandidates) majority() int8 {
-	switch {
-	case a.negative > a.positive:
-		return -1
-	case a.positive > 0 && a.positive >= clearPraise*a.negative:
-		return 1
-	}
-	return 0
-}
+func (a *aspectCandidates) majority() int8 { return majorityOf(a.positive, a.negative) }
 
 // candidates is the second stage. It finds the sentences on each aspect of the demand,
 // and counts the reviews that praise it and that complain of it.
@@ -40,6 +28,7 @@ func (e *Engine) candidates(q *query, demand []aspectDemand) []aspectCandidates 
 	for _, d := range demand {
 		total += d.sentences
 	}
+	fill := sync.OnceValue(func() *pool { return e.fillPool(q, demand) })
 	aspects := make([]aspectCandidates, len(demand))
 	for i, d := range demand {
 		a, supply := aspectCandidates{aspectDemand: d}, 0
@@ -52,24 +41,43 @@ func (e *Engine) candidates(q *query, demand []aspectDemand) []aspectCandidates 
 			addTier()
 		}
 		a.votingTiers = len(a.tiers)
-		a.positive, a.negative, a.withheld = countVotes(a.tiers)
+		a.positive, a.negative, a.withheld = countTiers(a.tiers)
 		// An automatic demand has only aspects with a sentence of their own. Under a stated
 		// one, the other aspects might take as many sentences as they ask for.
-		for !q.automatic() && len(a.tiers) < tierCount && !a.hasDistinct(total) {
+		for !q.automatic() && len(a.tiers) < tierCount && !a.hasDistinct(q, total) {
 			addTier()
+		}
+		if q.Fill && len(a.tiers) == tierCount && !a.hasDistinct(q, total) {
+			a.tiers = append(a.tiers, fill())
 		}
 		aspects[i] = a
 	}
 	return aspects
 }
 
+// fillPool is the last tier of every aspect under Options.Fill: the best verdict on each
+// of the item's aspects that the demand does not name.
+func (e *Engine) fillPool(q *query, demand []aspectDemand) *pool {
+	p, seen := new(pool), map[*tally]bool{}
+	for _, m := range e.rankShortlist(q) {
+		demanded := func(d aspectDemand) bool { return e.tree.Related(d.name, m.Aspect) }
+		if seen[m.tally] || m.Polarity == 0 || !q.mayShow(m) || q.hidesMajority(m) || slices.ContainsFunc(demand, demanded) ||
+			slices.ContainsFunc(p.candidates, func(c candidate) bool { return c.sentence == m.sentence }) {
+			continue
+		}
+		seen[m.tally] = true
+		p.candidates = append(p.candidates, candidate{m, ViaFill, m.AspectSpan, e.style.BaseOverlap(m.sentence.words, m.Aspect)})
+	}
+	return p
+}
+
 // hasDistinct reports whether the aspect has n sentences that may be shown, of which
 // no two are near-duplicates. Praise does not count where most reviews complain.
-func (a *aspectCandidates) hasDistinct(n int) bool {
+func (a *aspectCandidates) hasDistinct(q *query, n int) bool {
 	var distinct []*wording.TokenSet
 	for _, tier := range a.tiers {
 		for _, c := range tier.candidates {
-			if c.sentence.withheld || a.majority() < 0 && c.verdict() > 0 || slices.ContainsFunc(distinct, c.sentence.tokenSet.NearDuplicate) {
+			if !q.mayShow(c.mention) || a.majority() < 0 && c.verdict() > 0 || slices.ContainsFunc(distinct, c.sentence.tokenSet.NearDuplicate) {
 				continue
 			}
 			if distinct = append(distinct, &c.sentence.tokenSet); len(distinct) >= n {
@@ -80,30 +88,15 @@ func (a *aspectCandidates) hasDistinct(n int) bool {
 	return false
 }
 
-func countVotes(tiers []*pool) (positive, negative, withheld int) {
+func countTiers(tiers []*pool) (positive, negative, withheld int) {
 	byReview := votes{}
 	for _, tier := range tiers {
 		for _, c := range tier.candidates {
-			if byReview[c.Review] += int(c.verdict()); c.sentence.withheld {
+			if byReview[c.Review] += int(c.verdict()); c.withheld() {
 				withheld++
 			}
 		}
 	}
 	positive, negative = byReview.count()
 	return positive, negative, withheld
-}
-
-// votes sums, for each review, the polarities of what it says of one aspect.
-type votes map[int]int
-
-// count returns how many reviews praise the aspect on balance, and how many complain of it.
-func (v votes) count() (positive, negative int) {
-	for _, sum := range v {
-		if sum > 0 {
-			positive++
-		} else if sum < 0 {
-			negative++
-		}
-	}
-	return positive, negative
 }

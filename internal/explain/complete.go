@@ -100,7 +100,10 @@ func (e *Engine) Complete(ctx context.Context, c Completion) (*Completed, error)
 
 // slotQuery asks what a user would say of an aspect of an item, which may be nil.
 func (e *Engine) slotQuery(text string, slot corpus.Span, aspect string, u *user, it *item) infer.Query {
-	query := infer.Query{Text: text, Slot: slot, Aspect: aspect, User: u.history}
+	query := infer.Query{Text: text, Slot: slot, Aspect: aspect}
+	if u.history != nil {
+		query.User = u.history()
+	}
 	var params *models.Params
 	if it != nil {
 		params, query.Item = it.record.Params, it.history()

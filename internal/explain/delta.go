@@ -21,7 +21,7 @@ type delta struct {
 // A metric measures δ between some of an item's sentences. A new Delta needs only one of these.
 type metric func(e *Engine, ctx context.Context, it *item, sentences []*sentence) (*delta, error)
 
-var metrics = map[Delta]metric{TFIDF: (*Engine).tfidfDelta, Network: (*Engine).networkDelta}
+var metricOf = map[Delta]metric{TFIDF: (*Engine).tfidfDelta, Network: (*Engine).networkDelta}
 
 // delta returns δ between a pool's candidates, by the metric that the request names.
 func (e *Engine) delta(ctx context.Context, q *query, p *pool) (*delta, error) {
@@ -33,7 +33,7 @@ func (e *Engine) delta(ctx context.Context, q *query, p *pool) (*delta, error) {
 	for i, c := range p.candidates {
 		sentences[i] = c.sentence
 	}
-	d, err := metrics[name](e, ctx, q.item, sentences)
+	d, err := metricOf[name](e, ctx, q.item, sentences)
 	// Past the deadline its table is left unbuilt, which would slow every later request.
 	if err == nil && ctx.Err() == nil {
 		p.deltas.Store(name, d)

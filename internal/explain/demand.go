@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/models"
 )
 
-// minMentionsIfHedged is how many mentions an aspect needs for an automatic demand to
-// take it when all of its well-formed sentences are hedged.
-const minMentionsIfHedged = 3
+// againstUserCost, times the predicted sentiment, is added to the preference of a verdict
+// that goes against it, when aspects are chosen.
+const againstUserCost = 4
 
 // aspectDemand asks for some sentences on one aspect.
 type aspectDemand struct {
@@ -59,48 +60,95 @@ func (e *Engine) statedDemand(q *query) (demand []aspectDemand) {
 	return demand
 }
 
-// automaticDemand takes what most reviewers complain of, and then the aspects that the
-// user cares about most, among those on which another reviewer has a well-formed verdict.
-// No two are synonyms, or one a part of the other. Only an item that has no such aspect
-// gets those of its other sentences.
+// automaticDemand takes, in this order, what most reviewers complain of, what a new user's
+// own reviews judge, and the aspects that have the best sentences for this user. No two are
+// synonyms, or one a part of the other. Only an item that has no well-formed verdict gets
+// the aspects of its other sentences.
 func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
-	size, byAspect := cmp.Or(q.Sentences, DefaultSentences), q.item.discussed
-	if q.ExactAspects {
-		byAspect = q.item.stated
-	}
-	var reserved []*sentence // one for each aspect so far, so that each can have a sentence of its own
-	add := func(aspect string, usable func(*mention) bool) {
-		if len(demand) == size {
+	size := cmp.Or(q.Sentences, DefaultSentences)
+	var reserved []*sentence // the best for each aspect so far
+	add := func(m *mention) {
+		if len(demand) == size || !q.mayShow(m) || m.implied && q.ExactAspects {
 			return
 		}
-		at := slices.IndexFunc(byAspect[aspect], func(m *mention) bool {
-			return m.Review != q.ownReview && !m.sentence.withheld && usable(m) &&
-				!slices.ContainsFunc(reserved, func(s *sentence) bool { return s.tokenSet.NearDuplicate(&m.sentence.tokenSet) })
-		})
-		if at >= 0 && !slices.ContainsFunc(demand, func(d aspectDemand) bool { return e.tree.Related(d.name, aspect) }) {
-			reserved = append(reserved, byAspect[aspect][at].sentence)
-			demand = append(demand, aspectDemand{asked: aspect, name: aspect, sentences: 1})
+		if !slices.ContainsFunc(reserved, func(s *sentence) bool { return s.tokenSet.NearDuplicate(&m.sentence.tokenSet) }) &&
+			!slices.ContainsFunc(demand, func(d aspectDemand) bool { return e.tree.Related(d.name, m.Aspect) }) {
+			reserved = append(reserved, m.sentence)
+			demand = append(demand, aspectDemand{asked: m.Aspect, name: m.Aspect, sentences: 1})
+		}
+	}
+	addAll := func(mentions []*mention, usable func(*mention) bool) {
+		for _, m := range mentions {
+			if len(demand) < size && usable(m) {
+				add(m)
+			}
 		}
 	}
 	for _, aspect := range q.item.commonComplaints {
-		add(aspect, func(m *mention) bool { return m.Polarity < 0 })
+		addAll(q.item.discussed[aspect], func(m *mention) bool { return m.Polarity < 0 })
 	}
-	order := e.orderByCare(q, q.item.aspectIDs)
-	for _, usable := range []func(*mention) bool{
-		func(m *mention) bool {
-			return m.Polarity != 0 && m.sentence.flaws == 0 && (!m.sentence.hedged || len(byAspect[m.Aspect]) >= minMentionsIfHedged)
-		},
-		func(m *mention) bool { return m.Polarity != 0 },
-		func(*mention) bool { return true },
-	} {
-		for _, i := range order {
-			add(q.item.aspects[i], usable)
-		}
-		if len(demand) > 0 {
-			break
+	verdict := func(m *mention) bool { return m.Polarity != 0 && !q.hidesMajority(m) }
+	for _, i := range e.understoodAspects(q) {
+		addAll(q.item.discussed[q.item.aspects[i]], verdict)
+	}
+	ranked := e.rankShortlist(q)
+	wellFormed := func(m *mention) bool { return verdict(m) && m.sentence.flaws == 0 }
+	addAll(ranked, func(m *mention) bool { return wellFormed(m) && !overlaps(m, reserved, demand) })
+	addAll(ranked, wellFormed)
+	for _, usable := range []func(*mention) bool{verdict, func(m *mention) bool { return !q.hidesMajority(m) }} {
+		if len(demand) == 0 {
+			addAll(ranked, usable)
 		}
 	}
 	return demand
+}
+
+// overlaps reports whether a mention's sentence judges an aspect of the demand, or a reserved sentence its aspect.
+func overlaps(m *mention, reserved []*sentence, demand []aspectDemand) bool {
+	return digresses(m.sentence, m.Aspect, demand) || slices.ContainsFunc(reserved, func(s *sentence) bool {
+		return slices.ContainsFunc(s.mentions, func(other *mention) bool { return other.tally == m.tally })
+	})
+}
+
+// understoodAspects returns the indexes of those of the item's aspects that the request's
+// Reviews judge, under any name, with what the user cares about most first.
+func (e *Engine) understoodAspects(q *query) (indexes []int) {
+	if len(q.user.understood) == 0 {
+		return nil
+	}
+	named := map[string]bool{}
+	for _, aspect := range q.user.understood {
+		for _, name := range slices.Concat(e.tree.Forms(aspect), e.tree.Synonyms(aspect)) {
+			named[name] = true
+		}
+	}
+	for _, i := range e.orderByCare(q, q.item.aspectIDs) {
+		if named[q.item.aspects[i]] {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// rankShortlist returns the item's shortlisted mentions, the best for this user first.
+func (e *Engine) rankShortlist(q *query) []*mention {
+	type scored struct {
+		*mention
+		cost float64
+	}
+	var all []scored
+	for _, mentions := range q.item.shortlist {
+		for _, m := range mentions {
+			_, cost := q.preference(m, &e.weights.automatic, wording.Overlap{})
+			all = append(all, scored{m, cost + againstUserCost*max(0, -float64(m.Polarity)*q.predicted(m))})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Compare(a.cost, b.cost) })
+	ranked := make([]*mention, len(all))
+	for i, s := range all {
+		ranked[i] = s.mention
+	}
+	return ranked
 }
 
 // orderByCare returns the indexes of aspects, with what the user cares about most first.

@@ -9,6 +9,7 @@ import (
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/models"
 )
@@ -21,14 +22,16 @@ const (
 
 // Engine holds the parts of an open model that the stages read. It is safe for concurrent use.
 type Engine struct {
-	folder    *bundle.Bundle
-	view      bundle.View
-	store     bundle.Store
-	sentiment models.Model
-	tree      *hierarchy.Tree
-	style     wording.Style
-	ranker    *infer.Ranker
-	screen    *screen.Screen
+	folder     *bundle.Bundle
+	view       bundle.View
+	store      bundle.Store
+	sentiment  models.Model
+	tree       *hierarchy.Tree
+	style      wording.Style
+	vectoriser *wording.Vectoriser
+	weights    relevanceWeights
+	ranker     *infer.Ranker
+	screen     *screen.Screen
 
 	items     *cache[*item]
 	users     *cache[*user]
@@ -60,6 +63,10 @@ func NewEngine(folder *bundle.Bundle, opts OpenOptions) (*Engine, error) {
 	errs[3] = folder.Decode(bundle.Wording, &e.style)
 	errs[4] = folder.Decode(bundle.Extractor, &learnt)
 	e.screen = screen.New(learnt.Custom.Withhold)
+	e.vectoriser, e.weights = e.style.Vectoriser(), defaultWeights
+	e.weights.automatic.decode(e.style.Weights["automatic"])
+	e.weights.stated.decode(e.style.Weights["stated"])
+	lexicon.English() // every item needs it, and loading the network leaves time to build it
 	network.Wait()
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, e.Close())

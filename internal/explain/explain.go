@@ -2,9 +2,9 @@
 //
 //	demand      which aspects to speak of, and how many sentences on each
 //	candidates  which of the item's sentences could speak of each
-//	costs       how undesirable each candidate is for this user
+//	costs       how undesirable each candidate is for this user, as written or with another opinion
 //	solve       the cheapest selection in which no two sentences say the same
-//	reword      which opinion words to replace
+//	reword      which of the chosen sentences are edited
 //	present     the Explanation that the caller gets
 //
 // A stage takes the values of earlier stages and returns a new one. It changes
@@ -23,18 +23,6 @@ type Result struct {
 	Explanation *Explanation
 	Err         error
 }
-
-// query is a valid request, with its item and its user read from the model.
-type query struct {
-	*Request
-	item *item
-	user *user
-	// ownReview is the index of the user's own review of the item, or -1.
-	ownReview int
-}
-
-// automatic reports whether the request leaves its demand to the model.
-func (q *query) automatic() bool { return len(q.Demand) == 0 }
 
 // draft is a request whose sentences are chosen, and not yet reworded.
 type draft struct {
@@ -94,7 +82,7 @@ func (e *Engine) choose(ctx context.Context, r *Request, userOf func(*Request) (
 
 	demand := e.demand(q)
 	aspects := e.candidates(q, demand)
-	costs := e.costs(q, aspects)
+	costs := e.costs(q, demand, aspects)
 	selection, err := e.solve(ctx, q, aspects, costs)
 	return draft{q, aspects, selection, max(reserve, limit-time.Since(start))}, err
 }
@@ -103,7 +91,7 @@ func (e *Engine) choose(ctx context.Context, r *Request, userOf func(*Request) (
 func (e *Engine) finish(ctx context.Context, drafts []draft) []Result {
 	ctx = context.WithoutCancel(ctx) // a selection that ran up to its deadline is still to be shown
 	results := make([]Result, len(drafts))
-	edits, proposeErr := e.proposeEdits(ctx, drafts)
+	edits, proposeErr := e.proposePaperEdits(ctx, drafts)
 	for i, d := range drafts {
 		if results[i].Err = proposeErr; proposeErr != nil {
 			continue
@@ -115,19 +103,4 @@ func (e *Engine) finish(ctx context.Context, drafts []draft) []Result {
 		results[i].Err = err
 	}
 	return results
-}
-
-func (e *Engine) newQuery(r *Request, userOf func(*Request) (*user, error)) (q *query, err error) {
-	if err := r.Validate(); err != nil {
-		return nil, err
-	}
-	q = &query{Request: r, ownReview: -1}
-	if q.item, err = e.items.get(r.Item); err != nil {
-		return nil, err
-	}
-	if own, ok := q.item.byAuthor[r.User]; ok {
-		q.ownReview = own
-	}
-	q.user, err = userOf(r)
-	return q, err
 }

@@ -10,6 +10,8 @@ type Explanation struct {
 	// Personal is false if nothing is known of the user, who then gets the
 	// item's general explanation.
 	Personal bool `json:"personal"`
+	// Understood lists the aspects that the request's Reviews were found to judge.
+	Understood []string `json:"understood,omitempty"`
 	// Sentences of one review stand together, in the review's order.
 	Sentences []Sentence `json:"sentences"`
 	// Aspects is the demand, with what the user cares about most first.
@@ -31,6 +33,13 @@ type Sentence struct {
 	Text     string `json:"text"`
 	Original string `json:"original"`
 	Edited   bool   `json:"edited"`
+	// AttestedBy has, for an edit, up to five sentences of other reviews that use the new
+	// word. An edited sentence is not its Reviewer's, and must not be shown as their quote.
+	AttestedBy []string `json:"attested_by,omitempty"`
+	// Confidence is the chance, from 0 to 1, that its aspect and its polarity are right.
+	Confidence float64 `json:"confidence"`
+	// Support is how many distinct reviews give its verdict on its aspect, its own among them.
+	Support int `json:"support"`
 	// Aspect is the demand that it meets, and Via says how. About is the aspect
 	// that its opinion is of, which differs unless Via is ViaAspect.
 	Aspect string `json:"aspect"`
@@ -73,6 +82,7 @@ const (
 	ViaImplied Via = "implied" // it implies the aspect: "too heavy" for "weight"
 	ViaMention Via = "mention" // it has the aspect's word, or a synonym's or a child's
 	ViaChild   Via = "child"   // its opinion is of a part or a kind of the aspect
+	ViaFill    Via = "fill"    // it is on another aspect, in a place that stays Unmet
 )
 
 // Aspect is one aspect of the demand, and what reviewers made of it.
@@ -86,8 +96,8 @@ type Aspect struct {
 	// sentence names or implies it, they count those of its parts.
 	Positive int `json:"positive"`
 	Negative int `json:"negative"`
-	// Withheld counts the sentences on it that may not be shown, such as those with
-	// contact details or swearing. Their verdicts still count.
+	// Withheld counts the sentences on it that may not be shown: for contact details or swearing,
+	// or as too unsure. Their verdicts still count.
 	Withheld int `json:"withheld,omitempty"`
 }
 
@@ -95,7 +105,7 @@ type Aspect struct {
 type Cost struct {
 	// Coherence is Σθ over the reviews used, before its weight.
 	Coherence float64 `json:"coherence"`
-	// Representation is Σ min δ over the candidates, after substitution.
+	// Representation is Σ min δ over the candidates, after the paper's substitution.
 	Representation float64 `json:"representation"`
 	// Sentences is the sum of the chosen sentences' own costs.
 	Sentences float64 `json:"sentences"`

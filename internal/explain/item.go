@@ -25,13 +25,10 @@ const (
 	// maxTasteAspects is how many of an item's most discussed aspects make the
 	// vectors of θ, and may be chosen for an automatic demand.
 	maxTasteAspects = 256
-	// minCommonComplaints is how many reviews must complain of an aspect for it to be
-	// told unasked. Fewer could all be misread.
-	minCommonComplaints = 3
 	// readBlock is how many sentences or reviews one core reads at a time. Only a larger item uses several cores.
 	readBlock = 2048
 	// mentionBytes is about what a mention costs in memory, beside its rows of δ.
-	mentionBytes = 2048
+	mentionBytes = 2560
 )
 
 // item is an item's reviews, made ready for any user's request. Requests share
@@ -48,6 +45,8 @@ type item struct {
 	// aspects are the most discussed first, and aspectIDs are the sentiment model's for them.
 	aspects   []string
 	aspectIDs []models.Aspect
+	// shortlist has, for each of aspects, its few best mentions.
+	shortlist [][]*mention
 	// commonComplaints are the aspects of which most reviewers complain.
 	commonComplaints []string
 	// tastes holds, for each review, its author's taste over aspects, as a unit or zero vector.
@@ -67,7 +66,11 @@ func (e *Engine) readItem(id string) (*item, int, error) {
 		return nil, 0, fmt.Errorf("item %q %w", id, ErrUnknownItem)
 	}
 	it := &item{record: record, spellings: map[string][]string{}, byAuthor: make(map[string]int, len(record.Reviews))}
-	it.readSentences(e.screen)
+	vectors, err := e.readReviewVectors(record)
+	if err != nil {
+		return nil, 0, err
+	}
+	it.readSentences(e.screen, vectors)
 	it.history = sync.OnceValue(func() *infer.History { return e.ranker.History(record.Mentions) })
 	it.withWord = sync.OnceValue(it.indexWords)
 	bytes := entryBytes * len(record.Reviews)
@@ -83,10 +86,16 @@ func (e *Engine) readItem(id string) (*item, int, error) {
 		it.spellings[key] = append(it.spellings[key], aspect)
 	}
 	it.aspects = it.aspects[:min(len(it.aspects), maxTasteAspects)]
-	for _, aspect := range it.aspects {
+	for i, aspect := range it.aspects {
 		it.aspectIDs = append(it.aspectIDs, e.sentiment.Aspect(aspect))
+		for _, m := range it.discussed[aspect] {
+			m.aspectIndex = i
+		}
 	}
-	it.findCommonComplaints()
+	e.countVotes(it)
+	if err := e.addOptions(it, vectors); err != nil {
+		return nil, 0, err
+	}
 	for i, review := range record.Reviews {
 		if review.User != "" {
 			it.byAuthor[review.User] = i
@@ -97,7 +106,7 @@ func (e *Engine) readItem(id string) (*item, int, error) {
 }
 
 // readSentences groups the mentions by sentence and by aspect, and fits tf-idf on the sentences.
-func (it *item) readSentences(screen *screen.Screen) {
+func (it *item) readSentences(screen *screen.Screen, reviews *reviewVectors) {
 	type identity struct {
 		review int
 		text   string
@@ -105,11 +114,11 @@ func (it *item) readSentences(screen *screen.Screen) {
 	known := map[identity]*sentence{}
 	it.discussed = map[string][]*mention{}
 	var texts []string
-	index := func(mentions []corpus.Mention) map[string][]*mention {
+	index := func(mentions []corpus.Mention, implied bool) map[string][]*mention {
 		byAspect := map[string][]*mention{}
 		for _, stored := range mentions {
 			stored.OpinionSpan = stored.Slot()
-			m := &mention{stored.Readable(), known[identity{stored.Review, stored.Text}]}
+			m := &mention{Mention: stored.Readable(), sentence: known[identity{stored.Review, stored.Text}], implied: implied, aspectIndex: -1}
 			if m.sentence == nil {
 				m.sentence = &sentence{text: m.Text, review: m.Review, place: len(texts), stored: corpus.Span{Start: stored.Offset, End: stored.Offset + len(stored.Text)}}
 				known[identity{stored.Review, stored.Text}] = m.sentence
@@ -120,13 +129,13 @@ func (it *item) readSentences(screen *screen.Screen) {
 		}
 		return byAspect
 	}
-	it.stated = index(it.record.Mentions)
-	it.implied = index(it.record.Implied)
+	it.stated = index(it.record.Mentions, false)
+	it.implied = index(it.record.Implied, true)
 	var vectors []tfidf.Vector
 	it.idf, vectors = tfidf.Fit(texts)
 	parallel.Blocks(len(texts), readBlock, func(first, end int) {
 		for i := first; i < end; i++ {
-			it.sentences[i].analyse(vectors[i], screen)
+			it.sentences[i].analyse(vectors[i], screen, reviews)
 		}
 	})
 }
@@ -149,24 +158,6 @@ func (e *Engine) readTastes(it *item) ([][]float64, error) {
 		}
 		return nil
 	})
-}
-
-// findCommonComplaints takes the aspects of which more than half of the reviews that
-// give any opinion complain.
-func (it *item) findCommonComplaints() {
-	withOpinion := map[int]bool{}
-	for _, s := range it.sentences {
-		withOpinion[s.review] = true
-	}
-	for _, aspect := range it.aspects {
-		verdicts := votes{}
-		for _, m := range it.discussed[aspect] {
-			verdicts[m.Review] += int(m.Polarity)
-		}
-		if _, negative := verdicts.count(); negative >= minCommonComplaints && 2*negative > len(withOpinion) {
-			it.commonComplaints = append(it.commonComplaints, aspect)
-		}
-	}
 }
 
 func (it *item) indexWords() map[string][]*sentence {

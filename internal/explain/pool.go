@@ -41,9 +41,9 @@ type candidate struct {
 }
 
 // verdict is what the sentence says of the demanded aspect. A sentence that
-// merely has its word gives none.
+// merely has its word, or fills its place, gives none.
 func (c *candidate) verdict() int8 {
-	if c.via == ViaMention {
+	if c.via == ViaMention || c.via == ViaFill {
 		return 0
 	}
 	return c.Polarity

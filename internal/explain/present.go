@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,13 +15,15 @@ const (
 	suggestedNames = 3
 	// maxSuggestingNotices bounds those notices, since each searches every name in the tree.
 	maxSuggestingNotices = 5
+	// maxAttesting is how many attesting sentences an edit lists.
+	maxAttesting = 5
 )
 
 // present is the last stage. It writes the Explanation, with each review's sentences together.
 func (e *Engine) present(d draft, r reworded) (_ *Explanation, err error) {
 	q, solution := d.query, d.selection.solution
 	x := &Explanation{
-		User: q.User, Item: q.Item, Personal: q.user.params != nil,
+		User: q.User, Item: q.Item, Personal: q.user.params != nil, Understood: slices.Clone(q.user.understood),
 		Sentences: make([]Sentence, len(r.sentences)), Aspects: make([]Aspect, len(d.aspects)), Unmet: map[string]int{},
 		Cost:    Cost{solution.Cost.Coherence, max(0, solution.Cost.Representation-r.saved), solution.Cost.Sentences},
 		Optimal: solution.Optimal, Gap: solution.Gap(),
@@ -36,7 +39,10 @@ func (e *Engine) present(d draft, r reworded) (_ *Explanation, err error) {
 	}
 	met, reviewNumbers := make([]int, len(d.aspects)), map[int]int{}
 	for _, s := range r.sentences {
-		if met[s.aspect]++; reviewNumbers[s.Review] == 0 {
+		if s.via != ViaFill {
+			met[s.aspect]++
+		}
+		if reviewNumbers[s.Review] == 0 {
 			reviewNumbers[s.Review] = len(reviewNumbers) + 1
 		}
 	}
@@ -52,8 +58,10 @@ func (e *Engine) present(d draft, r reworded) (_ *Explanation, err error) {
 	for i, s := range slices.SortedFunc(slices.Values(r.sentences), func(a, b shown) int {
 		return cmp.Or(reviewNumbers[a.Review]-reviewNumbers[b.Review], a.sentence.before(b.sentence))
 	}) {
-		sentence := s.present()
-		sentence.Aspect, sentence.Reviewer, sentence.Review = d.aspects[s.aspect].asked, q.item.record.Reviews[s.Review].User, reviewNumbers[s.Review]
+		sentence := s.present(q)
+		if sentence.Review = reviewNumbers[s.Review]; s.via != ViaFill {
+			sentence.Aspect = d.aspects[s.aspect].asked
+		}
 		if q.Sources {
 			if sentence.Source, err = e.source(q.item, s.sentence); err != nil {
 				return nil, err
@@ -65,7 +73,7 @@ func (e *Engine) present(d draft, r reworded) (_ *Explanation, err error) {
 }
 
 // present returns the sentence's text, with the spans moved to fit its edit.
-func (s shown) present() Sentence {
+func (s shown) present(q *query) Sentence {
 	text, opinion, aspectSpan, opinionSpan := s.Text, s.Opinion, s.aspectSpan, s.OpinionSpan
 	if s.edit != nil {
 		text, opinion, opinionSpan = s.edit.Text, s.edit.Opinion, s.edit.Span
@@ -75,7 +83,18 @@ func (s shown) present() Sentence {
 			aspectSpan = corpus.Span{}
 		}
 	}
+	var attestedBy []string
+	confidence := s.confidence()
+	for _, m := range s.attestedBy { // the surest first
+		if q.byAnother(m) && len(attestedBy) < maxAttesting {
+			if attestedBy = append(attestedBy, m.Text); len(attestedBy) == 1 {
+				confidence = min(confidence, m.confidence())
+			}
+		}
+	}
 	return Sentence{
+		Aspect: s.Aspect, Reviewer: q.item.record.Reviews[s.Review].User,
+		Confidence: math.Round(1000*confidence) / 1000, Support: q.support(s.mention), AttestedBy: attestedBy,
 		Text: text, Original: s.Text, Edited: s.edit != nil, Via: s.via, About: s.Aspect,
 		Opinion: opinion, OriginalOpinion: s.Opinion, Sentiment: s.Polarity,
 		AspectSpan: [2]int{aspectSpan.Start, aspectSpan.End}, OpinionSpan: [2]int{opinionSpan.Start, opinionSpan.End},

@@ -46,6 +46,10 @@ type Options struct {
 	// ExactAspects meets a demand only from mentions of the very word, as the
 	// paper does, and not through the hierarchy.
 	ExactAspects bool `json:"exact_aspects,omitempty"`
+	// MinSupport shows only verdicts that at least so many reviews give.
+	MinSupport int `json:"min_support,omitempty"`
+	// Fill gives each place of a stated demand that cannot be met to the best sentence on another aspect.
+	Fill bool `json:"fill,omitempty"`
 	// CoherenceWeight multiplies the coherence cost θ. Nil stands for 1.
 	CoherenceWeight *float64 `json:"coherence_weight,omitempty"`
 	// SentenceWeight multiplies the cost of each chosen sentence, which passes
@@ -73,7 +77,7 @@ type Substitution string
 
 // The kinds of substitution.
 const (
-	Faithful Substitution = "faithful" // only by words that keep the claim; the default
+	Faithful Substitution = "faithful" // only by specific words that other reviews attest; the default
 	Paper    Substitution = "paper"    // Algorithm 2 as written, which can change the claim
 	Off      Substitution = "off"
 )
@@ -147,6 +151,9 @@ func (r *Request) validate(faults []error) error {
 	}
 	if r.Sentences < 0 || r.Sentences > MaxDemand {
 		fault("sentences is %d, and must be from 1 to %d", r.Sentences, MaxDemand)
+	}
+	if r.MinSupport < 0 {
+		fault("the least support, %d, is negative", r.MinSupport)
 	}
 	if r.TimeLimit < 0 {
 		fault("the time limit %s is negative", r.TimeLimit)

@@ -3,14 +3,10 @@ package explain
 import (
 	"context"
 	"slices"
-	"time"
 
-	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/explain/substitute"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
-	"github.com/seer-toolkit/seer/selection"
 )
 
 // shown is a chosen sentence, and the edit that was made to it, if any.
@@ -18,7 +14,10 @@ type shown struct {
 	*candidate
 	// aspect is an index of the request's aspectCandidates.
 	aspect int
-	edit   *substitute.Edit
+	// priced is the option that its cost stands for.
+	priced     *option
+	edit       *substitute.Edit
+	attestedBy []*mention
 	// tokenSet is that of the text as it is shown.
 	tokenSet *wording.TokenSet
 }
@@ -32,108 +31,53 @@ type reworded struct {
 	timedOut bool
 }
 
-// proposals holds the edits worth trying for each chosen sentence, the network's favourite first.
-type proposals map[*candidate][]substitute.Edit
-
-// proposeEdits is the first half of the fifth stage. It has the network rank the opinion
-// words for the chosen sentences of all drafts at once.
-func (e *Engine) proposeEdits(ctx context.Context, drafts []draft) ([]proposals, error) {
-	type slot struct {
-		draft     int
-		candidate *candidate
-		faithful  []substitute.Edit
+// reword is the fifth stage. By default it makes the edits that the costs stage priced,
+// unless one would repeat another sentence of the explanation.
+func reword(ctx context.Context, d draft, paperEdits proposals) (reworded, error) {
+	if d.query.Substitute == Paper {
+		return rewordAsPaper(ctx, d, paperEdits)
 	}
-	var slots []slot
-	var queries []infer.Query
-	for i, d := range drafts {
-		q := d.query
-		for _, g := range d.selection.groups {
-			if q.Substitute == Off || len(g.chosen) == len(g.pool.candidates) { // with nothing else to represent, no edit can help
-				continue
-			}
-			for _, index := range g.chosen {
-				s := slot{draft: i, candidate: &g.pool.candidates[index]}
-				if q.Substitute != Paper {
-					s.faithful = substitute.Faithful(&s.candidate.Mention, func(opinion string) bool { return attested(q, s.candidate, opinion) })
-				}
-				if c := s.candidate; len(s.faithful) > 0 || q.Substitute == Paper && !c.OpinionSpan.Empty() {
-					slots, queries = append(slots, s), append(queries, e.slotQuery(c.Text, c.OpinionSpan, c.Aspect, q.user, q.item))
-				}
-			}
+	sentences := unedited(d)
+	for i, s := range sentences {
+		if s.priced.edit == nil {
+			continue
+		}
+		edited := s.with(s.priced.edit, s.priced.attestedBy)
+		sameWord := func(other shown) bool { return other.tally == s.tally && other.opinion() == edited.opinion() }
+		if !edited.repeats(sentences) && !slices.ContainsFunc(sentences, sameWord) {
+			sentences[i] = edited
 		}
 	}
-	all := make([]proposals, len(drafts))
-	if len(queries) == 0 {
-		return all, nil
-	}
-	tops, err := e.ranker.Top(ctx, queries, substitute.TopWords)
-	for i, top := range tops {
-		s, c := slots[i], slots[i].candidate
-		if all[s.draft] == nil {
-			all[s.draft] = proposals{}
-		}
-		for _, opinion := range top {
-			if at := slices.IndexFunc(s.faithful, func(edit substitute.Edit) bool { return edit.Opinion == opinion.Word }); at >= 0 {
-				all[s.draft][c] = append(all[s.draft][c], s.faithful[at])
-			} else if s.faithful == nil && opinion.Word != c.Opinion {
-				all[s.draft][c] = append(all[s.draft][c], substitute.Verbatim(c.Text, c.OpinionSpan, opinion.Word))
-			}
-		}
-		all[s.draft][c] = slices.DeleteFunc(all[s.draft][c], func(edit substitute.Edit) bool { return e.screen.Check(corpus.Spoken(edit.Opinion)) != "" })
-	}
-	return all, err
+	return reworded{sentences: sentences}, nil
 }
 
-// attested reports whether another reviewer of the item used an opinion of a
-// candidate's aspect, with the same polarity.
-func attested(q *query, c *candidate, opinion string) bool {
-	return slices.ContainsFunc(q.item.spellings[hierarchy.Key(c.Aspect)], func(aspect string) bool {
-		return slices.ContainsFunc(q.item.stated[aspect], func(m *mention) bool {
-			return m.Opinion == opinion && m.Polarity == c.Polarity && !m.Negated && m.Review != q.ownReview
-		})
-	})
-}
-
-// reword is the second half of the fifth stage, the paper's Algorithm 2. Each chosen
-// sentence in turn takes the proposed edit that most lowers the representation cost, if
-// any does and it would not become a near-duplicate of another.
-func reword(ctx context.Context, d draft, edits proposals) (r reworded, err error) {
+// unedited returns the chosen sentences as they were written, group by group.
+func unedited(d draft) (sentences []shown) {
 	for _, g := range d.selection.groups {
 		for _, index := range g.chosen {
 			c := &g.pool.candidates[index]
-			r.sentences = append(r.sentences, shown{candidate: c, aspect: g.aspect, tokenSet: &c.sentence.tokenSet})
+			sentences = append(sentences, shown{candidate: c, aspect: g.aspect, priced: g.prices[index].option, tokenSet: &c.sentence.tokenSet})
 		}
 	}
-	deadline, rest := time.Now().Add(d.timeLeft), r.sentences
-	for _, g := range d.selection.groups {
-		own := rest[:len(g.chosen)]
-		if rest = rest[len(own):]; !slices.ContainsFunc(own, func(s shown) bool { return len(edits[s.candidate]) > 0 }) {
-			continue
-		}
-		substitution := selection.NewSubstitution(g.delta.Distances, g.chosen, deadline)
-		for i := range own {
-			if r.timedOut = time.Now().After(deadline); r.timedOut {
-				return r, nil
-			}
-			var options []shown
-			var rows [][]float64
-			for _, edit := range edits[own[i].candidate] {
-				option := shown{own[i].candidate, g.aspect, &edit, new(wording.NewTokenSet(corpus.Tokens(edit.Text)))}
-				if slices.ContainsFunc(r.sentences, func(s shown) bool {
-					return s.candidate != option.candidate && s.tokenSet.NearDuplicate(option.tokenSet)
-				}) {
-					continue
-				}
-				row, err := g.delta.from(ctx, edit.Text)
-				if err != nil {
-					return r, err
-				}
-				options, rows = append(options, option), append(rows, row)
-			}
-			if best, saved := substitution.Next(rows); best >= 0 {
-				own[i], r.saved = options[best], r.saved+saved
-			}
-		}
+	return sentences
+}
+
+// with returns the sentence with an edit.
+func (s shown) with(edit *substitute.Edit, attestedBy []*mention) shown {
+	s.edit, s.attestedBy, s.tokenSet = edit, attestedBy, new(wording.NewTokenSet(corpus.Tokens(edit.Text)))
+	return s
+}
+
+func (s shown) opinion() string {
+	if s.edit != nil {
+		return s.edit.Opinion
 	}
-	return r, nil
+	return s.Opinion
+}
+
+// repeats reports whether another of the sentences is a near-duplicate of s.
+func (s shown) repeats(sentences []shown) bool {
+	return slices.ContainsFunc(sentences, func(other shown) bool {
+		return other.candidate != s.candidate && other.tokenSet.NearDuplicate(s.tokenSet)
+	})
 }

@@ -22,21 +22,39 @@ type sentence struct {
 	flaws          wording.Flaws
 	untidy, hedged bool
 	// withheld is set if the sentence may not be shown.
-	withheld bool
-	vector   tfidf.Vector
+	withheld   bool
+	similarity similarity
+	vector     tfidf.Vector
 }
 
 // mention is a corpus.Mention made Readable.
 type mention struct {
 	corpus.Mention
 	sentence *sentence
+	implied  bool
+	// aspectIndex is the place of its aspect in the item's aspects, or -1.
+	aspectIndex int
+	tally       *tally
+	// options has first the sentence as it was written, and then its edits.
+	options []option
 }
 
+// unjudgedConfidence is about how often a mention is right if nothing has judged it.
+const unjudgedConfidence = 0.8
+
+func (m *mention) confidence() float64 {
+	return cmp.Or(float64(m.Scores.Confidence), unjudgedConfidence)
+}
+
+// withheld reports whether the mention may never be shown.
+func (m *mention) withheld() bool { return m.sentence.withheld || !m.Scores.Showable() }
+
 // analyse works out what the stages need to know of the sentence's text.
-func (s *sentence) analyse(vector tfidf.Vector, screen *screen.Screen) {
+func (s *sentence) analyse(vector tfidf.Vector, screen *screen.Screen, reviews *reviewVectors) {
 	tokens := corpus.Tokens(s.text)
 	s.words, s.tokenSet, s.vector = wording.Words(tokens), wording.NewTokenSet(tokens), vector
 	s.flaws, s.untidy, s.hedged = wording.FindFlaws(s.text, tokens), wording.Untidy(s.text), wording.Hedged(tokens)
+	s.similarity = reviews.similarity(s.words, s.review)
 	s.withheld = screen.Check(s.text) != ""
 }
 

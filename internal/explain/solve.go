@@ -21,6 +21,7 @@ type group struct {
 	// aspect is an index of the request's aspectCandidates.
 	aspect int
 	pool   *pool
+	prices []priced
 	delta  *delta
 	// chosen holds indexes of the pool's candidates.
 	chosen []int
@@ -29,7 +30,7 @@ type group struct {
 // solve is the fourth stage. The paper's objective does not stop two aspects from
 // showing one sentence, so a matching first shares the sentences out among them. The
 // solver then minimises coherence, representation and the sentences' own costs.
-func (e *Engine) solve(ctx context.Context, q *query, aspects []aspectCandidates, costs [][][]float64) (selected, error) {
+func (e *Engine) solve(ctx context.Context, q *query, aspects []aspectCandidates, costs [][][]priced) (selected, error) {
 	shares, complete := share(ctx, q, aspects, costs)
 	problem, groups, err := e.problem(ctx, q, aspects, costs, shares)
 	if err != nil {
@@ -54,7 +55,7 @@ func (e *Engine) solve(ctx context.Context, q *query, aspects []aspectCandidates
 
 // share decides how much of each aspect's demand each tier meets, and from which of its
 // candidates. It takes at most half of the time that is left.
-func share(ctx context.Context, q *query, aspects []aspectCandidates, costs [][][]float64) (shares [][]match.Share, complete bool) {
+func share(ctx context.Context, q *query, aspects []aspectCandidates, costs [][][]priced) (shares [][]match.Share, complete bool) {
 	requests := make([]match.Aspect, len(aspects))
 	for i, a := range aspects {
 		requests[i] = match.Aspect{Demand: a.sentences, Tiers: make([][]match.Candidate, len(a.tiers))}
@@ -64,7 +65,7 @@ func share(ctx context.Context, q *query, aspects []aspectCandidates, costs [][]
 		for t, tier := range a.tiers {
 			requests[i].Tiers[t] = make([]match.Candidate, len(tier.candidates))
 			for k, c := range tier.candidates {
-				requests[i].Tiers[t][k] = match.Candidate{Tokens: &c.sentence.tokenSet, Cost: costs[i][t][k], Polarity: c.verdict(), Withheld: c.sentence.withheld}
+				requests[i].Tiers[t][k] = match.Candidate{Tokens: &c.sentence.tokenSet, Cost: costs[i][t][k].cost, Polarity: c.verdict(), Withheld: !q.mayShow(c.mention)}
 			}
 		}
 	}
@@ -73,7 +74,7 @@ func share(ctx context.Context, q *query, aspects []aspectCandidates, costs [][]
 }
 
 // problem states the choice as a selection.Problem, with one of its aspects for each group.
-func (e *Engine) problem(ctx context.Context, q *query, aspects []aspectCandidates, costs [][][]float64, shares [][]match.Share) (problem selection.Problem, groups []group, err error) {
+func (e *Engine) problem(ctx context.Context, q *query, aspects []aspectCandidates, costs [][][]priced, shares [][]match.Share) (problem selection.Problem, groups []group, err error) {
 	problem.CoherenceWeight = q.CoherenceWeight
 	taste := e.taste(q.user.params, q.item)
 	thetaIndex := map[int]int{} // by the item's review
@@ -82,7 +83,7 @@ func (e *Engine) problem(ctx context.Context, q *query, aspects []aspectCandidat
 			if share.Demand == 0 {
 				continue
 			}
-			g := group{aspect: i, pool: a.tiers[t]}
+			g := group{aspect: i, pool: a.tiers[t], prices: costs[i][t]}
 			if g.delta, err = e.delta(ctx, q, g.pool); err != nil {
 				return problem, nil, err
 			}
@@ -91,7 +92,7 @@ func (e *Engine) problem(ctx context.Context, q *query, aspects []aspectCandidat
 				if _, seen := thetaIndex[c.Review]; !seen {
 					thetaIndex[c.Review], problem.Theta = len(problem.Theta), append(problem.Theta, q.item.theta(c.Review, taste))
 				}
-				if candidates[k] = (selection.Candidate{Review: thetaIndex[c.Review], Cost: costs[i][t][k]}); !share.Allowed[k] {
+				if candidates[k] = (selection.Candidate{Review: thetaIndex[c.Review], Cost: costs[i][t][k].cost}); !share.Allowed[k] {
 					candidates[k].Cost = math.Inf(1)
 				}
 			}

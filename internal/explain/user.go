@@ -2,6 +2,8 @@ package explain
 
 import (
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
@@ -14,8 +16,13 @@ import (
 type user struct {
 	params   *models.Params
 	unigrams wording.UnigramProfile
-	history  *infer.History
-	reviewed map[string]bool
+	// centroid is of their whole reviews, and opinions counts those of their mentions.
+	centroid wording.Centroid
+	opinions map[string]int
+	// understood lists the aspects that the request's Reviews judge.
+	understood []string
+	history    func() *infer.History
+	reviewed   map[string]bool
 	// reviewsUnused says that the request's Reviews told nothing of them.
 	reviewsUnused bool
 }
@@ -33,7 +40,12 @@ func (e *Engine) readUser(id string) (*user, int, error) {
 		u.reviewed[review.Item] = true
 	}
 	u.learnWording(e.ranker, record.Mentions)
-	return u, entryBytes*(len(record.Mentions)+len(u.reviewed)) + wordBytes*len(u.unigrams.Frequency), nil
+	vectors, err := e.readReviewVectors(record)
+	if err != nil {
+		return nil, 0, err
+	}
+	u.centroid = vectors.centroid
+	return u, u.centroid.Bytes() + entryBytes*(len(record.Mentions)+len(u.reviewed)) + wordBytes*len(u.unigrams.Frequency), nil
 }
 
 // readReviewer reads all that θ needs of a review's author.
@@ -48,8 +60,9 @@ func (e *Engine) readReviewer(id string) (*models.Params, int, error) {
 
 // learnWording counts the opinions and the words of a user's mentions.
 func (u *user) learnWording(ranker *infer.Ranker, mentions []corpus.Mention) {
-	u.history = ranker.History(mentions)
+	u.history, u.opinions = sync.OnceValue(func() *infer.History { return ranker.History(mentions) }), map[string]int{}
 	for i, m := range mentions {
+		u.opinions[m.Opinion]++
 		if i == 0 || mentions[i-1].Text != m.Text {
 			u.unigrams.Add(wording.Words(corpus.Tokens(m.Text)))
 		}
@@ -81,9 +94,14 @@ func (e *Engine) userOf(r *Request) (*user, error) {
 			if mention.Aspect != "" {
 				mention.Aspect = e.spelling(mention.Aspect)
 				review.Mentions = append(review.Mentions, mention)
+				if !slices.Contains(u.understood, mention.Aspect) {
+					u.understood = append(u.understood, mention.Aspect)
+				}
 			}
 		}
 		mentions = append(mentions, review.Mentions...)
+		vector, _ := e.vectoriser.Vector(reviewWords(own.Text))
+		u.centroid.Add(vector)
 		u.reviewed[own.Item] = true
 	}
 	if len(mentions) == 0 && !knownItem {

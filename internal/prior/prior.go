@@ -202,3 +202,6 @@ func (m *Model) score(scores []float32, lifts [featureCount]counts, w *Weights) 
 		}
 	}
 }
+
+// Share returns how many of the train mentions have opinion k, as a fraction.
+func (m *Model) Share(k int32) float32 { return m.opinionShares[k] }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // mention reads a sentence with its <aspect> and its [opinion] marked.
@@ -17,47 +18,49 @@ func mention(marked string) *corpus.Mention {
 			m.Text += string(r)
 		}
 	}
+	m.Opinion = corpus.Name(m.OpinionSpan.Of(m.Text))
 	return m
 }
 
-func TestFaithful(t *testing.T) {
+func TestSpecific(t *testing.T) {
 	for _, c := range []struct{ sentence, offered, want string }{
-		{"This is the [best] <tuner> I have owned.", "first", ""},
-		{"It suits my [acoustic] <guitar>.", "electric", ""},
-		{"It has an [excellent] <tone>.", "great", "It has a great tone."},
-		{"The <clamp> is not [bad].", "good", ""},
-		{"The <neck> feels [better] than my old one.", "great", ""},
-		{"[Superb] <strings>!", "great", "Great strings!"},
-		{"The <case> is [good].", "durable", ""},
+		{"The <tone> is [good].", "warm", "The tone is warm."},
+		{"The <tone> is really [great] and it was cheap.", "warm", "The tone is really warm and it was cheap."},
+		{"It is small and the <clip> is [great]!", "easy_to_use", "It is small and the clip is easy to use!"},
+		{"It <sounds> [great].", "clear", "It sounds clear."},
+		{"It has an [excellent] <tone>.", "warm", "It has a warm tone."},
+		{"It has a [good] <dial>.", "accurate", "It has an accurate dial."},
+		{"It has an [awesome] <clip>.", "useful", "It has a useful clip."},
+		{"[Superb] <strings>!", "bright", "Bright strings!"},
+		{"IT HAS A [GREAT] <DIAL>", "accurate", "IT HAS AN ACCURATE DIAL"},
+		{"The <lid> is [terrible].", "flimsy", "The lid is flimsy."},
 
-		{"A [great] <strap>.", "awesome", "An awesome strap."},
-		{"WHAT A [GREAT] <STRAP>", "excellent", "WHAT AN EXCELLENT STRAP"},
-		{"A [GREAT] <STRAP>", "excellent", "AN EXCELLENT STRAP"},
-		{"Verdict: A [great] <tone>.", "excellent", "Verdict: An excellent tone."},
-		{"Size 5A [great] <sticks>.", "excellent", "Size 5A excellent sticks."},
-		{"I wouldnt say the <tone> is [great].", "excellent", ""},
-		{"It is a [poor] man's <amp>.", "bad", ""},
-		{"It is a [handy] <clip>.", "useful", "It is a useful clip."},
-		{"The <tone> is really [good], I think.", "nice", "The tone is really nice, I think."},
-		{"The <tone> is [okay].", "perfect", ""},
-		{"The <tone> is [good].", "great", ""},
-		{"The <tone> is [terrible].", "great", ""},
-		{"The <tone> isn’t [awesome].", "great", ""},
-		{"The <pedal> works [great].", "excellent", ""},
-		{"The <tone> is very [awesome].", "great", ""},
-		{"The <tone> is [good] enough.", "nice", ""},
-		{"The <tone> is as [good] as any.", "nice", ""},
-		{"The <fit> is [nice] and tight.", "good", ""},
-		{"It has a [great] deal of <gain>.", "excellent", ""},
-		{"It is a [good] 10 feet of <cable>.", "nice", ""},
-		{`They call it "a [great] <amp>" in the advert.`, "excellent", ""},
-		{"The <tone> is [amazing], I mean really amazing.", "great", ""},
-		{"I use the [Great] Lakes <reed>.", "excellent", ""},
-		{"[Great] <tone> and an excellent price.", "excellent", ""},
+		{"It has a [great] <clip>.", "easy_to_use", ""},
+		{"This is the [best] <tuner>.", "accurate", ""},
+		{"The <tone> is [okay].", "warm", ""},
+		{"The <tone> is [thin].", "harsh", ""},
+		{"The <tone> isn’t [awesome].", "warm", ""},
+		{"The <tone> is [good] for jazz.", "warm", ""},
+		{"For jazz, the <tone> is [good].", "warm", ""},
+		{"The <tone> is [great], very bright.", "warm", ""},
+		{"The <tone> is [great], it is bright.", "warm", ""},
+		{"The <tone> is [good] and loud.", "warm", ""},
+		{"The <tone> is [good] too.", "warm", ""},
+		{"The <tone> is [good] because it is bright.", "warm", ""},
+		{"The price and <tone> are [great].", "warm", ""},
+		{"It looks and <sounds> [great].", "warm", ""},
+		{"[Great] <tone> and price.", "warm", ""},
+		{"The <pedal> works [great].", "sturdy", ""},
+		{"The <tone> is absolutely [great].", "warm", ""},
+		{"It has a [great] deal of <gain>.", "smooth", ""},
+		{`They call it "a [great] <amp>".`, "loud", ""},
+		{"I use a [Great] <reed>.", "stiff", ""},
+		{"It is warm and it has a [great] <tone>.", "warm", ""},
 	} {
 		got := ""
-		for _, edit := range Faithful(mention(c.sentence), func(word string) bool { return word == c.offered }) {
-			if got = edit.Text; !strings.EqualFold(edit.Span.Of(got), c.offered) {
+		if m := mention(c.sentence); Replaceable(m) {
+			edit, _ := Specific(m, c.offered)
+			if got = edit.Text; got != "" && corpus.Name(edit.Span.Of(got)) != c.offered {
 				t.Errorf("%s: the span of %q is %v", c.sentence, got, edit.Span)
 			}
 		}
@@ -67,8 +70,14 @@ func TestFaithful(t *testing.T) {
 	}
 }
 
-func TestFaithfulNeedsAWitness(t *testing.T) {
-	if edits := Faithful(mention("The <case> is [great]."), func(string) bool { return false }); edits != nil {
-		t.Errorf("nobody said these: %v", edits)
+func TestOnlyAPlainAdjectiveAttests(t *testing.T) {
+	for sentence, want := range map[string]bool{
+		"After a month of gigs the <tone> is still [warm] and full.": true, "A very [sturdy] <clamp> holds it.": true,
+		"The <tone> is [warmer] now.": false, "I [adore] the <tone>.": false, "The <lid> is a bit [loose].": false,
+		"The <cord> is [long] enough.": false, "The <lid> is [hard] to turn.": false, "It <works> [smoothly].": false,
+	} {
+		if got := Attests(mention(sentence), lexicon.English()); got != want {
+			t.Errorf("%s: %t", sentence, got)
+		}
 	}
 }

@@ -24,15 +24,6 @@ const (
 	aspectPrior, userPrior, lengthPrior = 10.0, 20.0, 5.0
 )
 
-// The weights of ExpectedOverlap, rounded from a least-squares fit of ROUGE-L on
-// validation reviews.
-const (
-	baseWords    = 1.2 // any sentence on the aspect shares this many words
-	baseWeight   = 0.6
-	userWeight   = 0.9
-	aspectWeight = 0.8
-)
-
 // UnigramProfile counts the words of some sentences: those of a category, an aspect or a user.
 type UnigramProfile struct {
 	Sentences int `json:"sentences"`
@@ -75,6 +66,10 @@ func (v *UnigramProfile) keep(n int) {
 type Style struct {
 	Category UnigramProfile             `json:"category"`
 	Aspects  map[string]*UnigramProfile `json:"aspects"`
+	// Reviews counts whole reviews in place of sentences. It is empty in format 1.
+	Reviews UnigramProfile `json:"reviews,omitzero"`
+	// Weights are those of relevance, by kind of demand and by feature. They are nil in format 1.
+	Weights map[string]map[string]float64 `json:"weights,omitempty"`
 }
 
 // Learn finds the Style of some mentions.
@@ -102,7 +97,7 @@ func Learn(mentions []corpus.Mention) *Style {
 // sentence of the category, and in one on the same aspect.
 type BaseOverlap struct{ Category, Aspect float64 }
 
-// BaseOverlap returns the part of ExpectedOverlap that does not depend on the user.
+// BaseOverlap returns the part of an Overlap that does not depend on the user.
 func (s *Style) BaseOverlap(words []string, aspect string) (base BaseOverlap) {
 	profile := s.Aspects[aspect]
 	for word := range distinct(words) {
@@ -125,10 +120,16 @@ type Reader struct {
 	Sentences int
 }
 
-// ExpectedOverlap estimates the F-measure, from 0 to 1, between a sentence's words and
-// what the reader would write themselves. It is higher for words that are base
-// for the aspect, that the reader uses more than others do, and that they asked about.
-func (s *Style) ExpectedOverlap(words []string, base BaseOverlap, reader Reader) float64 {
+// Overlap holds the terms of an estimate of the F-measure between a sentence's words and
+// what the reader would write. Each is a number of shared words, over the two lengths together.
+type Overlap struct {
+	// Usual counts words that are usual for the aspect, Own those that the reader uses more
+	// than others do, and Named the aspects that they asked about. Brevity counts one word.
+	Usual, Own, Named, Brevity float64
+}
+
+// Overlap compares the Words of a sentence with what a reader would write.
+func (s *Style) Overlap(words []string, base BaseOverlap, reader Reader) Overlap {
 	own, named := 0, 0
 	for word := range distinct(words) {
 		if own += reader.Unigrams.Frequency[word]; reader.Aspects[word] {
@@ -137,8 +138,8 @@ func (s *Style) ExpectedOverlap(words []string, base BaseOverlap, reader Reader)
 	}
 	written, size := float64(reader.Unigrams.Sentences), float64(max(reader.Sentences, 1))
 	personal := (float64(own)+userPrior*base.Category)/(written+userPrior) - base.Category
-	shared := baseWords + math.Sqrt(size)*(baseWeight*base.Aspect+userWeight*personal) + aspectWeight*float64(named)
 	meanLength := float64(s.Category.Length) / float64(max(s.Category.Sentences, 1))
 	length := (float64(reader.Unigrams.Length) + lengthPrior*meanLength) / (written + lengthPrior)
-	return min(1, max(0, 2*shared/(1+float64(len(words))+size*length)))
+	word := 1 / (1 + float64(len(words)) + size*length)
+	return Overlap{word * math.Sqrt(size) * base.Aspect, word * math.Sqrt(size) * personal, word * float64(named), word}
 }

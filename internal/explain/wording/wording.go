@@ -23,6 +23,9 @@ var (
 	auxiliaries       = lists["auxiliary"]
 	subjects          = lists["subject"]
 	stopWords         = lists["stop word"]
+	genericOpinions   = lists["generic opinion"]
+	generalAspects    = lists["general aspect"]
+	fillers           = lists["filler"]
 )
 
 // Words returns the tokens that are not punctuation.

@@ -66,7 +66,7 @@ func TestOnlyTheStartOfAnEndlessSentenceIsWeighed(t *testing.T) {
 	}
 }
 
-func TestExpectedOverlapPrefersTheAspectsAndTheUsersWords(t *testing.T) {
+func TestOverlapPrefersTheAspectsAndTheUsersWords(t *testing.T) {
 	var mentions []corpus.Mention
 	for range minSentences {
 		mentions = append(mentions, corpus.Mention{Aspect: "lid", Text: "the lid shuts tight"}, corpus.Mention{Aspect: "cord", Text: "the cord is long"})
@@ -76,7 +76,8 @@ func TestExpectedOverlapPrefersTheAspectsAndTheUsersWords(t *testing.T) {
 	fan.Add(strings.Fields("lovely little lid"))
 	overlap := func(text string, user *UnigramProfile) float64 {
 		words := strings.Fields(text)
-		return style.ExpectedOverlap(words, style.BaseOverlap(words, "lid"), Reader{Unigrams: user, Aspects: map[string]bool{"lid": true, "spout": true}, Sentences: 2})
+		o := style.Overlap(words, style.BaseOverlap(words, "lid"), Reader{Unigrams: user, Aspects: map[string]bool{"lid": true, "spout": true}, Sentences: 2})
+		return o.Usual + o.Own + o.Named
 	}
 	if overlap("lid shuts tight", &stranger) <= overlap("lid is long", &stranger) {
 		t.Error("the aspect's own words count for nothing")

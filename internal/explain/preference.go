@@ -1,0 +1,95 @@
+package explain
+
+import (
+	"math"
+	"slices"
+
+	"github.com/seer-toolkit/seer/internal/explain/wording"
+)
+
+// A preference is the cost of one way to show one mention to one user. Its unit is a
+// standard deviation of relevance among an item's sentences. Relevance is fitted to each
+// category's validation reviews. No review says what is right or specific, so those costs
+// are set here: right weighs most, then specific, then personal.
+const (
+	wrongCost      = 9.0 // times the chance that the mention is wrong, or makes no sense alone
+	unspecificCost = 3.0 // times the chance that its sentence tells nothing
+	genericCost    = 1.0 // for an opinion such as "great"
+	styleCost      = 0.4 // each, for being untidy, hedged or roundabout
+	wordCost       = 0.1 // for each word past conciseWords
+	editCost       = 0.3 // a reviewer's own words are better than an equal edit
+	supportGain    = 0.4 // times the log of how many reviews give the verdict
+	networkGain    = 0.2 // times the network's score for the opinion, on top of its share in relevance
+
+	conciseWords = 14
+	// maxRelevance bounds relevance on both sides, and maxPreference the whole, from 0.
+	maxRelevance, maxPreference = 4.0, 32.0
+	// nearBytes is the most that stands between an aspect and its opinion in a plain statement.
+	nearBytes = 24
+)
+
+// An edit is made only if the network gives its word minEditProbability for this user,
+// and at least minEditLift times the word's share of all opinions.
+const minEditProbability, minEditLift = 0.002, 1.0
+
+// qualityCost is the part of a preference that is the same for every user: of the
+// mention as it was written, or with an opinion that some other mentions attest.
+func qualityCost(m *mention, attestedBy []*mention) float64 {
+	s := m.sentence
+	right, specific, generic := m.confidence(), wording.Specificity(s.words), wording.GenericOpinion(m.Opinion)
+	if m.Scores.Specific > 0 {
+		right, specific = right*float64(m.Scores.Standalone), float64(m.Scores.Specific)
+	}
+	// "Not uncomfortable" is an odd way to praise, and an opinion far from its aspect is more often misread.
+	roundabout := m.Negated && m.Polarity > 0 || !m.AspectSpan.Empty() && gap(m.AspectSpan, m.OpinionSpan) > nearBytes
+	cost := styleCost*count(s.untidy, s.hedged, roundabout) + wordCost*float64(max(0, len(s.words)-conciseWords))
+	if len(attestedBy) > 0 { // it now names an attribute
+		right, specific, generic = min(right, attestedBy[0].confidence()), max(specific, 0.9), false
+		cost += editCost
+	}
+	return cost + wrongCost*(1-right) + unspecificCost*(1-specific) + genericCost*count(generic)
+}
+
+// preference returns the best option of a mention for the user of a query, and its cost.
+// overlap is only for a stated demand.
+func (q *query) preference(m *mention, weights *weights, overlap wording.Overlap) (best *option, cost float64) {
+	cost = math.Inf(1)
+	for i := range m.options {
+		o := &m.options[i]
+		if o.edit != nil && !q.allowsEdit(m, o) {
+			continue
+		}
+		x := q.features(m, o, overlap)
+		relevance := min(max(weights.apply(&x), -maxRelevance), maxRelevance)
+		if c := o.quality - relevance - supportGain*x[supportFeature] - networkGain*x[networkFeature]; c < cost {
+			best, cost = o, c
+		}
+	}
+	return best, min(max(cost+2*maxRelevance, 0), maxPreference)
+}
+
+// allowsEdit reports whether the request permits an edit, someone other than its user
+// attests it, and the network finds that the word fits the sentence and the user.
+func (q *query) allowsEdit(m *mention, o *option) bool {
+	if q.Substitute != "" && q.Substitute != Faithful || !slices.ContainsFunc(o.attestedBy, q.byAnother) {
+		return false
+	}
+	probability := q.probability(m, o)
+	return probability >= minEditProbability && probability >= minEditLift*float64(o.likelihood[0].Share)
+}
+
+// probability is the network's chance that this user would put an option's opinion in the mention's sentence.
+func (q *query) probability(m *mention, o *option) float64 {
+	praise := (1 + q.predicted(m)) / 2
+	return (1-praise)*float64(o.likelihood[0].Probability) + praise*float64(o.likelihood[1].Probability)
+}
+
+// count returns how many of some conditions hold.
+func count(conditions ...bool) (n float64) {
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
+}
