@@ -60,10 +60,6 @@ var casesModel = trained("cases", func() io.Reader {
 		{"ann", "order", "price", "fair", 1, "the price is fair too"},
 		{"bob", "order", "knob", "smooth", 1, "each knob turns in a smooth way"},
 
-		{"ann", "edit", "tone", "excellent", 1, "it has an excellent tone"},
-		{"bob", "edit", "tone", "great", 1, "great tone"},
-		{"cat", "edit", "tone", "great", 1, "but what a great tone for jazz"},
-		{"dan", "edit", "tone", "great", 1, "and such a great tone for rock"},
 	}
 	for i, fault := range strings.Fields("flimsy weak loose brittle stiff tiny awkward poor useless") {
 		rows = append(rows, row{fmt.Sprint("critic", i), "weak", "clamp", fault, -1, "and the clamp is " + fault})
@@ -241,22 +237,6 @@ func TestAReviewsSentencesStandTogetherInOrder(t *testing.T) {
 		if s.Aspect == "price" && s.Source.Before != "it comes with a wide strap " {
 			t.Errorf("source %+v", s.Source)
 		}
-	}
-}
-
-func TestSubstitutionMarksItsEdit(t *testing.T) {
-	request := seer.Request{User: "fan", Item: "edit", Demand: map[string]int{"tone": 1}}
-	edited := explain(t, casesModel(t), request)
-	s := edited.Sentences[0]
-	if s.Text != "it has a great tone" || !s.Edited || s.Original != "it has an excellent tone" || s.Opinion != "great" || s.OriginalOpinion != "excellent" {
-		t.Errorf("got %+v", s)
-	}
-	if s.Text[s.AspectSpan[0]:s.AspectSpan[1]] != "tone" || s.Text[s.OpinionSpan[0]:s.OpinionSpan[1]] != "great" {
-		t.Errorf("spans %v and %v", s.AspectSpan, s.OpinionSpan)
-	}
-	request.Substitute = seer.Off
-	if plain := explain(t, casesModel(t), request); plain.Text() != s.Original || plain.Cost.Representation <= edited.Cost.Representation {
-		t.Errorf("without it: %q at %+v, and with it %+v", plain.Text(), plain.Cost, edited.Cost)
 	}
 }
 

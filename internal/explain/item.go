@@ -45,6 +45,8 @@ type item struct {
 	// aspects are the most discussed first, and aspectIDs are the sentiment model's for them.
 	aspects   []string
 	aspectIDs []models.Aspect
+	// generalCare is an unknown user's care for each of aspects.
+	generalCare []float64
 	// shortlist has, for each of aspects, its few best mentions.
 	shortlist [][]*mention
 	// commonComplaints are the aspects of which most reviewers complain.
@@ -92,6 +94,8 @@ func (e *Engine) readItem(id string) (*item, int, error) {
 			m.aspectIndex = i
 		}
 	}
+	it.generalCare = make([]float64, len(it.aspectIDs))
+	e.sentiment.Care(it.generalCare, nil, record.Params, it.aspectIDs)
 	e.countVotes(it)
 	if err := e.addOptions(it, vectors); err != nil {
 		return nil, 0, err

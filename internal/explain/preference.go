@@ -17,13 +17,15 @@ const (
 	genericCost    = 1.0 // for an opinion such as "great"
 	styleCost      = 0.4 // each, for being untidy, hedged or roundabout
 	wordCost       = 0.1 // for each word past conciseWords
-	editCost       = 0.3 // a reviewer's own words are better than an equal edit
 	supportGain    = 0.4 // times the log of how many reviews give the verdict
-	networkGain    = 0.2 // times the network's score for the opinion, on top of its share in relevance
+	// These multiply three features of relevance again. The fit gives them little weight, since
+	// an item's reviews predict a new one far better than its author's do, but a shopper
+	// should see what matters to them.
+	networkGain, userGain, careGain = 0.3, 60, 1.0
 
 	conciseWords = 14
 	// maxRelevance bounds relevance on both sides, and maxPreference the whole, from 0.
-	maxRelevance, maxPreference = 4.0, 32.0
+	maxRelevance, maxPreference = 4.0, 36.0
 	// nearBytes is the most that stands between an aspect and its opinion in a plain statement.
 	nearBytes = 24
 )
@@ -45,7 +47,6 @@ func qualityCost(m *mention, attestedBy []*mention) float64 {
 	cost := styleCost*count(s.untidy, s.hedged, roundabout) + wordCost*float64(max(0, len(s.words)-conciseWords))
 	if len(attestedBy) > 0 { // it now names an attribute
 		right, specific, generic = min(right, attestedBy[0].confidence()), max(specific, 0.9), false
-		cost += editCost
 	}
 	return cost + wrongCost*(1-right) + unspecificCost*(1-specific) + genericCost*count(generic)
 }
@@ -61,11 +62,12 @@ func (q *query) preference(m *mention, weights *weights, overlap wording.Overlap
 		}
 		x := q.features(m, o, overlap)
 		relevance := min(max(weights.apply(&x), -maxRelevance), maxRelevance)
-		if c := o.quality - relevance - supportGain*x[supportFeature] - networkGain*x[networkFeature]; c < cost {
+		personal := networkGain*x[networkFeature] + userGain*x[userFeature] + careGain*x[personalCareFeature]
+		if c := o.quality - relevance - supportGain*x[supportFeature] - min(personal, maxRelevance); c < cost {
 			best, cost = o, c
 		}
 	}
-	return best, min(max(cost+2*maxRelevance, 0), maxPreference)
+	return best, min(max(cost+3*maxRelevance, 0), maxPreference)
 }
 
 // allowsEdit reports whether the request permits an edit, someone other than its user

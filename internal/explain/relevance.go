@@ -11,13 +11,14 @@ import (
 // Relevance estimates how close a sentence comes to what the user will write of the
 // item. It is a weighted sum of these features.
 const (
-	itemFeature     = iota // its tf-idf cosine with the item's other reviews
-	userFeature            // that with the user's reviews, above what anyone's would give
-	categoryFeature        // that with any review
-	careFeature            // the chance that the user mentions its aspect
-	supportFeature         // the log of how many reviews give its verdict
-	networkFeature         // the log of how much likelier the network finds its opinion, here and for this user, than anywhere
-	habitFeature           // the log of 1 + how often the user has given that opinion
+	itemFeature         = iota // its tf-idf cosine with the item's other reviews
+	userFeature                // that with the user's reviews, above what anyone's would give
+	categoryFeature            // that with any review
+	careFeature                // the chance that the user mentions its aspect
+	personalCareFeature        // the log of that over an unknown user's
+	supportFeature             // the log of how many reviews give its verdict
+	networkFeature             // the log of how much likelier the network finds its opinion, here and for this user, than anywhere
+	habitFeature               // the log of 1 + how often the user has given that opinion
 	// The rest are those of a wording.Overlap, and are 0 under an automatic demand.
 	usualWordsFeature
 	ownWordsFeature
@@ -27,7 +28,7 @@ const (
 )
 
 // featureNames are the keys under which a model stores its weights.
-var featureNames = [featureCount]string{"item", "user", "category", "care", "support", "network", "habit", "usual_words", "own_words", "named_aspects", "brevity"}
+var featureNames = [featureCount]string{"item", "user", "category", "care", "personal_care", "support", "network", "habit", "usual_words", "own_words", "named_aspects", "brevity"}
 
 // maxNetworkScore bounds networkFeature on both sides, since a rare word's share is noisy.
 const maxNetworkScore = 3
@@ -46,7 +47,7 @@ func (q *query) features(m *mention, o *option, overlap wording.Overlap) feature
 		usualWordsFeature: overlap.Usual, ownWordsFeature: overlap.Own, namedAspectsFeature: overlap.Named, brevityFeature: overlap.Brevity,
 	}
 	if m.aspectIndex >= 0 {
-		x[careFeature] = q.care[m.aspectIndex]
+		x[careFeature], x[personalCareFeature] = q.care[m.aspectIndex], math.Log(q.care[m.aspectIndex]/q.item.generalCare[m.aspectIndex])
 	}
 	if share := o.likelihood[0].Share; share > 0 {
 		x[networkFeature] = min(max(math.Log(q.probability(m, o)/float64(share)), -maxNetworkScore), maxNetworkScore)

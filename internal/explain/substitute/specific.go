@@ -18,7 +18,7 @@ func Replaceable(m *corpus.Mention) bool {
 		return false
 	}
 	tokens := corpus.Tokens(m.Text)
-	if slices.ContainsFunc(tokens, dependent.Has) || limitingOpenings[tokens[0]] || strings.ContainsAny(m.Text, `"“”?/(`) || !oneOpinionOnly(m, tokens) {
+	if slices.ContainsFunc(tokens, dependent.Has) || limitingOpenings[tokens[0]] || strings.ContainsAny(m.Text, `"“”?/(`) {
 		return false
 	}
 	left := corpus.Tokens(m.Text[:m.OpinionSpan.Start])
@@ -35,11 +35,6 @@ func Replaceable(m *corpus.Mention) bool {
 	between := corpus.Tokens(m.Text[min(m.AspectSpan.End, m.OpinionSpan.Start):m.OpinionSpan.Start])
 	return m.AspectSpan.End <= m.OpinionSpan.Start && linkingVerbs[last(left)] && len(between) <= 2 &&
 		!coordinated(m.Text[:m.AspectSpan.Start]) && endsClause(m.Text[m.OpinionSpan.End:])
-}
-
-// oneOpinionOnly turns down "great tone, great price", whose words were chosen to match.
-func oneOpinionOnly(m *corpus.Mention, tokens []string) bool {
-	return !slices.Contains(tokens[slices.Index(tokens, m.Opinion)+1:], m.Opinion)
 }
 
 // coordinated reports whether the words before an aspect join it to another, which
@@ -69,7 +64,11 @@ func endsClause(rest string) bool {
 	for len(right) > 1 && (right[0] == "," || right[0] == "and" || right[0] == "but") {
 		right, joined = right[1:], joined || right[0] != ","
 	}
-	return subjects[right[0]] && (joined || right[0] == "the" && strings.HasPrefix(rest, ","))
+	if joined {
+		return subjects[right[0]] || verbs[right[0]]
+	}
+	// After a bare comma, only a verdict on something else: "good strings, great price".
+	return strings.HasPrefix(rest, ",") && (right[0] == "the" || replaceable[right[0]] && len(right) > 1 && wording.IsWord(right[1]) && !limitingOpenings[right[1]])
 }
 
 // Attests reports whether a mention plainly says that its aspect is as its opinion, an

@@ -35,7 +35,11 @@ func TestSpecific(t *testing.T) {
 		{"IT HAS A [GREAT] <DIAL>", "accurate", "IT HAS AN ACCURATE DIAL"},
 		{"The <lid> is [terrible].", "flimsy", "The lid is flimsy."},
 
+		{"It <sounds> [good] and has a long cord.", "full", "It sounds full and has a long cord."},
+		{"[Good] <quality>, great price.", "high", "High quality, great price."},
+
 		{"It has a [great] <clip>.", "easy_to_use", ""},
+		{"[Good] <tone>, great for metal.", "warm", ""},
 		{"This is the [best] <tuner>.", "accurate", ""},
 		{"The <tone> is [okay].", "warm", ""},
 		{"The <tone> is [thin].", "harsh", ""},

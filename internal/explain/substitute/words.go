@@ -17,6 +17,7 @@ var (
 	linkingVerbs     = lists["linking verb"]
 	intensifiers     = lists["intensifier"]
 	beforeAttributes = lists["before an attribute"]
+	verbs            = lists["verb"]
 	subjects         = lists["subject"]
 	limitingOpenings = lists["limiting opening"]
 	qualifiers       = lists["qualifier"]
