@@ -3,10 +3,11 @@ package corpus
 import (
 	"encoding/csv"
 	"fmt"
-	"html"
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
 // ProfileWriter writes mentions as a profile: the SEER authors' CSV, with further
@@ -29,7 +30,9 @@ func NewProfileWriter(w io.Writer, byTime bool) *ProfileWriter {
 
 // Write adds a mention in a review. It must have an aspect and an opinion.
 func (p *ProfileWriter) Write(r Review, m Mention) error {
-	inside := func(s Span) bool { return s.Start <= s.End && between(m.Text, s.Start) && between(m.Text, s.End) }
+	inside := func(s Span) bool {
+		return s.Start <= s.End && isRuneBoundary(m.Text, s.Start) && isRuneBoundary(m.Text, s.End)
+	}
 	if m.Aspect == "" || m.Opinion == "" || strings.TrimSpace(m.Text) == "" || !inside(m.AspectSpan) || !inside(m.OpinionSpan) {
 		return fmt.Errorf("the mention %+v lacks an aspect, an opinion or a text, or has a span outside its text", m)
 	}
@@ -92,7 +95,7 @@ func profileTokens(m Mention) (tokens []string, aspectAt, opinionAt int) {
 	}
 	done := 0
 	for _, p := range phrases {
-		if token := Name(html.UnescapeString(p.Of(m.Text))); token != "" && p.Start >= done {
+		if token := Name(clean.Entities(p.Of(m.Text))); token != "" && p.Start >= done {
 			tokens = append(tokens, Tokens(m.Text[done:p.Start])...)
 			*p.position, done = len(tokens), p.End
 			tokens = append(tokens, token)

@@ -71,13 +71,13 @@ func aspects(c *cli.Context) error {
 	case "json":
 		return jsonl.Write(c.App.Writer, tree)
 	case "graphviz":
-		return tree.WriteGraphviz(c.App.Writer)
+		return writeGraphviz(c.App.Writer, tree)
 	case "outline":
 		return tree.WriteOutline(c.App.Writer)
 	}
 	var items []string
 	if !c.IsSet("item") {
-		if items, _, err = bundle.Of(model).List(bundle.Items, bundle.All); err != nil {
+		if items, _, err = bundle.Of(model).Store(bundle.All).List(bundle.Items); err != nil {
 			return err
 		}
 	}
@@ -141,7 +141,7 @@ func describeTree(p *page, tree *hierarchy.Summary) {
 }
 
 func listItems(c *cli.Context, model *bundle.Bundle, format string) error {
-	items, _, err := model.List(bundle.Items, bundle.All)
+	items, _, err := model.Store(bundle.All).List(bundle.Items)
 	if err != nil {
 		return err
 	}

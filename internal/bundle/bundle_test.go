@@ -9,10 +9,11 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 
-	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/treebuild"
 	"github.com/seer-toolkit/seer/models"
 )
 
@@ -48,7 +49,7 @@ func contents(t *testing.T, seed uint64) *Contents {
 	return &Contents{
 		Seed: seed, Corpus: c, Settings: map[string]any{"stage": map[string]string{"file": "<a&b>"}},
 		Implied: []corpus.Mention{{Review: 2, Text: "It's heavy.", Aspect: "weight", Opinion: "heavy", Polarity: -1}},
-		Tree:    must(hierarchy.Build(t.Context(), c, hierarchy.Options{}))(t), TrainSentiment: first,
+		Tree:    must(treebuild.Build(t.Context(), c, treebuild.Options{}))(t), TrainSentiment: first,
 		Sentiment: must(models.Refit(t.Context(), c, first))(t),
 		Network:   fmt.Append(nil, "network ", seed), Vocabulary: []byte("words"), Wording: []byte("{}"), Extractor: []byte("{}"),
 		Texts: func(_ context.Context, yield func(int, string) error) (err error) {
@@ -63,8 +64,7 @@ func contents(t *testing.T, seed uint64) *Contents {
 func write(t *testing.T, dir string, c *Contents) {
 	t.Helper()
 	draft := must(Create(dir))(t)
-	must(draft.Commit(t.Context(), c))(t)
-	if err := draft.Close(); err != nil {
+	if err := errors.Join(draft.Commit(t.Context(), c), draft.Close()); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -102,21 +102,21 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	if got := must(b.Corpus())(t); !reflect.DeepEqual(got, want.Corpus) {
 		t.Error("the corpus differs")
 	}
-	all, train := must(b.Record(Items, "kettle", All))(t), must(b.Record(Items, "kettle", TrainOnly))(t)
+	all, train := must(b.Store(All).Record(Items, "kettle"))(t), must(b.Store(TrainOnly).Record(Items, "kettle"))(t)
 	if len(all.Reviews) != 30 || len(all.Mentions) != 30 || len(all.Implied) != 1 || len(train.Reviews) != 10 || len(train.Mentions) != 10 || len(train.Implied) != 0 {
 		t.Errorf("all: %d reviews, train: %d", len(all.Reviews), len(train.Reviews))
 	}
 	if !reflect.DeepEqual(all.Params, want.Sentiment.Items["kettle"]) || !reflect.DeepEqual(train.Params, want.TrainSentiment.Items["kettle"]) {
 		t.Error("a view has the wrong Params")
 	}
-	if text := must(b.Text(all.ReviewIDs[1]))(t); text != "review 6" {
+	if text := must(b.Store(All).Text(all.ReviewIDs[1]))(t); text != "review 6" {
 		t.Errorf("text %q", text)
 	}
-	if ids, _, err := b.List(Items, All); err != nil || !reflect.DeepEqual(ids, testItems) {
+	if ids, _, err := b.Store(All).List(Items); err != nil || !reflect.DeepEqual(ids, testItems) {
 		t.Errorf("items %q, %v", ids, err)
 	}
 	for _, id := range []string{"", "0", "439893577", "kettl", "kettles", "zzz"} {
-		if record := must(b.Record(Items, id, All))(t); record != nil {
+		if record := must(b.Store(All).Record(Items, id))(t); record != nil {
 			t.Errorf("found item %q", id)
 		}
 	}
@@ -132,7 +132,7 @@ func TestReplacingKeepsReadersAndOtherFiles(t *testing.T) {
 		t.Errorf("the folder holds %q", after)
 	}
 	for seed, b := range map[int]*Bundle{1: old, 2: open(t, dir)} {
-		if text := must(b.Record(Users, "u7", All))(t).Mentions[0].Text; !strings.HasSuffix(text, fmt.Sprintf("model %d.", seed)) {
+		if text := must(b.Store(All).Record(Users, "u7"))(t).Mentions[0].Text; !strings.HasSuffix(text, fmt.Sprintf("model %d.", seed)) {
 			t.Errorf("model %d says %q", seed, text)
 		}
 	}
@@ -144,7 +144,7 @@ func TestAFailedWriteLeavesTheOldModel(t *testing.T) {
 	before, next := names(t, dir), contents(t, 2)
 	next.Texts = func(context.Context, func(int, string) error) error { return errors.New("no space left") }
 	draft := must(Create(dir))(t)
-	if _, err := draft.Commit(t.Context(), next); err == nil || !strings.Contains(err.Error(), "no space left") {
+	if err := draft.Commit(t.Context(), next); err == nil || !strings.Contains(err.Error(), "no space left") {
 		t.Errorf("error %v", err)
 	}
 	draft.Close()
@@ -181,8 +181,9 @@ func TestCreateRefuses(t *testing.T) {
 	if _, err := Create(dir + "/"); err == nil || !strings.Contains(err.Error(), "another `seer train`") {
 		t.Errorf("a second writer: %v", err)
 	}
-	must(first.Commit(t.Context(), contents(t, 1)))(t)
-	first.Close()
+	if err := errors.Join(first.Commit(t.Context(), contents(t, 1)), first.Close()); err != nil {
+		t.Fatal(err)
+	}
 	write(t, dir, contents(t, 2))
 }
 
@@ -222,16 +223,16 @@ func readAll(dir string) (answers []any, err error) {
 	defer b.Close()
 	for owner, ids := range [][]string{append([]string{"nothing"}, testItems...), {"u0", "u17", "u9", "nobody"}} {
 		for _, id := range ids {
-			record, err := b.Record([]Owner{Items, Users}[owner], id, All)
+			record, err := b.Store(All).Record([]Kind{Items, Users}[owner], id)
 			if err != nil {
 				return nil, err
 			}
 			answers = append(answers, record)
 		}
 	}
-	ids, params, listErr := b.List(Users, All)
-	text, textErr := b.Text(7)
-	return append(answers, ids, params, text, b.small, b.Manifest.Checksum), errors.Join(listErr, textErr)
+	ids, params, listErr := b.Store(All).List(Users)
+	text, textErr := b.Store(All).Text(7)
+	return append(answers, ids, params, text, b.loaded, b.Manifest.Checksum), errors.Join(listErr, textErr)
 }
 
 func TestDamageIsNamedOrHarmless(t *testing.T) {
@@ -304,13 +305,21 @@ func TestUnfinishedWorkIsPrivate(t *testing.T) {
 		draft := must(Create(dir))(t)
 		defer draft.Close()
 		guard := draft.staging
-		if draft.fresh {
+		if draft.isNew {
 			guard = filepath.Dir(guard)
 		}
 		for _, folder := range []string{guard, filepath.Dir(draft.Checkpoints())} {
 			if perm := must(os.Stat(folder))(t).Mode().Perm(); perm != 0o700 {
 				t.Errorf("%s has the mode %o", folder, perm)
 			}
+		}
+	}
+}
+
+func TestAFileThatMayNotBeReadIsNotDamaged(t *testing.T) {
+	for errno, want := range map[syscall.Errno]bool{syscall.EACCES: false, syscall.EMFILE: false, syscall.ENOENT: true} {
+		if err := damaged("file", &os.PathError{Op: "open", Err: errno}); errors.Is(err, ErrDamaged) != want {
+			t.Errorf("%v gives: %v", errno, err)
 		}
 	}
 }

@@ -1,0 +1,193 @@
+// Package parse finds the opinions of a sentence and what each is about, by
+// rules over noun phrases and clauses. It needs no corpus, and leaves to its
+// caller what only a corpus can tell: which nouns are aspects, and what "long"
+// says of each.
+package parse
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/seer-toolkit/seer/internal/text/clean"
+	"github.com/seer-toolkit/seer/internal/text/english"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
+)
+
+// Result is what was found in one text. All spans point into that text.
+type Result struct {
+	Candidates []Candidate
+	// NotEnglish is set for a text in another language, which has no candidates.
+	NotEnglish bool
+	// Garbled counts the sentences that were passed over for their wrongly decoded characters.
+	Garbled int
+}
+
+// Nouns lists a text's nouns, in the singular, by how they are used.
+type Nouns struct {
+	// AfterThis may name the product itself: "this kettle".
+	AfterThis []string
+	// Capitalised and Lowercase leave out the first word of a sentence.
+	Capitalised, Lowercase []string
+}
+
+// Candidate is an opinion that may become a mention.
+type Candidate struct {
+	Sentence english.Span
+	// Readings are what the opinion may be about, the likeliest first. If there
+	// are none, it is about the product as a whole.
+	Readings []Reading
+	// Opinion is the opinion as it stands where no reading is taken.
+	Opinion Words
+	// Base is the opinion's plain form, and Polarity its sign in the lexicon.
+	Base     string
+	Polarity int8
+	// Relative is set where the sign depends on the aspect, and Polarity is only a lean.
+	Relative bool
+	// Attributive is "a long cable", as against "the cable is long".
+	Attributive bool
+	Negated     bool
+	Certainty   Certainty
+}
+
+// Certainty is how far the wording shows a verdict to be about the product.
+type Certainty int8
+
+// The certainties, from the least.
+const (
+	Doubtful Certainty = iota // "It hides the awful smell."
+	Likely                    // "The lid was loose."
+	Sure                      // "The lid is loose."
+)
+
+// Words is a name as corpus.Name makes it, and its place.
+type Words struct {
+	Name string
+	Span english.Span
+}
+
+// Reading pairs an aspect with an opinion. "The tuner is easy to use" has the
+// readings (tuner, easy to use) and (use, easy).
+type Reading struct {
+	// Aspect is singular, and followed by its shorter forms: "volume_knob", "knob".
+	Aspect  []Words
+	Opinion Words
+}
+
+// parser holds the state of one call of Text.
+type parser struct {
+	units
+	flat     units // the units before noun phrases were made of them
+	words    lexicon.Lexicon
+	sentence english.Span
+	found    Result
+	nouns    Nouns
+	// elsewhere is set from where the sentence turns to another product until it
+	// turns back. Complaints made there are most likely about that one.
+	elsewhere bool
+	// reminiscing is set where that product was the reviewer's own. The tale goes
+	// on in the next sentence, if that is in the past tense.
+	reminiscing bool
+	// place is the unit whose opinions are being read.
+	place int
+}
+
+// Text finds the opinions of a [clean.Text], in order.
+func Text(words lexicon.Lexicon, text string) (Result, Nouns) {
+	p := parser{words: words}
+	sentences := english.Sentences(text)
+	evidence, whole := make([]lexicon.LanguageEvidence, len(sentences)), lexicon.LanguageEvidence{}
+	for i, s := range sentences {
+		evidence[i] = words.Language(s.Tokens)
+		whole = whole.Plus(evidence[i])
+	}
+	if p.found.NotEnglish = whole.NotEnglish(); p.found.NotEnglish {
+		return p.found, p.nouns
+	}
+	for i, s := range sentences {
+		if evidence[i].NotEnglish() {
+			continue
+		}
+		if clean.Garbled(s.Span.Of(text)) {
+			p.found.Garbled++
+			continue
+		}
+		if slices.ContainsFunc(s.Tokens[max(0, len(s.Tokens)-2):], func(t english.Token) bool { return t.Word[0] == '?' }) {
+			continue // a question gives no verdict
+		}
+		english.Tag(s.Tokens)
+		p.reminiscing = p.reminiscing && isPast(s.Tokens)
+		p.sentence, p.elsewhere = s.Span, p.reminiscing
+		p.listNouns(s.Tokens)
+		from := len(p.found.Candidates)
+		main, asides := cutAsides(s.Tokens)
+		p.parse(main)
+		for _, aside := range asides {
+			p.parse(aside)
+		}
+		slices.SortStableFunc(p.found.Candidates[from:], func(a, b Candidate) int {
+			return cmp.Compare(a.Opinion.Span.Start, b.Opinion.Span.Start)
+		})
+	}
+	return p.found, p.nouns
+}
+
+// isPast reports whether the first verb of a sentence is in the past tense.
+func isPast(tokens []english.Token) bool {
+	first := slices.IndexFunc(tokens, english.Token.IsVerb)
+	return first >= 0 && tokens[first].Tag == "VBD"
+}
+
+// listNouns notes which nouns have capitals, unless the sentence is in title case.
+func (p *parser) listNouns(tokens []english.Token) {
+	if !slices.ContainsFunc(tokens, func(t english.Token) bool { return !t.Capital && !t.IsNoun() && len(t.Word) > 1 && t.IsWord() }) {
+		return
+	}
+	for i, t := range tokens[1:] {
+		switch {
+		case !t.IsNoun():
+		case !t.Capital:
+			p.nouns.Lowercase = append(p.nouns.Lowercase, english.Singular(t.Word))
+		case tokens[i].IsWord() || tokens[i].Word == ",":
+			p.nouns.Capitalised = append(p.nouns.Capitalised, english.Singular(t.Word))
+		}
+	}
+}
+
+// cutAsides takes what stands in brackets out of tokens.
+func cutAsides(tokens []english.Token) (main []english.Token, asides [][]english.Token) {
+	for {
+		from := slices.IndexFunc(tokens, func(t english.Token) bool { return t.Word == "(" })
+		length := slices.IndexFunc(tokens[from+1:], func(t english.Token) bool { return t.Word == ")" })
+		if from < 0 || length < 0 {
+			if main == nil {
+				return tokens, asides
+			}
+			return append(main, tokens...), asides
+		}
+		main, asides = append(main, tokens[:from]...), append(asides, tokens[from+1:][:length])
+		tokens = tokens[from+length+2:]
+	}
+}
+
+func (p *parser) parse(tokens []english.Token) {
+	p.flat = lookUp(slices.Grow(p.flat[:0], len(tokens)), p.words, tokens)
+	p.units = p.flat.chunk(slices.Grow(p.units[:0], len(tokens)), p.words)
+	p.markUnreal()
+	p.findSubjects()
+	for i := range p.units {
+		p.place = i
+		p.follow(i)
+		switch u := &p.units[i]; {
+		case u.unreal:
+		case u.is(nounPhrase):
+			p.attribute(i)
+			p.nounOpinion(i)
+		case u.is(adjective):
+			p.predicate(i)
+		case u.is(verb):
+			p.verbOpinion(i)
+		case u.is(adverb) && u.Is(lexicon.Adverb):
+			p.manner(i)
+		}
+	}
+}
