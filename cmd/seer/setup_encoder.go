@@ -11,9 +11,10 @@ import (
 
 func encoderFlag() cli.Flag {
 	return &cli.StringFlag{
-		Name:  "encoder",
-		Value: hub.Auto,
-		Usage: "the sentence encoder: auto, none, a `NAME` on the Hugging Face hub, or a folder",
+		Name:      "encoder",
+		Value:     hub.Auto,
+		TakesFile: true,
+		Usage:     "the sentence encoder: auto, none, a `NAME` on the Hugging Face hub, or a folder",
 	}
 }
 
