@@ -35,8 +35,8 @@ func setUpEncoder(c *cli.Context) (*hub.Encoder, error) {
 	}
 	notices(c).Printf("installing the encoder %s from the Hugging Face hub", name)
 	encoder, err = hub.Install(c.Context, name)
-	if err == nil || c.Context.Err() != nil {
-		return encoder, c.Context.Err()
+	if err == nil || c.Err() != nil {
+		return encoder, c.Err()
 	}
 	err = fmt.Errorf("cannot install the encoder %s: %w", name, err)
 	if choice != hub.Auto {
