@@ -23,9 +23,6 @@ const (
 	shardBytes   = 256 << 10
 )
 
-// ErrNoAspects is the error of a run that finds no opinion of any aspect.
-var ErrNoAspects = errors.New("found no aspects")
-
 // texts streams the text of each review, in order.
 type texts func(ctx context.Context, yield func(review int, text string) error) error
 
@@ -42,7 +39,7 @@ func Run(ctx context.Context, in *corpus.Input, opts Options, emit func(corpus.M
 	result, err := run(ctx, in.Reviews, in.Texts, opts, emit)
 	if err == nil && result.Summary.Mentions == 0 {
 		const need = `the reviews must be in English and judge some part or property, as "the strap is comfortable" does`
-		return nil, fmt.Errorf("%w: %s", ErrNoAspects, strings.TrimPrefix(result.Summary.LeftOut()+"; "+need, "; "))
+		return nil, fmt.Errorf("found no aspects: %s", strings.TrimPrefix(result.Summary.LeftOut()+"; "+need, "; "))
 	}
 	return result, err
 }
@@ -77,12 +74,12 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	defer spool.Close()
 	var counts extractor.Counts
 	encoder, done := gob.NewEncoder(spool), 0
-	err = parseAll(ctx, extractor.New(Learnt{Custom: opts.Custom}), reviews, each, func(shard parsedShard) error {
-		counts.Merge(shard.counts)
-		if done += len(shard.reviews); opts.Progress != nil {
+	err = parseAll(ctx, extractor.New(Learnt{Custom: opts.Custom}), reviews, each, func(shard []extractor.Parsed, more *extractor.Counts) error {
+		counts.Merge(more)
+		if done += len(shard); opts.Progress != nil {
 			opts.Progress(done, len(reviews))
 		}
-		return spoolError(encoder.Encode(shard.reviews))
+		return spoolError(encoder.Encode(shard))
 	})
 	if err != nil {
 		return nil, err
@@ -104,45 +101,27 @@ func spoolError(err error) error {
 	return fmt.Errorf("keeping the opinions found in a temporary file (TMPDIR says where): %w", err)
 }
 
-type parsedShard struct {
-	reviews []extractor.Parsed
-	counts  *extractor.Counts
-}
-
-// parseAll parses shards of the reviews on all cores, and hands them to take in order.
-func parseAll(ctx context.Context, e *extractor.Extractor, reviews []corpus.Review, each texts, take func(parsedShard) error) error {
+// parseAll parses shards of the reviews on all cores, and hands them to take one at a time, in order.
+func parseAll(ctx context.Context, e *extractor.Extractor, reviews []corpus.Review, each texts, take func([]extractor.Parsed, *extractor.Counts) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	pending := make(chan chan parsedShard, 2*runtime.GOMAXPROCS(0))
-	group.Go(func() error {
-		defer close(pending)
-		return cutShards(ctx, reviews, each, func(shard []extractor.Review) error {
-			result := make(chan parsedShard, 1)
-			select {
-			case pending <- result:
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-			group.Go(func() error {
-				parsed, counts := e.Parse(shard)
-				result <- parsedShard{parsed, counts}
-				return nil
-			})
-			return nil
+	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	last := make(chan struct{}) // closed when the latest shard has been taken
+	close(last)
+	err := cutShards(ctx, reviews, each, func(shard []extractor.Review) {
+		previous, taken := last, make(chan struct{})
+		last = taken
+		group.Go(func() error {
+			defer close(taken)
+			parsed, counts := e.Parse(shard)
+			<-previous
+			return take(parsed, counts)
 		})
 	})
-	group.Go(func() error {
-		for result := range pending {
-			if err := take(<-result); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return group.Wait()
+	return cmp.Or(group.Wait(), err)
 }
 
 // cutShards yields the reviews in shards, with their texts and their reposts marked.
-func cutShards(ctx context.Context, reviews []corpus.Review, each texts, yield func([]extractor.Review) error) error {
+func cutShards(ctx context.Context, reviews []corpus.Review, each texts, yield func([]extractor.Review)) error {
 	var shard []extractor.Review
 	size, posted := 0, map[uint64]bool{}
 	return each(ctx, func(i int, text string) error {
@@ -150,12 +129,11 @@ func cutShards(ctx context.Context, reviews []corpus.Review, each texts, yield f
 		if id, ok := r.Posting(); ok {
 			r.Repost, posted[id] = posted[id], true
 		}
-		if shard, size = append(shard, r), size+len(text); len(shard) < shardReviews && size < shardBytes && i+1 < len(reviews) {
-			return nil
+		if shard, size = append(shard, r), size+len(text); len(shard) == shardReviews || size >= shardBytes || i+1 == len(reviews) {
+			yield(shard)
+			shard, size = nil, 0
 		}
-		full := shard
-		shard, size = nil, 0
-		return yield(full)
+		return nil
 	})
 }
 

@@ -19,22 +19,16 @@ type Counts struct {
 	Capitalised, Lowercase Counter[string]
 	// AfterThis counts the nouns that follow "this", by noun and item.
 	AfterThis Counter[[2]string]
-	// Signs and Pairs count the candidates of train reviews by rating.
-	Signs Counter[RatedSign]
-	Pairs Counter[RatedPair]
+	// Rated counts the candidates of train reviews.
+	Rated Counter[RatedOpinion]
 }
 
-// RatedSign is a candidate's polarity, or 0 if it depends on the aspect, with its review's rating.
-type RatedSign struct {
+// RatedOpinion is a candidate with its review's rating. With a Pair, Sign is -1 if that is negated, and else 1.
+// With the zero Pair it stands for any candidate, and Sign is its polarity, or 0 if that depends on the aspect.
+type RatedOpinion struct {
+	Pair
 	Sign   int8
 	Rating float64
-}
-
-// RatedPair is a relative adjective and its noun, with their review's rating.
-type RatedPair struct {
-	Pair
-	Negated bool
-	Rating  float64
 }
 
 // Counter counts by key. A nil Counter is ready for use.
@@ -62,8 +56,7 @@ func (c *Counts) Merge(other *Counts) {
 	c.Capitalised.merge(other.Capitalised)
 	c.Lowercase.merge(other.Lowercase)
 	c.AfterThis.merge(other.AfterThis)
-	c.Signs.merge(other.Signs)
-	c.Pairs.merge(other.Pairs)
+	c.Rated.merge(other.Rated)
 }
 
 // add counts one review. Keys are cloned, since they would keep its whole text in memory.
@@ -100,14 +93,15 @@ func (c *Counts) add(r Review, candidates []parse.Candidate, nouns parse.Nouns) 
 func (c *Counts) addRated(candidates []parse.Candidate, rating float64) {
 	counted := map[Pair]bool{}
 	for _, candidate := range candidates {
-		sign := candidate.Polarity
-		if candidate.Relative {
-			sign = 0
-		} else if candidate.Negated {
-			sign = -sign
+		sign := int8(1)
+		if candidate.Negated {
+			sign = -1
 		}
-		c.Signs.add(RatedSign{sign, rating}, 1)
-		if !candidate.Relative || len(candidate.Readings) == 0 {
+		if !candidate.Relative {
+			c.Rated.add(RatedOpinion{Sign: sign * candidate.Polarity, Rating: rating}, 1)
+			continue
+		}
+		if c.Rated.add(RatedOpinion{Rating: rating}, 1); len(candidate.Readings) == 0 {
 			continue
 		}
 		nouns := []string{strings.Clone(candidate.Readings[0].Aspect[0].Name)}
@@ -117,7 +111,7 @@ func (c *Counts) addRated(candidates []parse.Candidate, rating float64) {
 		for _, noun := range nouns {
 			if pair := pairOf(candidate, noun); !counted[pair] {
 				counted[pair] = true
-				c.Pairs.add(RatedPair{pair, candidate.Negated, rating}, 1)
+				c.Rated.add(RatedOpinion{pair, sign, rating}, 1)
 			}
 		}
 	}

@@ -94,29 +94,21 @@ func midRanks(ratings Counter[float64]) map[float64]float64 {
 // moments sums ranks. n counts them, and signedN and sum take those of negated uses with a minus.
 type moments struct{ n, signedN, sum, squares float64 }
 
-func (m moments) plus(rank float64, times int, negated bool) moments {
-	n, sign := float64(times), 1.0
-	if negated {
-		sign = -1
-	}
+func (m moments) plus(rank, n, sign float64) moments {
 	return moments{m.n + n, m.signedN + sign*n, m.sum + sign*n*rank, m.squares + n*rank*rank}
 }
 
-// moments returns those of all candidates, by sign and by pair. The keys are
-// sorted so that rounding is always the same.
+// moments returns those of all candidates, by polarity and by pair. The keys are sorted so that rounding is always the same.
 func (c *Counts) moments() (all moments, signs map[int8]moments, pairs map[Pair]moments) {
 	ranks, signs, pairs := midRanks(c.Ratings), map[int8]moments{}, map[Pair]moments{}
-	for _, k := range slices.SortedFunc(maps.Keys(c.Signs), func(a, b RatedSign) int {
+	order := func(a, b RatedOpinion) int {
 		return cmp.Or(cmp.Compare(a.Rating, b.Rating), cmp.Compare(a.Sign, b.Sign))
-	}) {
-		all, signs[k.Sign] = all.plus(ranks[k.Rating], c.Signs[k], false), signs[k.Sign].plus(ranks[k.Rating], c.Signs[k], false)
 	}
-	keys := slices.SortedFunc(maps.Keys(c.Pairs), func(a, b RatedPair) int { return cmp.Compare(a.Rating, b.Rating) })
-	for _, negated := range []bool{false, true} {
-		for _, k := range keys {
-			if k.Negated == negated {
-				pairs[k.Pair] = pairs[k.Pair].plus(ranks[k.Rating], c.Pairs[k], negated)
-			}
+	for _, k := range slices.SortedFunc(maps.Keys(c.Rated), order) {
+		if rank, n := ranks[k.Rating], float64(c.Rated[k]); k.Pair == (Pair{}) {
+			all, signs[k.Sign] = all.plus(rank, n, 1), signs[k.Sign].plus(rank, n, 1)
+		} else {
+			pairs[k.Pair] = pairs[k.Pair].plus(rank, n, float64(k.Sign))
 		}
 	}
 	return all, signs, pairs

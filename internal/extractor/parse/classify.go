@@ -7,12 +7,12 @@ import (
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
-const adjectival = lexicon.Adjective | lexicon.Relative | lexicon.Feeling
+const adjectival = lexicon.Adjective | lexicon.Relative | lexicon.Emotion
 
 // classify returns the kind of unit i, given the kinds of those before it. The
 // lexicon and the context overrule the tagger, which reviews often mislead.
 func (us units) classify(i int) kind {
-	if us[i].Is(lexicon.Term) {
+	if us[i].Is(lexicon.FixedNoun) {
 		return noun
 	}
 	if k := us.functionKind(i); k != 0 {
@@ -104,9 +104,9 @@ func (us units) functionKind(i int) kind {
 		return negator
 	case u.Is(lexicon.Contrast):
 		return contrast
-	case u.Is(lexicon.Subordinator), u.Is(lexicon.Unreal) && !u.tagged("VB") && !previous.is(determiner):
+	case u.Is(lexicon.Subordinator), u.Is(lexicon.Irrealis) && !u.tagged("VB") && !previous.is(determiner):
 		return subordinator
-	case u.Is(lexicon.Excluding):
+	case u.Is(lexicon.Exclusion):
 		return preposition
 	case u.says("plenty") && next.says("of"):
 		return noun
@@ -130,8 +130,8 @@ func (us units) opinionKind(i int) kind {
 	predicate := governor.is(copula) || governor.is(verb) && governor.Is(lexicon.Linking)
 	takesObject := next.tag == "DT" || next.tagged("PRP")
 	switch {
-	case u.Is(lexicon.Added) && u.tagged("VB") && governor.is(noun|pronoun):
-		u.Class |= lexicon.Behaviour
+	case u.Is(lexicon.FromUser) && u.tagged("VB") && governor.is(noun|pronoun):
+		u.Class |= lexicon.SubjectOpinion
 		return verb
 	case u.Is(lexicon.Adverb) && !u.Is(adjectival):
 		return adverb
@@ -141,24 +141,24 @@ func (us units) opinionKind(i int) kind {
 		return verb // "limited the range"
 	case u.Is(adjectival) && previous.is(noun) && us.at(i-2).says("the") && next.Is(lexicon.Copula|lexicon.Modal):
 		return noun // "the command prompt is"
-	case u.Is(adjectival) && (!u.Is(lexicon.Ambiguous) || predicate && !takesObject || us.standsAsAdjective(i)):
+	case u.Is(adjectival) && (!u.Is(lexicon.Ambiguous) || predicate && !takesObject || us.actsAsAdjective(i)):
 		return adjective
-	case u.Is(lexicon.Borrowed) && u.tagged("JJ") && predicate:
+	case u.Is(lexicon.FromVADER) && u.tagged("JJ") && predicate:
 		u.Class |= lexicon.Adjective
 		return adjective
-	case u.Is(lexicon.Behaviour|lexicon.Rivalry|lexicon.Liking) && strings.Contains(u.word, "_"),
-		u.Is(lexicon.Liking) && (governor.is(edge|joiner|stop) && takesObject || governor.says("i", "we")),
-		u.Is(lexicon.Behaviour|lexicon.Duty) && previous.is(negator) && (!governor.is(copula) || !u.tagged("JJ")),
-		u.Is(lexicon.Behaviour) && governor.is(noun) && strings.HasSuffix(u.word, "ed") && !next.tagged("NN"),
-		u.Is(lexicon.Rivalry) && previous.says("be"),
+	case u.Is(lexicon.SubjectOpinion|lexicon.NegatedOnly|lexicon.ObjectOpinion) && strings.Contains(u.word, "_"),
+		u.Is(lexicon.ObjectOpinion) && (governor.is(edge|joiner|stop) && takesObject || governor.says("i", "we")),
+		u.Is(lexicon.SubjectOpinion|lexicon.FunctionVerb) && previous.is(negator) && (!governor.is(copula) || !u.tagged("JJ")),
+		u.Is(lexicon.SubjectOpinion) && governor.is(noun) && strings.HasSuffix(u.word, "ed") && !next.tagged("NN"),
+		u.Is(lexicon.NegatedOnly) && previous.says("be"),
 		u.says("froze", "sucks"):
 		return verb
 	}
 	return 0
 }
 
-// standsAsAdjective reports whether a word such as "light" or "clean" at i is an adjective here.
-func (us units) standsAsAdjective(i int) bool {
+// actsAsAdjective reports whether a word such as "light" or "clean" at i is an adjective here.
+func (us units) actsAsAdjective(i int) bool {
 	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
 	switch {
 	case previous.is(noun|determiner) && next.Is(lexicon.Copula):
@@ -170,7 +170,7 @@ func (us units) standsAsAdjective(i int) bool {
 	return leads && (next.tagged("NN") || next.tagged("JJ") || next.says("and", ",")) && !u.says("light", "top")
 }
 
-// contentKind returns the kind that the tag gives, but for the tagger's usual slips.
+// contentKind returns the kind that the tag gives, corrected for the tagger's usual errors.
 func (us units) contentKind(i int) kind {
 	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
 	inPhrase := previous.says("the", "a", "an", "my", "their", "its", "your", "our") || previous.is(possessive) ||
@@ -178,7 +178,7 @@ func (us units) contentKind(i int) kind {
 		previous.is(adjective) && !us.at(us.before(i, adjective|modifier)).is(copula|noun)
 	nounFollows := next.tagged("NN") && !next.Is(adjectival)
 	switch {
-	case u.Is(lexicon.Property) && !inPhrase && !next.tagged("NN") && us.describesManner(i):
+	case u.Is(lexicon.PropertyVerb) && !inPhrase && !next.tagged("NN") && us.describesManner(i):
 		return verb
 	case u.tagged("NN") && !inPhrase && us.actsAsVerb(i):
 		return verb
@@ -203,10 +203,10 @@ func (us units) contentKind(i int) kind {
 		return verb
 	case u.tagged("JJ"):
 		ends := next.tag == "." && next.word != "," || next.is(edge) || next.Is(lexicon.Copula)
-		ends = ends || previous.is(determiner) && u.Class == 0 && (next.Is(lexicon.Behaviour|lexicon.Auxiliary) || next.tag == "VBZ" || next.says("on", "of", "in", "with", "that") ||
+		ends = ends || previous.is(determiner) && u.Class == 0 && (next.Is(lexicon.SubjectOpinion|lexicon.Auxiliary) || next.tag == "VBZ" || next.says("on", "of", "in", "with", "that") ||
 			next.says("and", "or", "nor") && us.at(i+2).says("the"))
-		compound := previous.is(noun) && (next.Is(lexicon.Copula|lexicon.Behaviour) || next.says("i", "we"))
-		if (inPhrase && ends || compound) && !u.Is(lexicon.Vague) {
+		compound := previous.is(noun) && (next.Is(lexicon.Copula|lexicon.SubjectOpinion) || next.says("i", "we"))
+		if (inPhrase && ends || compound) && !u.Is(lexicon.NonClassifying) {
 			return noun // "poor manual"
 		}
 		return adjective
@@ -240,7 +240,7 @@ func (us units) describesManner(i int) bool {
 	for us.at(j).Is(lexicon.Degree) && !us.at(j).Is(lexicon.Adverb) {
 		j++
 	}
-	return us.at(j).Is(adjectival|lexicon.Adverb) && (us[i].Is(lexicon.Linking|lexicon.Duty) || strings.HasSuffix(us[i].word, "s"))
+	return us.at(j).Is(adjectival|lexicon.Adverb) && (us[i].Is(lexicon.Linking|lexicon.FunctionVerb) || strings.HasSuffix(us[i].word, "s"))
 }
 
 // endsInS reports whether word has the ending of a plural, or of a singular verb.
@@ -252,13 +252,13 @@ func (us units) actsAsVerb(i int) bool {
 	u, previous, next := &us[i], us.at(i-1), us.at(i+1)
 	described := next.Is(adjectival | lexicon.Adverb)
 	if previous.is(edge | joiner) {
-		return u.tag == "NNS" && u.Is(lexicon.Action) && (described || next.tag == "IN" && !next.says("of") && !previous.is(edge))
+		return u.tag == "NNS" && u.Is(lexicon.NounLikeVerb) && (described || next.tag == "IN" && !next.says("of") && !previous.is(edge))
 	}
 	article, agrees := us.before(i, noun|adjective), endsInS(u.word) != endsInS(previous.word)
-	if !previous.is(noun) || !agrees || !us.at(article).says("the", "this", "these") || !us.opens(article) {
+	if !previous.is(noun) || !agrees || !us.at(article).says("the", "this", "these") || !us.firstInClause(article) {
 		return false
 	}
 	verbless := !slices.ContainsFunc(us[i+1:], func(u unit) bool { return u.tagged("VB") || u.tag == "MD" }) && !next.says(",", ":", "-", "of") && !next.tagged("NN")
-	known := u.Is(lexicon.Action | lexicon.Duty | lexicon.Behaviour)
-	return known && described || verbless && (u.Is(lexicon.Behaviour) || next.Is(lexicon.Adverb) && !next.Is(adjectival))
+	known := u.Is(lexicon.NounLikeVerb | lexicon.FunctionVerb | lexicon.SubjectOpinion)
+	return known && described || verbless && (u.Is(lexicon.SubjectOpinion) || next.Is(lexicon.Adverb) && !next.Is(adjectival))
 }

@@ -6,40 +6,40 @@ import (
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
-// markUnreal marks what is wished for, supposed or hearsay: from the word that
+// markIrrealis marks what is wished for, supposed or hearsay: from the word that
 // says so to the end of its clause.
-func (us units) markUnreal() {
-	var until kind // the kinds that end the stretch, or 0 outside one
+func (us units) markIrrealis() {
+	var until kind // the kinds that end the irrealis scope, or 0 outside one
 	for i := range us {
 		u := &us[i]
-		reportsThat := u.says("that") && us.at(i-1).Is(lexicon.Unreal) // "I feared that"
+		reportsThat := u.says("that") && us.at(i-1).Is(lexicon.Irrealis) // "I feared that"
 		if u.is(until) && !reportsThat && (!u.is(comma|and) || us.startsClause(i+1)) {
 			until = 0
 		}
 		switch {
-		case u.Is(lexicon.Unreal) && u.says("wish", "wished", "hope", "hoping", "hopefully", "yeah_right"):
+		case u.Is(lexicon.Irrealis) && u.says("wish", "wished", "hope", "hoping", "hopefully", "yeah_right"):
 			until = stop | contrast
-		case u.says("had") && us.opens(i) && us.at(i+1).is(nominal) && us.at(us.after(us.chainEnd(i+1), modifier)).says("been"):
+		case u.says("had") && us.firstInClause(i) && us.at(i+1).is(nominal) && us.at(us.after(us.chainEnd(i+1), modifier)).says("been"):
 			until = stop | contrast | comma // "Had the lid been tight, ..."
-		case u.Is(lexicon.Unreal) && us.opensUnreal(i) && u.says("if", "unless", "whether", "when_you", "whenever_you"):
+		case u.Is(lexicon.Irrealis) && us.opensIrrealis(i) && u.says("if", "unless", "whether", "when_you", "whenever_you"):
 			until = stop | contrast | comma
 		case until == 0 && u.Is(lexicon.Reporting) && us.reported(i):
 			until = stop | contrast
-		case until == 0 && (u.Is(lexicon.Unreal) || u.is(auxiliary) && u.Is(lexicon.Modal)) && us.opensUnreal(i):
+		case until == 0 && (u.Is(lexicon.Irrealis) || u.is(auxiliary) && u.Is(lexicon.Modal)) && us.opensIrrealis(i):
 			until = stop | joiner | subordinator
 		}
-		u.unreal = until != 0
-		if us.mockingCondition(i) {
+		u.irrealis = until != 0
+		if us.sarcasticCondition(i) {
 			for j := i - 1; !us.at(j).is(edge | stop | contrast); j-- {
-				us[j].unreal = true
+				us[j].irrealis = true
 			}
 		}
 	}
 }
 
-// mockingCondition reports whether a condition that nobody meets starts at i, and
-// takes back the praise before it: "Great, if you enjoy static."
-func (us units) mockingCondition(i int) bool {
+// sarcasticCondition reports whether an absurd condition starts at i, and
+// cancels the praise before it: "Great, if you enjoy static."
+func (us units) sarcasticCondition(i int) bool {
 	if !us[i].says("if") || !us.at(i+1).says("you") || !us.at(i+2).says("like", "enjoy", "love") {
 		return false
 	}
@@ -51,29 +51,29 @@ func (us units) mockingCondition(i int) bool {
 				return true
 			}
 		}
-		if slices.ContainsFunc(words, func(u unit) bool { return u.Is(lexicon.Nuisance) || u.Polarity < 0 && !u.Is(lexicon.Relative) }) {
+		if slices.ContainsFunc(words, func(u unit) bool { return u.Is(lexicon.Undesirable) || u.Polarity < 0 && !u.Is(lexicon.Relative) }) {
 			return true
 		}
 	}
 	return false
 }
 
-// opensUnreal reports whether the modal or the like at i makes what follows unreal.
-func (us units) opensUnreal(i int) bool {
+// opensIrrealis reports whether the modal or the like at i makes what follows irrealis.
+func (us units) opensIrrealis(i int) bool {
 	u, next := &us[i], us.at(us.after(i, modifier|auxiliary|copula))
 	if !u.Is(lexicon.Modal) {
 		// Not so "just what I needed" or "better than expected".
 		return u.is(verb|subordinator) && (!us.at(i+1).is(boundary) || us.at(i+1).says("that"))
 	}
 	// "Would not charge" tells what happened, and "would not have broken" does not.
-	denied := u.Is(lexicon.Negator) || us.at(i+1).is(negator)
-	return !denied && !next.says("recommend", "say", "admit", "add", "try") || denied && (u.says("should") || u.says("would") && us.at(i+2).says("have"))
+	underNeither := u.Is(lexicon.Negator) || us.at(i+1).is(negator)
+	return !underNeither && !next.says("recommend", "say", "admit", "add", "try") || underNeither && (u.says("should") || u.says("would") && us.at(i+2).says("have"))
 }
 
-// reported reports whether the verb at i passes on what strangers say: "some reviewers complain".
+// reported reports whether the verb at i reports what third parties say: "some reviewers complain".
 func (us units) reported(i int) bool {
 	subject := us.at(us.before(i, modifier|auxiliary))
-	return us[i].is(verb) && (subject.Is(lexicon.Stranger) || subject.says("they")) &&
+	return us[i].is(verb) && (subject.Is(lexicon.ThirdParty) || subject.says("they")) &&
 		!us.at(us.before(i, modifier|auxiliary|nominal)).says("as", "like")
 }
 
@@ -99,8 +99,8 @@ func (us units) chainStart(i int) int {
 	return i
 }
 
-// opens reports whether the noun phrase at i is the first thing in its clause.
-func (us units) opens(i int) bool { return us.at(us.before(i, adverb)).is(boundary) }
+// firstInClause reports whether the noun phrase at i is the first thing in its clause.
+func (us units) firstInClause(i int) bool { return us.at(us.before(i, adverb)).is(boundary) }
 
 // findSubjects gives each unit the subject of the last verb before it.
 func (us units) findSubjects() {
@@ -111,7 +111,7 @@ func (us units) findSubjects() {
 		switch b := us.before(i, modifier); {
 		case u.is(stop) && !us.at(us.after(i, modifier)).is(adjective):
 			subject, waiting = nil, -1
-		case u.is(nounPhrase) && us.opens(i) && us.interrupted(us.chainEnd(i)):
+		case u.is(nounPhrase) && us.firstInClause(i) && us.interrupted(us.chainEnd(i)):
 			waiting = i
 		case !u.is(verbal) || us.at(b).is(auxiliary|to) && !u.says("is", "was", "are") || us.at(b).is(copula) && !u.is(copula):
 		case us.at(b).says("which") && u.says("is") && us.at(us.after(i, modifier|determiner)).says("nice", "good", "great", "cool", "fine", "plus", "bonus"):
@@ -154,7 +154,7 @@ func (us units) conjuncts(last int) []int {
 	for i := last; us.at(i - 1).is(and | comma); {
 		end := us.before(i, and|comma)
 		i = us.chainStart(end)
-		if !us.at(end).is(nounPhrase) || !us.opens(i) || len(us[i].phrase.opinions) > 0 || us[i].phrase.determiner == "no" {
+		if !us.at(end).is(nounPhrase) || !us.firstInClause(i) || len(us[i].phrase.opinions) > 0 || us[i].phrase.determiner == "no" {
 			break
 		}
 		parts = append(parts, i)
@@ -205,11 +205,11 @@ func (us units) antecedent(i int) int {
 		if u.is(pronoun) && u.says("this", "these") {
 			break
 		}
-		if !u.is(nounPhrase) || u.phrase.plural() == us[i].says("it") || u.phrase.class&lexicon.Irrelevant != 0 {
+		if !u.is(nounPhrase) || u.phrase.plural() == us[i].says("it") || u.phrase.class&lexicon.NonAspect != 0 {
 			continue
 		}
-		definite := u.phrase.determiner == "the" || u.phrase.determiner == "this" || u.phrase.foreign
-		if us.opens(j) && us.startsClause(j) || definite && us.at(j-1).is(verb|auxiliary) {
+		definite := u.phrase.determiner == "the" || u.phrase.determiner == "this" || u.phrase.otherProduct
+		if us.firstInClause(j) && us.startsClause(j) || definite && us.at(j-1).is(verb|auxiliary) {
 			return j
 		}
 	}

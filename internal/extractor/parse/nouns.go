@@ -6,13 +6,13 @@ import "github.com/seer-toolkit/seer/internal/text/lexicon"
 func (p *parser) nounOpinion(i int) {
 	np := p.units[i].phrase
 	head := &np.name[len(np.name)-1]
-	if !head.Is(lexicon.Noun) || p.excluded(i) || p.ofAnother(i) || p.secondHand(i) || np.determiner == "each" || np.determiner == "every" {
+	if !head.Is(lexicon.Noun) || p.excluded(i) || p.aboutOtherProduct(i) || p.hearsay(i) || np.determiner == "each" || np.determiner == "every" {
 		return
 	}
 	o := opinion{Entry: head.Entry, Words: Words{head.word, head.span}}
-	o.negated = np.determiner == "no" || np.determiner == "zero" || np.denied || p.negated(i)
+	o.negated = np.determiner == "no" || np.determiner == "zero" || np.underNeither || p.negated(i)
 	governor, next, qualifier := p.at(p.before(i, modifier)), p.at(i+1), np.name.at(len(np.name)-2)
-	had := governor.is(copula) || governor.says("has", "have", "had", "having") || governor.Is(lexicon.Giving)
+	had := governor.is(copula) || governor.says("has", "have", "had", "having") || governor.Is(lexicon.PossessionVerb)
 	switch {
 	case o.Base == "ease":
 		if next.says("of") && p.at(i+2).is(nounPhrase) {
@@ -24,42 +24,42 @@ func (p *parser) nounOpinion(i int) {
 		}
 	case qualifier.is(noun) && o.Polarity < 0:
 		// "It has battery problems", but not "I keep the back issues".
-		if (had || o.negated || governor.is(edge) && !next.is(copula)) && !qualifier.Is(lexicon.Irrelevant|lexicon.Whole) && isName(qualifier.word) {
+		if (had || o.negated || governor.is(edge) && !next.is(copula)) && !qualifier.Is(lexicon.NonAspect|lexicon.WholeProduct) && isName(qualifier.word) {
 			p.record(o, []Reading{reading(np.name[:len(np.name)-1], o.Words)})
 		}
 	case next.says("of") && p.price(i+2, o) != nil:
 		p.record(o, p.price(i+2, o)) // "a waste of money"
-	case had && next.is(to) && p.at(i+2).Is(lexicon.Handling):
-		p.judge(o, governor.subject, property(p.at(i+2), o.Words)) // "a pain to clean"
+	case had && next.is(to) && p.at(i+2).Is(lexicon.ActivityVerb):
+		p.recordFor(o, governor.subject, property(p.at(i+2), o.Words)) // "a pain to clean"
 	case (next.says("with", "about") || next.says("in") && o.Base != "issue" && o.Base != "pain") && len(p.objects(i+1)) > 0:
-		p.judge(o, p.objects(i+1), nil)
-	case p.copulaAfter(i) > 0 && p.opens(i) && !p.negated(p.copulaAfter(i)):
-		p.identify(o, p.copulaAfter(i))
+		p.recordFor(o, p.objects(i+1), nil)
+	case p.copulaAfter(i) > 0 && p.firstInClause(i) && !p.negated(p.copulaAfter(i)):
+		p.recordForComplement(o, p.copulaAfter(i))
 	case had && len(governor.subject) > 0:
-		p.judge(o, governor.subject, nil)
+		p.recordFor(o, governor.subject, nil)
 	}
 }
 
-// secondHand reports whether the noun phrase at i is what strangers have met with,
+// hearsay reports whether the noun phrase at i is other people's experience,
 // as in "I have seen complaints" and "some people had problems".
-func (us units) secondHand(i int) bool {
+func (us units) hearsay(i int) bool {
 	governor := us.at(us.before(i, modifier))
-	strangers := len(governor.subject) > 0 && us[governor.subject[0]].Is(lexicon.Stranger)
-	return governor.is(verbal) && (strangers || governor.says("seen", "read", "saw")) && !us.negated(i)
+	thirdParty := len(governor.subject) > 0 && us[governor.subject[0]].Is(lexicon.ThirdParty)
+	return governor.is(verbal) && (thirdParty || governor.says("seen", "read", "saw")) && !us.negated(i)
 }
 
 // ease records "ease of use", given the name after its "of".
 func (p *parser) ease(o opinion, name units) {
-	if name[0].Is(lexicon.Handling) {
+	if name[0].Is(lexicon.ActivityVerb) {
 		p.record(o, property(&name[0], o.Words))
 	} else {
 		p.record(o, []Reading{reading(name, o.Words)})
 	}
 }
 
-// identify records o for what follows the copula at i, as in "my one complaint
+// recordForComplement records o for what follows the copula at i, as in "my one complaint
 // is the strap" and "the best thing about it is the price".
-func (p *parser) identify(o opinion, i int) {
+func (p *parser) recordForComplement(o opinion, i int) {
 	if p.at(i + 1).says("with") {
 		i++
 	}
@@ -69,6 +69,6 @@ func (p *parser) identify(o opinion, i int) {
 	}
 	// "The problem is the fan is loud" judges the fan by itself.
 	if o.attributive || !p.startsClause(objects[0]) {
-		p.judge(o, objects, nil)
+		p.recordFor(o, objects, nil)
 	}
 }

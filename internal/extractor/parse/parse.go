@@ -41,7 +41,7 @@ type Candidate struct {
 	// Base is the opinion's plain form, and Polarity its sign in the lexicon.
 	Base     string
 	Polarity int8
-	// Relative is set where the sign depends on the aspect, and Polarity is only a lean.
+	// Relative is set where the sign depends on the aspect, and Polarity is only a prior.
 	Relative bool
 	// Attributive is "a long cable", as against "the cable is long".
 	Attributive bool
@@ -81,32 +81,24 @@ type parser struct {
 	sentence english.Span
 	found    Result
 	nouns    Nouns
-	// elsewhere is set from where the sentence turns to another product until it
-	// turns back. Complaints made there are most likely about that one.
-	elsewhere bool
-	// reminiscing is set where that product was the reviewer's own. The tale goes
-	// on in the next sentence, if that is in the past tense.
-	reminiscing bool
-	// place is the unit whose opinions are being read.
-	place int
+	// onOtherProduct is set while the sentence's topic is another product.
+	// Complaints made there are most likely about that one.
+	onOtherProduct bool
+	// onFormerProduct is set where the reviewer used to own that product. It stays
+	// the topic for as long as the following sentences are in the past tense.
+	onFormerProduct bool
+	// current is the unit whose opinions are being read.
+	current int
 }
 
 // Text finds the opinions of a [clean.Text], in order.
 func Text(words lexicon.Lexicon, text string) (Result, Nouns) {
 	p := parser{words: words}
 	sentences := english.Sentences(text)
-	evidence, whole := make([]lexicon.LanguageEvidence, len(sentences)), lexicon.LanguageEvidence{}
-	for i, s := range sentences {
-		evidence[i] = words.Language(s.Tokens)
-		whole = whole.Plus(evidence[i])
+	if words.NotEnglish(sentences...) {
+		return Result{NotEnglish: true}, Nouns{}
 	}
-	if p.found.NotEnglish = whole.NotEnglish(); p.found.NotEnglish {
-		return p.found, p.nouns
-	}
-	for i, s := range sentences {
-		if evidence[i].NotEnglish() {
-			continue
-		}
+	for _, s := range slices.DeleteFunc(sentences, func(s english.Sentence) bool { return words.NotEnglish(s) }) {
 		if clean.Garbled(s.Span.Of(text)) {
 			p.found.Garbled++
 			continue
@@ -115,14 +107,14 @@ func Text(words lexicon.Lexicon, text string) (Result, Nouns) {
 			continue // a question gives no verdict
 		}
 		english.Tag(s.Tokens)
-		p.reminiscing = p.reminiscing && isPast(s.Tokens)
-		p.sentence, p.elsewhere = s.Span, p.reminiscing
-		p.listNouns(s.Tokens)
+		p.onFormerProduct = p.onFormerProduct && isPast(s.Tokens)
+		p.sentence, p.onOtherProduct = s.Span, p.onFormerProduct
+		p.collectNouns(s.Tokens)
 		from := len(p.found.Candidates)
-		main, asides := cutAsides(s.Tokens)
+		main, parentheticals := splitParentheticals(s.Tokens)
 		p.parse(main)
-		for _, aside := range asides {
-			p.parse(aside)
+		for _, parenthetical := range parentheticals {
+			p.parse(parenthetical)
 		}
 		slices.SortStableFunc(p.found.Candidates[from:], func(a, b Candidate) int {
 			return cmp.Compare(a.Opinion.Span.Start, b.Opinion.Span.Start)
@@ -137,8 +129,8 @@ func isPast(tokens []english.Token) bool {
 	return first >= 0 && tokens[first].Tag == "VBD"
 }
 
-// listNouns notes which nouns have capitals, unless the sentence is in title case.
-func (p *parser) listNouns(tokens []english.Token) {
+// collectNouns notes which nouns have capitals, unless the sentence is in title case.
+func (p *parser) collectNouns(tokens []english.Token) {
 	if !slices.ContainsFunc(tokens, func(t english.Token) bool { return !t.Capital && !t.IsNoun() && len(t.Word) > 1 && t.IsWord() }) {
 		return
 	}
@@ -153,18 +145,18 @@ func (p *parser) listNouns(tokens []english.Token) {
 	}
 }
 
-// cutAsides takes what stands in brackets out of tokens.
-func cutAsides(tokens []english.Token) (main []english.Token, asides [][]english.Token) {
+// splitParentheticals takes what stands in brackets out of tokens.
+func splitParentheticals(tokens []english.Token) (main []english.Token, parentheticals [][]english.Token) {
 	for {
 		from := slices.IndexFunc(tokens, func(t english.Token) bool { return t.Word == "(" })
 		length := slices.IndexFunc(tokens[from+1:], func(t english.Token) bool { return t.Word == ")" })
 		if from < 0 || length < 0 {
 			if main == nil {
-				return tokens, asides
+				return tokens, parentheticals
 			}
-			return append(main, tokens...), asides
+			return append(main, tokens...), parentheticals
 		}
-		main, asides = append(main, tokens[:from]...), append(asides, tokens[from+1:][:length])
+		main, parentheticals = append(main, tokens[:from]...), append(parentheticals, tokens[from+1:][:length])
 		tokens = tokens[from+length+2:]
 	}
 }
@@ -172,13 +164,13 @@ func cutAsides(tokens []english.Token) (main []english.Token, asides [][]english
 func (p *parser) parse(tokens []english.Token) {
 	p.flat = lookUp(slices.Grow(p.flat[:0], len(tokens)), p.words, tokens)
 	p.units = p.flat.chunk(slices.Grow(p.units[:0], len(tokens)), p.words)
-	p.markUnreal()
+	p.markIrrealis()
 	p.findSubjects()
 	for i := range p.units {
-		p.place = i
-		p.follow(i)
+		p.current = i
+		p.trackTopic(i)
 		switch u := &p.units[i]; {
-		case u.unreal:
+		case u.irrealis:
 		case u.is(nounPhrase):
 			p.attribute(i)
 			p.nounOpinion(i)

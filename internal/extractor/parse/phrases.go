@@ -23,12 +23,12 @@ type phrase struct {
 	// head is its last noun, in the singular.
 	head  string
 	class lexicon.Class
-	// foreign is set where it is some other product: "my old tuner".
-	foreign bool
+	// otherProduct is set where it is some other product: "my old tuner".
+	otherProduct bool
 	// counted is set where it has a number: "130 pages".
 	counted bool
-	// denied is set after "neither" or "nor", which negate whatever is said of it.
-	denied bool
+	// underNeither is set after "neither" or "nor", which negate whatever is said of it.
+	underNeither bool
 }
 
 // chunk fills the empty out with us, the units of each noun phrase made one.
@@ -46,13 +46,13 @@ func (us units) chunk(out units, words lexicon.Lexicon) units {
 		p.setHead(words)
 		switch previous := out.at(len(out) - 1); previous.word {
 		case "neither":
-			p.denied, out = true, out[:len(out)-1]
+			p.underNeither, out = true, out[:len(out)-1]
 		case "nor":
-			p.denied, *previous = true, unit{kind: and, word: "and", span: previous.span}
+			p.underNeither, *previous = true, unit{kind: and, word: "and", span: previous.span}
 		}
-		u = unit{Entry: lexicon.Entry{Class: p.class & lexicon.Stranger}, kind: nounPhrase, word: p.head, span: u.span, phrase: p}
+		u = unit{Entry: lexicon.Entry{Class: p.class & lexicon.ThirdParty}, kind: nounPhrase, word: p.head, span: u.span, phrase: p}
 		u.span.End = us[end-1].span.End
-		out, i = append(out, u).absorb(), end
+		out, i = append(out, u).mergeGenitive(), end
 	}
 	return out
 }
@@ -81,7 +81,7 @@ func (us units) phraseAt(i int) (*phrase, int) {
 	lead := us.before(i, adverb) + 1 // nothing before this bears on the phrase's adjectives
 	for j := i; j < end-1; j++ {
 		p.counted = p.counted || us[j].is(number)
-		p.foreign = p.foreign || us.marksForeign(j, p.determiner)
+		p.otherProduct = p.otherProduct || us.marksOtherProduct(j, p.determiner)
 		if us[j].is(adjective) && us[j].Is(adjectival) && !us.inName(j) {
 			o := us[lead:].opinionAt(j - lead)
 			o.attributive = !us.at(j - 1).Is(lexicon.Degree)
@@ -116,7 +116,7 @@ func (us units) modifiersEnd(i, start int) int {
 // modifiers from start, and its nouns from nouns to end.
 func (us units) nameStart(start, nouns, end int) int {
 	first := nouns
-	for first > start && us[first-1].is(adjective) && !us[first-1].Is(adjectival|lexicon.Vague|lexicon.Borrowed) && !us.at(first-2).is(adverb) {
+	for first > start && us[first-1].is(adjective) && !us[first-1].Is(adjectival|lexicon.NonClassifying|lexicon.FromVADER) && !us.at(first-2).is(adverb) {
 		first--
 	}
 	for first < end-1 && us[first].says("inch", "foot", "ft", "watt", "one") && us[first+1].is(noun) { // of "a 17 inch screen"
@@ -130,15 +130,15 @@ func praise(u *unit) opinion {
 	return opinion{Words: Words{u.word, u.span}, Entry: lexicon.Entry{Class: lexicon.Adjective, Polarity: 1, Base: u.word}}
 }
 
-// marksForeign reports whether unit i makes its noun phrase some other product.
-func (us units) marksForeign(i int, determiner string) bool {
+// marksOtherProduct reports whether unit i makes its noun phrase some other product.
+func (us units) marksOtherProduct(i int, determiner string) bool {
 	switch us[i].word {
 	case "original", "last", "first", "current":
 		return determiner == "my" || determiner == "our" && us[i].word == "current"
 	case "most", "many":
 		return determiner == "" && us.at(i+1).is(noun) && us.at(i-1).is(boundary)
 	}
-	return us[i].Is(lexicon.Foreign)
+	return us[i].Is(lexicon.OtherProduct)
 }
 
 // definite reports whether p is a thing that the reader knows of.
@@ -146,8 +146,8 @@ func (p *phrase) definite() bool {
 	return slices.Contains([]string{"the", "this", "these", "its", "their", "his", "her", "our"}, p.determiner)
 }
 
-// near reports whether p is "this pick" or "these picks".
-func (p *phrase) near() bool { return p.determiner == "this" || p.determiner == "these" }
+// proximal reports whether p is "this pick" or "these picks".
+func (p *phrase) proximal() bool { return p.determiner == "this" || p.determiner == "these" }
 
 // indefinite reports whether p is "a pick" or "picks".
 func (p *phrase) indefinite() bool {
@@ -161,36 +161,38 @@ func (p *phrase) setHead(words lexicon.Lexicon) {
 	if p.head != head.word {
 		p.class |= words[p.head].Class
 	}
-	p.foreign = p.foreign || head.says("others") || p.head == "predecessor" || p.head == "competitor"
+	p.otherProduct = p.otherProduct || head.says("others") || p.head == "predecessor" || p.head == "competitor"
 }
 
 // specific reports whether p's head may be an aspect.
-func (p *phrase) specific() bool { return p.class&(lexicon.Noun|lexicon.Whole|lexicon.Irrelevant) == 0 }
+func (p *phrase) specific() bool {
+	return p.class&(lexicon.Noun|lexicon.WholeProduct|lexicon.NonAspect) == 0
+}
 
 // plural reports whether p names several things.
 func (p *phrase) plural() bool { return endsInS(p.name[len(p.name)-1].word) }
 
-// absorb joins the noun phrase at the end of us to what stands before it in "a
+// mergeGenitive joins the noun phrase at the end of us to what stands before it in "a
 // set of strings", "a choice of wines" and "the amp's tone".
-func (us units) absorb() units {
+func (us units) mergeGenitive() units {
 	n := len(us)
 	left, link, last := us.at(n-3), us.at(n-2), us[n-1]
 	p := last.phrase
 	switch {
 	case link.is(possessive) && left.is(nounPhrase):
-		p.determiner, p.foreign = "the", p.foreign || left.phrase.foreign
+		p.determiner, p.otherProduct = "the", p.otherProduct || left.phrase.otherProduct
 	case !link.says("of"):
 		return us
 	case left.says("none", "neither"):
 		p.determiner = "no"
-	case left.says("plenty") && p.class&lexicon.Nuisance == 0:
+	case left.says("plenty") && p.class&lexicon.Undesirable == 0:
 		p.opinions = append(p.opinions, praise(&left.phrase.name[0]))
 	case left.is(nounPhrase) && left.phrase.class&lexicon.Quantity != 0:
 		p.opinions = append(left.phrase.opinions, p.opinions...)
-		p.foreign = p.foreign || left.phrase.foreign
+		p.otherProduct = p.otherProduct || left.phrase.otherProduct
 	case left.is(nounPhrase) && left.phrase.specific() && p.specific() && p.determiner == "" && len(p.opinions) == 0 && len(left.phrase.name)+len(p.name) < maxName:
 		name := slices.Concat(left.phrase.name, units{*link}, p.name)
-		p.determiner, p.opinions, p.name, p.foreign = left.phrase.determiner, left.phrase.opinions, name, left.phrase.foreign
+		p.determiner, p.opinions, p.name, p.otherProduct = left.phrase.determiner, left.phrase.opinions, name, left.phrase.otherProduct
 	case !left.Is(lexicon.Quantity) && !left.is(number):
 		return us
 	}

@@ -32,15 +32,15 @@ func (us units) roleOf(i int) role {
 	p := u.phrase
 	compound := p.name.at(len(p.name) - 2).is(noun) // "color option" and "boot time" are aspects, though their heads are not
 	switch {
-	case p.foreign || us.excluded(i):
+	case p.otherProduct || us.excluded(i):
 		return unrelated
 	case u.says("piece", "part", "bit") && p.plural() && p.determiner == "the":
 		return part
-	case p.class&lexicon.Whole != 0 && (!compound || p.class&lexicon.Quantity != 0 || u.says("product", "thing")):
+	case p.class&lexicon.WholeProduct != 0 && (!compound || p.class&lexicon.Quantity != 0 || u.says("product", "thing")):
 		return product
-	case p.class&lexicon.Noun != 0, p.class&lexicon.Irrelevant != 0 && (!compound || p.head != "time"), !isName(p.head) && (len(p.name) == 1 || len(p.head) > maxWord):
+	case p.class&lexicon.Noun != 0, p.class&lexicon.NonAspect != 0 && (!compound || p.head != "time"), !isName(p.head) && (len(p.name) == 1 || len(p.head) > maxWord):
 		return unrelated
-	case p.near():
+	case p.proximal():
 		return named
 	case p.determiner == "my" || p.determiner == "your":
 		return owned
@@ -56,11 +56,11 @@ func isName(word string) bool {
 // excluded reports whether unit i follows "than", "unlike" or such a word, or
 // belongs to another product.
 func (us units) excluded(i int) bool {
-	if owner := us.at(i + 2); us.at(i+1).says("of", "on", "in", "from") && owner.is(nounPhrase) && owner.phrase.foreign && owner.phrase.class&lexicon.Irrelevant == 0 {
+	if owner := us.at(i + 2); us.at(i+1).says("of", "on", "in", "from") && owner.is(nounPhrase) && owner.phrase.otherProduct && owner.phrase.class&lexicon.NonAspect == 0 {
 		return true
 	}
 	direct, first := us.at(us.before(i, adverb)), us.at(us.before(us.chainStart(i), adverb))
-	return direct.Is(lexicon.Excluding) || first.Is(lexicon.Excluding) || first.is(preposition) && first.says("like")
+	return direct.Is(lexicon.Exclusion) || first.Is(lexicon.Exclusion) || first.is(preposition) && first.says("like")
 }
 
 // reading pairs the aspect that name spells with an opinion.
@@ -76,7 +76,7 @@ func reading(name units, opinion Words) Reading {
 			r.Aspect = append(r.Aspect, words)
 		}
 	}
-	if len(r.Aspect) > 1 && lexicon.English()[r.Aspect[0].Name].Is(lexicon.Whole|lexicon.Irrelevant) {
+	if len(r.Aspect) > 1 && lexicon.English()[r.Aspect[0].Name].Is(lexicon.WholeProduct|lexicon.NonAspect) {
 		r.Aspect = r.Aspect[1:] // "boot time" is an aspect, and "time" is none
 	}
 	slices.Reverse(r.Aspect)
@@ -95,8 +95,8 @@ func property(u *unit, opinion Words) []Reading {
 // is said of it. After more, the sentence has mostly changed its subject.
 const maxReach = 2
 
-// far reports whether unit j is out of the reach of the noun phrase at i.
-func (us units) far(i, j int) bool {
+// outOfReach reports whether unit j is out of the reach of the noun phrase at i.
+func (us units) outOfReach(i, j int) bool {
 	between := 0
 	for k := i + 1; k < j; k++ {
 		if us[k].is(nominal) {
@@ -106,15 +106,15 @@ func (us units) far(i, j int) bool {
 	return between > maxReach
 }
 
-// judge records o as said of each of the targets, or of the product if there
+// recordFor records o as said of each of the targets, or of the product if there
 // are none. The alternative is the aspect where a target is only the product.
-func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
+func (p *parser) recordFor(o opinion, targets []int, alternative []Reading) {
 	if len(targets) == 0 {
 		p.record(o, alternative)
 	}
 	for _, target := range targets {
 		i, o := p.antecedent(target), o
-		if np := p.units[target].phrase; np != nil && np.denied {
+		if np := p.units[target].phrase; np != nil && np.underNeither {
 			o.negated = true
 		}
 		role := p.roleOf(i)
@@ -124,7 +124,7 @@ func (p *parser) judge(o opinion, targets []int, alternative []Reading) {
 		if role == part && p.generic(i, o) {
 			continue
 		}
-		if (role == part || role == named) && p.far(p.chainEnd(max(targets[len(targets)-1], i)), p.place) || role == named && p.far(i, target) {
+		if (role == part || role == named) && p.outOfReach(p.chainEnd(max(targets[len(targets)-1], i)), p.current) || role == named && p.outOfReach(i, target) {
 			role = product
 		}
 		switch role {
@@ -158,10 +158,10 @@ func (us units) generic(i int, o opinion) bool {
 }
 
 func (p *parser) record(o opinion, readings []Reading) {
-	if p.elsewhere && (o.Polarity < 0) != o.negated || p.measuredByThis(p.place) {
+	if p.onOtherProduct && (o.Polarity < 0) != o.negated || p.comparesOtherProduct(p.current) {
 		return
 	}
-	if o.Polarity > 0 && p.words[o.Base].Is(lexicon.Adjective) && knownEffect(o, readings) < 0 {
+	if o.Polarity > 0 && p.words[o.Base].Is(lexicon.Adjective) && tablePolarity(o, readings) < 0 {
 		o.Polarity = -1 // "a strong odor"
 	}
 	p.found.Candidates = append(p.found.Candidates, Candidate{
@@ -181,10 +181,10 @@ func (us units) personal(subject []int) bool {
 	return len(subject) > 0 && us[subject[0]].says("i", "we", "you", "he", "she")
 }
 
-// ofAnother reports whether the clause of unit i is about some other product.
-func (us units) ofAnother(i int) bool {
+// aboutOtherProduct reports whether the clause of unit i is about some other product.
+func (us units) aboutOtherProduct(i int) bool {
 	return slices.ContainsFunc(us[i].subject, func(s int) bool {
 		u := &us[us.antecedent(s)]
-		return u.is(nounPhrase) && u.phrase.foreign && !us.startsClause(i)
+		return u.is(nounPhrase) && u.phrase.otherProduct && !us.startsClause(i)
 	})
 }

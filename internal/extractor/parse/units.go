@@ -8,12 +8,12 @@ import (
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
-// kind is a set of the parts that a unit can play in a sentence.
+// kind is a set of syntactic categories.
 type kind uint32
 
 const (
 	edge kind = 1 << iota // before the first unit, or after the last
-	stop                  // a colon, a dash, or another mark that parts clauses
+	stop                  // a colon, a dash, or another mark that separates clauses
 	comma
 	and
 	contrast
@@ -50,8 +50,8 @@ type unit struct {
 	span      english.Span
 	// capital is set for a capital letter that does not start the sentence.
 	capital bool
-	// unreal is set within a wish, a condition or hearsay.
-	unreal bool
+	// irrealis is set within a wish, a condition or hearsay.
+	irrealis bool
 	// subject lists the units that are the subject of this one's clause.
 	subject []int
 	phrase  *phrase
@@ -99,14 +99,14 @@ func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 		u := unit{Entry: words[t.Word], word: t.Word, tag: t.Tag, span: t.Span, capital: t.Capital && i > 0}
 		n := u.extend(words, tokens[i:])
 		if u.says("could_be", "could_have_been") {
-			n = u.fallShort(words, tokens[i:], n)
+			n = u.mergeCouldBe(words, tokens[i:], n)
 		}
 		i += n
 		switch {
 		case t.Word[0] == '"' || t.Word[0] == '*' || t.Word[0] == '_' || t.Word[0] == '~' || strings.Trim(t.Word, "'") == "":
 			continue // quotes and emphasis
 		case u.Is(lexicon.Adjective) && u.Polarity > 0 && i > n && i < len(tokens) && tokens[i-n-1].Word == `"` && tokens[i].Word == `"`:
-			u.Entry, u.tag = lexicon.Entry{Class: lexicon.Vague}, "JJ" // scare quotes: the "sturdy" stand
+			u.Entry, u.tag = lexicon.Entry{Class: lexicon.NonClassifying}, "JJ" // scare quotes: the "sturdy" stand
 		case t.Word == "." && i > 1 && i < len(tokens) && tokens[i-2].Span.End == t.Span.Start && tokens[i].IsWord():
 			continue // it ends an abbreviation
 		case t.Word == "yeah" && i+1 < len(tokens) && tokens[i].Word == "," && tokens[i+1].Word == "right":
@@ -147,7 +147,7 @@ func (us units) readMeasurement(i int) {
 		for j := start; j < i; j++ {
 			us[j].kind = adverb
 		}
-		us[i].kind, us[i].Entry = adjective, lexicon.Entry{Class: lexicon.Vague}
+		us[i].kind, us[i].Entry = adjective, lexicon.Entry{Class: lexicon.NonClassifying}
 	}
 }
 
@@ -167,9 +167,9 @@ func (u *unit) extend(words lexicon.Lexicon, tokens []english.Token) int {
 	return length
 }
 
-// fallShort makes one complaint of "could be a bit longer", where u is the first
+// mergeCouldBe makes one complaint of "could be a bit longer", where u is the first
 // n of the tokens, and returns its length.
-func (u *unit) fallShort(words lexicon.Lexicon, tokens []english.Token, n int) int {
+func (u *unit) mergeCouldBe(words lexicon.Lexicon, tokens []english.Token, n int) int {
 	end, more := n, false
 	for ; end < len(tokens) && slices.Contains([]string{"a", "bit", "little", "lot", "much", "slightly", "more"}, tokens[end].Word); end++ {
 		more = tokens[end].Word == "more"

@@ -18,16 +18,16 @@ func (p *parser) verbOpinion(i int) {
 	switch {
 	case u.says("try"):
 		p.advice(i)
-	case u.Is(lexicon.Rivalry):
-		p.rivalry(i, passive)
-	case u.Is(lexicon.Liking):
-		p.liking(i, passive)
+	case u.Is(lexicon.NegatedOnly):
+		p.negatedOnlyVerb(i, passive)
+	case u.Is(lexicon.ObjectOpinion):
+		p.objectOpinionVerb(i, passive)
 	case u.Base == "lack" && len(p.objects(i)) > 0:
 		p.lack(p.opinionAt(i), p.objects(i))
-	case u.Is(lexicon.Behaviour) && (!passive || u.Base != "suck"):
-		p.behaviour(i)
-	case u.Is(lexicon.Duty) && len(u.subject) > 0 && !passive && p.negated(i) && !p.qualified(i):
-		p.deed(i) // "does not work"
+	case u.Is(lexicon.SubjectOpinion) && (!passive || u.Base != "suck"):
+		p.subjectOpinionVerb(i)
+	case u.Is(lexicon.FunctionVerb) && len(u.subject) > 0 && !passive && p.negated(i) && !p.qualified(i):
+		p.recordForSubject(i) // "does not work"
 	}
 }
 
@@ -35,15 +35,15 @@ func (p *parser) verbOpinion(i int) {
 // "does not work very well" and "does not hold odors".
 func (us units) qualified(i int) bool {
 	for i++; us.at(i).is(modifier | adjective | nominal); i++ {
-		if us[i].is(adjective) || us[i].Is(lexicon.Adverb) || us[i].is(nounPhrase) && us[i].phrase.class&lexicon.Nuisance != 0 {
+		if us[i].is(adjective) || us[i].Is(lexicon.Adverb) || us[i].is(nounPhrase) && us[i].phrase.class&lexicon.Undesirable != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// rivalry records "you cannot beat the price".
-func (p *parser) rivalry(i int, passive bool) {
+// negatedOnlyVerb records "you cannot beat the price".
+func (p *parser) negatedOnlyVerb(i int, passive bool) {
 	o, objects := p.opinionAt(i), p.objects(i)
 	if passive {
 		objects = p.units[i].subject
@@ -51,17 +51,17 @@ func (p *parser) rivalry(i int, passive bool) {
 		objects = p.objects(i + 1)
 	}
 	if o.negated && len(objects) > 0 {
-		p.judge(o, objects, nil)
+		p.recordFor(o, objects, nil)
 	}
 }
 
-// liking records "I love the tone" and "the tone, which I love".
-func (p *parser) liking(i int, passive bool) {
+// objectOpinionVerb records "I love the tone" and "the tone, which I love".
+func (p *parser) objectOpinionVerb(i int, passive bool) {
 	subject, objects := p.units[i].subject, p.objects(i)
 	if len(subject) == 1 && p.at(p.before(subject[0], relative)).says("what", "thing") {
 		last := p.after(i, adverb|adjective) - 1
 		if link := p.copulaAfter(p.chainEnd(last)); link > 0 {
-			p.identify(p.opinionAt(i), link) // "What I like about it is the lid."
+			p.recordForComplement(p.opinionAt(i), link) // "What I like about it is the lid."
 		}
 		return
 	}
@@ -72,17 +72,17 @@ func (p *parser) liking(i int, passive bool) {
 			objects = []int{b}
 		}
 	}
-	if len(objects) > 0 && !p.isTaste(i, objects[0]) {
+	if len(objects) > 0 && !p.statesPreference(i, objects[0]) {
 		o := p.opinionAt(i)
 		if p.couldNot(i) && slices.ContainsFunc(p.units[i:], func(u unit) bool { return u.says("enough") }) {
 			o.negated = false // "I cannot recommend it enough."
 		}
-		p.judge(o, objects, nil)
+		p.recordFor(o, objects, nil)
 	}
 }
 
-// behaviour records "the hinge broke".
-func (p *parser) behaviour(i int) {
+// subjectOpinionVerb records "the hinge broke".
+func (p *parser) subjectOpinionVerb(i int) {
 	u, objects := &p.units[i], p.objects(i)
 	transitive := len(objects) > 0 && p.roleOf(objects[0]) != unrelated && u.Base != "exceed"
 	if transitive || len(u.subject) == 0 {
@@ -95,38 +95,38 @@ func (p *parser) behaviour(i int) {
 		return // "It keeps the pick from slipping."
 	}
 	if np := p.units[u.subject[0]].phrase; np == nil || np.determiner != "our" { // not so "our dryer died"
-		p.deed(i)
+		p.recordForSubject(i)
 	}
 }
 
-// deed records the verb at i as a verdict on its subject. One that names a property
+// recordForSubject records the verb at i as a verdict on its subject. One that names a property
 // is a verdict on that: "it stopped working" must count where "it works well" does.
-func (p *parser) deed(i int) {
+func (p *parser) recordForSubject(i int) {
 	u, o := &p.units[i], p.opinionAt(i)
-	p.judge(o, u.subject, property(u, o.Words))
+	p.recordFor(o, u.subject, property(u, o.Words))
 }
 
-// lack records that the objects are wanting, which is good if nobody wants them.
+// lack records that the objects are missing, which is praise if they are undesirable.
 func (p *parser) lack(o opinion, objects []int) {
 	for _, i := range objects {
 		o.Polarity = -1
-		if np := p.units[i].phrase; np != nil && np.class&lexicon.Nuisance != 0 {
+		if np := p.units[i].phrase; np != nil && np.class&lexicon.Undesirable != 0 {
 			o.Polarity = 1
 		}
-		p.judge(o, []int{i}, nil)
+		p.recordFor(o, []int{i}, nil)
 	}
 }
 
-// isTaste reports whether the verb at i tells of somebody's taste and not of
+// statesPreference reports whether the verb at i tells of somebody's taste and not of
 // the product: "I like heavy picks", "some people hate the color".
-func (us units) isTaste(i, object int) bool {
+func (us units) statesPreference(i, object int) bool {
 	subject := us[i].subject
 	if len(subject) == 0 {
 		return us.at(us.before(i, modifier|auxiliary)).says("some", "many")
 	}
 	np := us[object].phrase
 	generic := np != nil && object > i && np.indefinite() && (us[i].Base != "recommend" || np.determiner != "")
-	return generic || us[subject[0]].Is(lexicon.Stranger) || us.at(us.before(i, modifier|auxiliary)).says("who")
+	return generic || us[subject[0]].Is(lexicon.ThirdParty) || us.at(us.before(i, modifier|auxiliary)).says("who")
 }
 
 // advice records "try the soup", whose verb is at i.
@@ -135,7 +135,7 @@ func (p *parser) advice(i int) {
 	lead := p.at(p.before(i, adverb))
 	if len(objects) > 0 && p.units[objects[0]].is(nounPhrase) && p.units[objects[0]].phrase.definite() && (lead.is(edge|stop|comma) || lead.says("must", "please")) {
 		o.Polarity = 1
-		p.judge(o, objects, nil)
+		p.recordFor(o, objects, nil)
 	}
 }
 
@@ -147,7 +147,7 @@ func (p *parser) manner(i int) {
 		action = p.before(action, modifier)
 	}
 	next := p.at(i + 1)
-	if next.is(boundary) && (p.at(action).says("on", "in") || p.at(action).is(nominal) && p.at(action-1).Is(lexicon.Duty|lexicon.Action)) {
+	if next.is(boundary) && (p.at(action).says("on", "in") || p.at(action).is(nominal) && p.at(action-1).Is(lexicon.FunctionVerb|lexicon.NounLikeVerb)) {
 		action-- // "goes on smoothly", "fits my phone perfectly"
 		o.negated = p.negated(action)
 	}
@@ -158,8 +158,8 @@ func (p *parser) manner(i int) {
 		return
 	}
 	v := &p.units[action]
-	hasty := o.Base == "easy" || o.Base == "quick" || o.Base == "fast"
-	if v.Is(lexicon.Behaviour|lexicon.Liking) || hasty && v.Names == "" && !v.Is(lexicon.Duty|lexicon.Action) {
+	ofSpeed := o.Base == "easy" || o.Base == "quick" || o.Base == "fast"
+	if v.Is(lexicon.SubjectOpinion|lexicon.ObjectOpinion) || ofSpeed && v.Names == "" && !v.Is(lexicon.FunctionVerb|lexicon.NounLikeVerb) {
 		return
 	}
 	alternative := property(v, o.Words)
@@ -170,6 +170,6 @@ func (p *parser) manner(i int) {
 	if action > i && p.about(v.subject, part) {
 		o.Name, o.Span.End = o.Name+"_"+v.word, v.span.End
 	}
-	p.judge(o, v.subject, alternative)
-	p.shareVerdict(o, action)
+	p.recordFor(o, v.subject, alternative)
+	p.shareWithVerbs(o, action)
 }

@@ -5,6 +5,7 @@ package english
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -63,20 +64,23 @@ func scan(text string, at int) iter.Seq[Token] {
 	}
 }
 
-// runeAt decodes the character at text[i:], with quotes made straight. It returns size 0 at the end.
+// runeAt decodes and normalises the character at text[i:]. It returns size 0 at the end.
 func runeAt(text string, i int) (r rune, size int) {
-	if i >= len(text) {
-		return 0, 0
-	}
-	switch r, size = utf8.DecodeRuneInString(text[i:]); r {
+	r, size = utf8.DecodeRuneInString(text[min(i, len(text)):])
+	return normalise(r), size
+}
+
+// normalise makes quotes straight.
+func normalise(r rune) rune {
+	switch r {
 	case '’', '‘', '´', 'ʼ', '′', '＇', '`':
-		r = '\''
+		return '\''
 	case '“', '”':
-		r = '"'
+		return '"'
 	case '–', '—':
-		r = '‒' // one dash, which unlike a hyphen never joins words
+		return '‒' // one dash, which unlike a hyphen never joins words
 	}
-	return r, size
+	return r
 }
 
 func inWord(r rune) bool {
@@ -122,7 +126,7 @@ func tokenAt(text string, start int) Token {
 		}
 	}
 	raw := text[start:end]
-	t := Token{Word: normalise(raw), Span: Span{Start: start, End: end}}
+	t := Token{Word: strings.ToLower(strings.Map(normalise, raw)), Span: Span{Start: start, End: end}}
 	t.Capital = unicode.IsUpper(first) && strings.ContainsFunc(strings.TrimSuffix(raw, "s"), unicode.IsLower)
 	return t
 }
@@ -150,35 +154,15 @@ func wordEnd(text string, previous rune, i int) int {
 
 // cliticLength returns the length of the "n't", "'s" or the like at text[start:], or 0.
 func cliticLength(text string, start int) int {
-	if r, _ := runeAt(text, start); r != '\'' && r|0x20 != 'n' {
-		return 0
-	}
-next:
-	for _, clitic := range [...]string{"n't", "'s", "'m", "'re", "'ve", "'ll", "'d"} {
-		i := start
-		for _, want := range clitic {
-			r, size := runeAt(text, i)
-			if unicode.ToLower(r) != want {
-				continue next
-			}
-			i += size
+	word, i := make([]byte, 0, len("'re")), start
+	for r, size := runeAt(text, i); len(word) < cap(word) && r < utf8.RuneSelf; {
+		word, i = append(word, byte(unicode.ToLower(r))), i+size
+		if word[0] != '\'' && word[0] != 'n' {
+			break
 		}
-		if r, _ := runeAt(text, i); !inWord(r) {
+		if r, size = runeAt(text, i); !inWord(r) && slices.Contains([]string{"n't", "'s", "'m", "'re", "'ve", "'ll", "'d"}, string(word)) {
 			return i - start
 		}
 	}
 	return 0
-}
-
-func normalise(raw string) string {
-	if !strings.ContainsFunc(raw, func(r rune) bool { return r == '`' || r >= utf8.RuneSelf }) {
-		return strings.ToLower(raw)
-	}
-	var word strings.Builder
-	for i := 0; i < len(raw); {
-		r, size := runeAt(raw, i)
-		word.WriteRune(unicode.ToLower(r))
-		i += size
-	}
-	return word.String()
 }

@@ -109,13 +109,13 @@ func (l Lexicon) With(c Custom) Lexicon {
 	}
 	added := Lexicon{}
 	for _, word := range c.Aspects {
-		added.addForms(word, Entry{Class: Term})
+		added.addForms(word, Entry{Class: FixedNoun})
 	}
 	for _, word := range c.Positive {
-		added.addForms(word, Entry{Class: Adjective | Added, Polarity: 1})
+		added.addForms(word, Entry{Class: Adjective | FromUser, Polarity: 1})
 	}
 	for _, word := range c.Negative {
-		added.addForms(word, Entry{Class: Adjective | Added, Polarity: -1})
+		added.addForms(word, Entry{Class: Adjective | FromUser, Polarity: -1})
 	}
 	l = maps.Clone(l)
 	for word, e := range added {

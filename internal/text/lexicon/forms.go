@@ -10,13 +10,13 @@ func (l Lexicon) addForms(word string, e Entry) {
 	first, _, _ := strings.Cut(word, "_")
 	rest := word[len(first):]
 	switch {
-	case e.Is(Liking | Behaviour | Duty | Property | Giving | Action):
+	case e.Is(ObjectOpinion | SubjectOpinion | FunctionVerb | PropertyVerb | PossessionVerb | NounLikeVerb):
 		for _, ending := range []string{"s", "ed", "ing"} {
 			for _, form := range inflect(first, ending) {
 				l.add(form+rest, e)
 			}
 		}
-	case e.Is(Noun | Term):
+	case e.Is(Noun | FixedNoun):
 		l.add(inflect(word, "s")[0], e)
 	}
 }
@@ -48,7 +48,7 @@ func (l Lexicon) derive(word string) {
 	if len(word) > maxInflected {
 		return
 	}
-	graded := Entry{Class: e.Class & (Adjective | Relative | Feeling | Ambiguous | Effort), Polarity: e.Polarity, Base: word}
+	graded := Entry{Class: e.Class & (Adjective | Relative | Emotion | Ambiguous | TakesInfinitive), Polarity: e.Polarity, Base: word}
 	for _, form := range inflect(word, "est") {
 		l.add(form, graded)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/seer-toolkit/seer/internal/text/english"
 )
 
-// LanguageEvidence counts the words of a text, and those that show it to be English or not.
-type LanguageEvidence struct{ words, english, other int }
+// languageEvidence counts the words of a text, and those that show it to be English or not.
+type languageEvidence struct{ words, english, other int }
 
 // commonWords maps frequent words to whether they are English.
 var commonWords = sync.OnceValue(func() map[string]bool {
@@ -22,8 +22,16 @@ var commonWords = sync.OnceValue(func() map[string]bool {
 	return words
 })
 
-// Language weighs the words of one sentence.
-func (l Lexicon) Language(tokens []english.Token) (e LanguageEvidence) {
+// NotEnglish reports whether sentences are in another language. Those that show nothing either way are English.
+func (l Lexicon) NotEnglish(sentences ...english.Sentence) bool {
+	var e languageEvidence
+	for _, s := range sentences {
+		e.add(l, s.Tokens)
+	}
+	return e.other > e.english || e.other == e.english && e.other > 1 || e.words >= minWords && e.english*rareShare < e.words
+}
+
+func (e *languageEvidence) add(l Lexicon, tokens []english.Token) {
 	for i, t := range tokens {
 		first, _ := utf8.DecodeRuneInString(t.Word)
 		if !unicode.IsLetter(first) {
@@ -43,7 +51,6 @@ func (l Lexicon) Language(tokens []english.Token) (e LanguageEvidence) {
 		}
 		e.words++
 	}
-	return e
 }
 
 const (
@@ -52,13 +59,3 @@ const (
 	// A text of minWords words or more is not English if fewer than one in rareShare is known to be.
 	minWords, rareShare = 8, 10
 )
-
-// Plus returns the evidence of two texts together.
-func (e LanguageEvidence) Plus(f LanguageEvidence) LanguageEvidence {
-	return LanguageEvidence{e.words + f.words, e.english + f.english, e.other + f.other}
-}
-
-// NotEnglish reports whether the text is in another language. One that shows nothing either way is English.
-func (e LanguageEvidence) NotEnglish() bool {
-	return e.other > e.english || e.other == e.english && e.other > 1 || e.words >= minWords && e.english*rareShare < e.words
-}

@@ -29,64 +29,65 @@ const (
 	Degree
 	Contrast
 	Subordinator
-	Unreal
-	Excluding
-	Foreign
-	Vague
+	Irrealis
+	Exclusion
+	OtherProduct
+	NonClassifying
 	Quantity
-	Whole
-	Irrelevant
-	Property
-	Handling
+	WholeProduct
+	NonAspect
+	PropertyVerb
+	ActivityVerb
 	Ambiguous
-	Term
-	Giving
+	FixedNoun
+	PossessionVerb
 	Hedge
-	Effort
-	Nuisance
+	TakesInfinitive
+	Undesirable
 	Reporting
-	Grievance
-	Action
-	Stranger
-	Acclaim
+	ComplaintCue
+	NounLikeVerb
+	ThirdParty
+	HighPraise
 
 	// The classes of opinions.
 	Adjective
 	Relative
-	Feeling
+	Emotion
 	Adverb
-	Liking
-	Behaviour
-	Duty
-	Rivalry
+	ObjectOpinion
+	SubjectOpinion
+	FunctionVerb
+	NegatedOnly
 	Noun
 
 	// Comparative is "better" or "louder".
 	Comparative
-	// Borrowed is an opinion from VADER, whose part of speech is unknown.
-	Borrowed
-	// Added is an opinion from a user's list, which may be an adjective or a verb.
-	Added
+	// FromVADER is an opinion from VADER, whose part of speech is unknown.
+	FromVADER
+	// FromUser is an opinion from a user's list, which may be an adjective or a verb.
+	FromUser
 )
 
 // Opinions is all the classes of opinions.
-const Opinions = Adjective | Relative | Feeling | Adverb | Liking | Behaviour | Duty | Rivalry | Noun | Borrowed
+const Opinions = Adjective | Relative | Emotion | Adverb | ObjectOpinion | SubjectOpinion | FunctionVerb | NegatedOnly | Noun | FromVADER
 
 // sections names the classes, in their order.
-const sections = "copula linking auxiliary modal negator degree contrast subordinator unreal excluding foreign vague quantity " +
-	"whole irrelevant property handling ambiguous term giving hedge effort nuisance reporting grievance action stranger acclaim " +
-	"adjective relative feeling adverb liking behaviour duty rivalry noun"
+const sections = `copula linking auxiliary modal negator degree contrast subordinator irrealis exclusion other-product non-classifying quantity
+	whole-product non-aspect property-verb activity-verb ambiguous fixed-noun possession-verb hedge takes-infinitive undesirable
+	reporting complaint-cue noun-like-verb third-party high-praise adjective relative emotion adverb object-opinion subject-opinion
+	function-verb negated-only noun`
 
 // Entry is what is known of a word, or of a phrase joined by "_".
 type Entry struct {
 	Class Class
-	// Polarity is an opinion's sign. For a Relative one it is only a lean.
+	// Polarity is an opinion's sign. For a Relative one it is only a prior.
 	Polarity int8
 	// Longest is the number of words in the longest phrase that starts with this word.
 	Longest uint8
 	// Base is an opinion's plain form: "loud" for "louder", "love" for "loved".
 	Base string
-	// Names is the aspect that a Property or Handling verb stands for.
+	// Names is the aspect that a PropertyVerb or an ActivityVerb stands for.
 	Names string
 }
 
@@ -109,7 +110,7 @@ var English = sync.OnceValue(func() Lexicon {
 			e.Names = corpus.Name(strings.Join(line.Values, ""))
 			for _, words := range line.Words {
 				l.addForms(corpus.Name(words), e)
-				if e.Is(Adjective | Relative | Feeling) {
+				if e.Is(Adjective | Relative | Emotion) {
 					opinions = append(opinions, corpus.Name(words))
 				}
 			}
@@ -118,7 +119,7 @@ var English = sync.OnceValue(func() Lexicon {
 	for _, word := range opinions {
 		l.derive(word)
 	}
-	l.borrow()
+	l.addVADER()
 	return l
 })
 
@@ -163,12 +164,12 @@ func (l Lexicon) add(word string, e Entry) {
 	}
 }
 
-// minValence is how far from neutral, on VADER's scale of -4 to 4, a word must be to be borrowed.
+// minValence is how far from neutral, on VADER's scale of -4 to 4, a word must be to count as an opinion.
 const minValence = 1.5
 
-// borrow adds those of VADER's words that are unknown here, but for those in -ed,
+// addVADER adds those of VADER's words that are unknown here, but for those in -ed,
 // which say how a person feels.
-func (l Lexicon) borrow() {
+func (l Lexicon) addVADER() {
 	for line := range strings.Lines(string(vader.MustAsset("rawdata/vaderLexicon.txt"))) {
 		word, rest, _ := strings.Cut(line, "\t")
 		mean, _, _ := strings.Cut(rest, "\t")
@@ -176,7 +177,7 @@ func (l Lexicon) borrow() {
 		if err != nil || l[word].Class != 0 || strings.HasSuffix(word, "ed") || max(valence, -valence) < minValence {
 			continue
 		}
-		e := Entry{Class: Borrowed, Polarity: 1}
+		e := Entry{Class: FromVADER, Polarity: 1}
 		if valence < 0 {
 			e.Polarity = -1
 		}

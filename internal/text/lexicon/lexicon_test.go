@@ -14,11 +14,11 @@ func TestForms(t *testing.T) {
 		"biggest":     {Class: Relative, Polarity: 1, Base: "big"},
 		"horribly":    {Class: Adverb, Polarity: -1, Base: "horrible"},
 		"unsturdy":    {Class: Adjective, Polarity: -1, Base: "unsturdy"},
-		"slipped":     {Class: Behaviour, Polarity: -1, Base: "slip"},
-		"falls_apart": {Class: Behaviour, Polarity: -1, Base: "fall_apart"},
+		"slipped":     {Class: SubjectOpinion, Polarity: -1, Base: "slip"},
+		"falls_apart": {Class: SubjectOpinion, Polarity: -1, Base: "fall_apart"},
 		"top-notch":   {Class: Adjective, Polarity: 1, Base: "top_notch"},
 		"glitches":    {Class: Noun, Polarity: -1, Base: "glitch"},
-		"heroic":      {Class: Borrowed, Polarity: 1},
+		"heroic":      {Class: FromVADER, Polarity: 1},
 	} {
 		if got := English()[word]; got.Class&want.Class != want.Class || got.Polarity != want.Polarity || got.Base != want.Base {
 			t.Errorf("%s: got %+v, want %+v", word, got, want)
@@ -32,7 +32,7 @@ func TestForms(t *testing.T) {
 }
 
 func TestSectionsNameTheClassesInOrder(t *testing.T) {
-	for name, want := range map[string]Class{"copula": Copula, "whole": Whole, "term": Term, "adjective": Adjective, "noun": Noun} {
+	for name, want := range map[string]Class{"copula": Copula, "whole-product": WholeProduct, "fixed-noun": FixedNoun, "adjective": Adjective, "noun": Noun} {
 		if got := parseSection(name).Class; got != want {
 			t.Errorf("[%s] is the class %b, want %b", name, got, want)
 		}
@@ -81,7 +81,7 @@ func TestReadCustom(t *testing.T) {
 
 func TestWithLeavesTheSharedLexiconAlone(t *testing.T) {
 	l := English().With(Custom{Negative: []string{"cool", "well_worn"}})
-	if l["cool"].Polarity != -1 || English()["cool"].Polarity != 1 || !l["well"].Is(Adverb) || !l["well-worn"].Is(Added) {
+	if l["cool"].Polarity != -1 || English()["cool"].Polarity != 1 || !l["well"].Is(Adverb) || !l["well-worn"].Is(FromUser) {
 		t.Errorf("cool is %+v, and was %+v; well is %+v", l["cool"], English()["cool"], l["well"])
 	}
 }

@@ -6,44 +6,43 @@ import (
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
-// Reviewers who are pleased complain mostly of other things: what they had
-// before, what rivals sell, and the trouble that the product cured. Those who are
-// displeased praise such things. The rules here tell where a sentence is about
-// one of them, and where it may be.
+// A complaint in a positive review is often about something else: a former product, a
+// competitor's, or the problem that the product solved. So is praise in a negative review.
+// The rules here rate how certain it is that an opinion is about the reviewed product.
 
-// follow notes whether the unit at i turns to another product, or back.
-func (p *parser) follow(i int) {
+// trackTopic notes whether unit i changes the topic to another product, or back.
+func (p *parser) trackTopic(i int) {
 	switch u := &p.units[i]; {
 	case u.is(nounPhrase) && u.phrase.determiner == "this":
 		p.nouns.AfterThis = append(p.nouns.AfterThis, u.phrase.head)
-		p.elsewhere, p.reminiscing = false, false
-	case u.is(nounPhrase) && u.phrase.foreign && u.phrase.class&lexicon.Irrelevant == 0 && !p.excluded(i):
-		p.elsewhere = true
-		p.reminiscing = p.reminiscing || p.opens(i) && (u.phrase.determiner == "my" || u.phrase.determiner == "our")
+		p.onOtherProduct, p.onFormerProduct = false, false
+	case u.is(nounPhrase) && u.phrase.otherProduct && u.phrase.class&lexicon.NonAspect == 0 && !p.excluded(i):
+		p.onOtherProduct = true
+		p.onFormerProduct = p.onFormerProduct || p.firstInClause(i) && (u.phrase.determiner == "my" || u.phrase.determiner == "our")
 	case u.says("previously"):
-		p.elsewhere, p.reminiscing = true, true
+		p.onOtherProduct, p.onFormerProduct = true, true
 	case u.is(contrast) || u.says("this", "these") || u.is(nounPhrase) && u.phrase.determiner == "these":
-		p.elsewhere, p.reminiscing = false, false
+		p.onOtherProduct, p.onFormerProduct = false, false
 	}
 }
 
-// certainty rates o, which is at p.place.
+// certainty rates o, which is at p.current.
 func (p *parser) certainty(o opinion, readings []Reading) Certainty {
 	switch {
-	case p.flat.announcesComplaint():
+	case p.flat.hasComplaintCue():
 		return Sure
 	case p.doubtful(o, readings):
 		return Doubtful
-	case p.stated(p.place):
+	case p.explicit(p.current):
 		return Sure
 	}
 	return Likely
 }
 
-// stated reports whether the opinion at i is worded as reservations about a
-// product are: "a bit stiff", "too stiff", "Flimsy lid.", "but the lid broke", or
+// explicit reports whether the opinion at i has the usual wording of a complaint about the
+// product itself: "a bit stiff", "too stiff", "Flimsy lid.", "but the lid broke", or
 // in the present tense "the lid is loose".
-func (us units) stated(i int) bool {
+func (us units) explicit(i int) bool {
 	if us.at(i-1).Is(lexicon.Hedge) || us.at(i-1).says("too") {
 		return true
 	}
@@ -55,33 +54,32 @@ func (us units) stated(i int) bool {
 	return us.at(us.before(first, comma)).is(contrast) || present && us[first].is(nounPhrase) && us[first].phrase.definite()
 }
 
-// doubtful reports whether o, which is at p.place, stands where a verdict that
-// goes against the reviewer's mood is as likely to be about something else, or to
-// be none, as to be about the product.
+// doubtful reports whether o, which is at p.current, is in a context where it is
+// often about something else, or no verdict at all.
 func (p *parser) doubtful(o opinion, readings []Reading) bool {
-	i := p.place
-	return o.Is(lexicon.Comparative) || onlyLeans(o, readings) || p.inPassing(i, o) || p.ofAKind(i) ||
-		p.supposed(i) || p.narrated(i) || p.afterRival(o) || p.beforeThisOne(i) || p.shortOfPerfect(i, o)
+	i := p.current
+	return o.Is(lexicon.Comparative) || hasOnlyPrior(o, readings) || p.presupposed(i, o) || p.hasGenericSubject(i) ||
+		p.hypothetical(i) || p.inNarrative(i) || p.afterOtherProduct(o) || p.beforeThisOne(i) || p.deniesHighPraise(i, o)
 }
 
-// announcesComplaint reports whether the words have "my one gripe", "the only problem" or the like.
-func (us units) announcesComplaint() bool {
+// hasComplaintCue reports whether the words have "my one gripe", "the only problem" or the like.
+func (us units) hasComplaintCue() bool {
 	for i := range us {
-		if us[i].Is(lexicon.Grievance) || us[i].says("only") && us.at(i+1).says("thing", "problem", "issue") {
+		if us[i].Is(lexicon.ComplaintCue) || us[i].says("only") && us.at(i+1).says("thing", "problem", "issue") {
 			return true
 		}
 	}
 	return false
 }
 
-// onlyLeans reports whether o is a relative adjective, said of nothing for which
+// hasOnlyPrior reports whether o is a relative adjective, said of nothing for which
 // its sign is known: "the pick is stiff" may be mere description.
-func onlyLeans(o opinion, readings []Reading) bool {
-	return o.Is(lexicon.Relative) && knownEffect(o, readings) == 0
+func hasOnlyPrior(o opinion, readings []Reading) bool {
+	return o.Is(lexicon.Relative) && tablePolarity(o, readings) == 0
 }
 
-// knownEffect returns the sign that the lexicon's table gives o in its first reading, or 0.
-func knownEffect(o opinion, readings []Reading) int8 {
+// tablePolarity returns the sign that the lexicon's table gives o in its first reading, or 0.
+func tablePolarity(o opinion, readings []Reading) int8 {
 	if len(readings) == 0 {
 		return 0
 	}
@@ -89,27 +87,27 @@ func knownEffect(o opinion, readings []Reading) int8 {
 	return lexicon.PairPolarity(o.Base, forms[len(forms)-1].Name)
 }
 
-// measuredByThis reports whether the opinion at i is of something that is
+// comparesOtherProduct reports whether the opinion at i is of something that is
 // compared with the product: "not as smooth as this one", "better on the older model".
-func (us units) measuredByThis(i int) bool {
+func (us units) comparesOtherProduct(i int) bool {
 	other := us.at(i + 2)
-	if us[i].Is(lexicon.Comparative) && us.at(i+1).says("on", "in") && other.is(nounPhrase) && other.phrase.foreign {
+	if us[i].Is(lexicon.Comparative) && us.at(i+1).says("on", "in") && other.is(nounPhrase) && other.phrase.otherProduct {
 		return true
 	}
-	return us.at(i+1).says("than", "as") && (other.says("this", "these") || other.is(nounPhrase) && other.phrase.near()) && !us.startsClause(i+2)
+	return us.at(i+1).says("than", "as") && (other.says("this", "these") || other.is(nounPhrase) && other.phrase.proximal()) && !us.startsClause(i+2)
 }
 
-// shortOfPerfect reports whether o, which is at i, only denies the highest
+// deniesHighPraise reports whether o, which is at i, only denies the highest
 // praise: "not flawless", "good but not great".
-func (us units) shortOfPerfect(i int, o opinion) bool {
+func (us units) deniesHighPraise(i int, o opinion) bool {
 	link := us.before(i, modifier)
 	praised := us.at(us.before(link, joiner))
-	return o.negated && (o.Is(lexicon.Acclaim) || o.Base == "great" && us.at(link).is(joiner) && praised.is(adjective) && praised.Polarity >= 0)
+	return o.negated && (o.Is(lexicon.HighPraise) || o.Base == "great" && us.at(link).is(joiner) && praised.is(adjective) && praised.Polarity >= 0)
 }
 
-// inPassing reports whether o is an adjective before a noun that is neither what
+// presupposed reports whether o is an adjective before a noun that is neither what
 // the product has or is, nor a remark by itself: "it cures the boxy sound".
-func (us units) inPassing(i int, o opinion) bool {
+func (us units) presupposed(i int, o opinion) bool {
 	if !us[i].is(nounPhrase) || !o.Is(adjectival) {
 		return false
 	}
@@ -120,9 +118,9 @@ func (us units) inPassing(i int, o opinion) bool {
 	return !governor.is(boundary) || len(us[i].subject) > 0 || !us.at(i+1).is(boundary)
 }
 
-// ofAKind reports whether the subject of unit i may be things in general, or the
+// hasGenericSubject reports whether the subject of unit i may be things in general, or the
 // reviewer's own: "mic stands are a hassle", "my desk wobbles".
-func (us units) ofAKind(i int) bool {
+func (us units) hasGenericSubject(i int) bool {
 	if len(us[i].subject) == 0 {
 		return false
 	}
@@ -135,9 +133,9 @@ func (us units) ofAKind(i int) bool {
 	return owned || u.phrase.indefinite() || slices.Contains([]string{"some", "my", "your"}, u.phrase.determiner)
 }
 
-// supposed reports whether the clause of unit i tells what may happen, or when:
+// hypothetical reports whether the clause of unit i tells what may happen, or when:
 // "the pick will slip", "where the light is poor".
-func (us units) supposed(i int) bool {
+func (us units) hypothetical(i int) bool {
 	for j := i - 1; !us.at(j).is(edge | stop | joiner); j-- {
 		if us[j].says("when", "whenever", "where", "until", "once", "may", "might", "being") || us[j].says("will", "'ll", "can") && !us.at(j+1).is(negator) {
 			return true
@@ -146,9 +144,9 @@ func (us units) supposed(i int) bool {
 	return false
 }
 
-// narrated reports whether unit i comes late in a tale of the reviewer's doings,
+// inNarrative reports whether unit i comes after a clause about what the reviewer did,
 // with no "but" or "I think" to say that a verdict follows.
-func (us units) narrated(i int) bool {
+func (us units) inNarrative(i int) bool {
 	if len(us[i].subject) == 0 || us.personal(us[i].subject) || us.about(us[i].subject, product, named) {
 		return false
 	}
@@ -160,9 +158,9 @@ func (us units) narrated(i int) bool {
 	return false
 }
 
-// afterRival reports whether a name, a "those" or an "I have tried" comes before
+// afterOtherProduct reports whether a name, a "those" or an "I have tried" comes before
 // the end of o's clause, with no "this" after it.
-func (p *parser) afterRival(o opinion) (after bool) {
+func (p *parser) afterOtherProduct(o opinion) (after bool) {
 	for j := range p.flat {
 		switch u := &p.flat[j]; {
 		case u.span.Start > o.Span.Start && u.is(boundary):
@@ -177,7 +175,7 @@ func (p *parser) afterRival(o opinion) (after bool) {
 	return after
 }
 
-// beforeThisOne reports whether the sentence goes on to set the product against
+// beforeThisOne reports whether the sentence goes on to contrast the product with
 // what unit i is about: "the cord was loose, but this one is snug".
 func (us units) beforeThisOne(i int) bool {
 	if us.about(us[i].subject, product, named) {
@@ -185,7 +183,7 @@ func (us units) beforeThisOne(i int) bool {
 	}
 	for j := i + 1; j < len(us); j++ {
 		u := &us[j]
-		if us.opens(j) && (u.says("these") || u.is(nounPhrase) && u.phrase.near()) {
+		if us.firstInClause(j) && (u.says("these") || u.is(nounPhrase) && u.phrase.proximal()) {
 			return true
 		}
 	}
