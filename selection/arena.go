@@ -5,30 +5,30 @@ import "reflect"
 // arena hands out scratch slices and takes them back in stack order, so that a
 // search allocates nothing once the arena has grown.
 type arena struct {
-	floats  stack[float64]
-	ints    stack[int]
-	lists   stack[[]int]
-	options stack[option]
-	parts   stack[part]
-	claimed stack[claim]
+	floats      stack[float64]
+	ints        stack[int]
+	lists       stack[[]int]
+	options     stack[option]
+	subproblems stack[subproblem]
+	shares      stack[reviewShare]
 }
 
-// mark is a state of an arena to go back to.
-type mark struct{ floats, ints, lists, options, parts, claimed int }
+// checkpoint is a state of an arena to go back to.
+type checkpoint struct{ floats, ints, lists, options, subproblems, shares int }
 
-func (a *arena) mark() mark {
-	return mark{a.floats.used, a.ints.used, a.lists.used, a.options.used, a.parts.used, a.claimed.used}
+func (a *arena) checkpoint() checkpoint {
+	return checkpoint{a.floats.used, a.ints.used, a.lists.used, a.options.used, a.subproblems.used, a.shares.used}
 }
 
-// release takes back everything handed out since the mark.
-func (a *arena) release(to mark) {
+// release takes back everything handed out since a checkpoint.
+func (a *arena) release(to checkpoint) {
 	a.floats.used, a.ints.used, a.lists.used = to.floats, to.ints, to.lists
-	a.options.used, a.parts.used, a.claimed.used = to.options, to.parts, to.claimed
+	a.options.used, a.subproblems.used, a.shares.used = to.options, to.subproblems, to.shares
 }
 
 // bytes returns the size of what is handed out.
 func (a *arena) bytes() int {
-	return a.floats.bytes() + a.ints.bytes() + a.options.bytes() + a.parts.bytes()
+	return a.floats.bytes() + a.ints.bytes() + a.options.bytes() + a.subproblems.bytes()
 }
 
 type stack[T any] struct {

@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	// clockWork is the number of distances read between looks at the time.
+	// clockWork is the number of distances read between polls of the context.
 	clockWork = 1 << 17
 	// optionWork is what handling an option costs, in distances read.
 	optionWork = 16
-	// searchMemory is the depth, in bytes, at which a search gives up as if its
+	// searchMemory is the size of the arena, in bytes, at which a search stops as if its
 	// time were up. Only a search with no hope of finishing gets there.
 	searchMemory = 160 << 20
 	// overtimeWork is the most that is spent after the deadline on computing the cost
@@ -19,11 +19,11 @@ const (
 	overtimeWork = 1 << 25
 )
 
-// clock tells a solver when to stop, at no cost to one that finishes soon.
+// clock tells a solver when to stop. It counts work, so that it need seldom poll the context.
 type clock struct {
 	ctx       context.Context
 	work      int // in distances read
-	looked    int // work at the last look at the time
+	polled    int // work at the last poll
 	budget    int // the work at which to abandon a search
 	stopped   bool
 	abandoned bool // it was the budget that stopped it
@@ -33,14 +33,14 @@ type clock struct {
 
 // expired reports whether time is up. Once it has said so, it always does.
 func (m *model) expired() bool {
-	if m.work-m.looked >= clockWork {
-		m.look()
+	if m.work-m.polled >= clockWork {
+		m.poll()
 	}
 	return m.stopped
 }
 
-func (m *model) look() {
-	if m.looked = m.work; !m.stopped {
+func (m *model) poll() {
+	if m.polled = m.work; !m.stopped {
 		m.stopped, m.stoppedAt = m.ctx.Err() != nil || m.bytes() > searchMemory, m.work
 	}
 }

@@ -30,7 +30,7 @@ type Distances struct {
 	vectors vectors   // the source of rows where there is no table
 	sums    []float64 // Σ δ(s, t) over t, for each s
 	ceiling float64   // no δ is greater
-	rowWork int       // what computing a row costs, in readings of it; 0 with a table
+	rowWork int       // what computing a row costs, as a multiple of the cost of reading it; 0 with a table
 	// originals has, for each sentence, the first with the same row. It is nil
 	// where all rows differ.
 	originals []int

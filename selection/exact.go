@@ -10,12 +10,12 @@ const (
 	rootSteps   = 300
 	branchSteps = 10
 
-	// Most problems are solved soonest with quick, rough bounds, but a few drown in
-	// branches that way. So the search is abandoned once it has done hastyWork times
-	// the work of setting up the root, and starts again after a long, slow ascent.
-	hastyWork    = 200
-	carefulSteps = 1500
-	carefulness  = 25
+	// Most problems are solved soonest with quick, rough bounds, but a few then need too many
+	// branches. So once the search has done restartFactor times the work of bounding the root,
+	// it restarts after a longer and more patient ascent.
+	restartFactor   = 200
+	restartSteps    = 1500
+	restartPatience = 25
 )
 
 // Exact finds a selection of least cost, and proves it so to within 1e-9 for
@@ -24,10 +24,10 @@ const (
 // At the deadline of ctx it returns the best selection so far, with the bound that
 // it has reached. It fails only if p is not valid or ctx is cancelled.
 //
-// The aspects are p-median problems, tied only by the reviews that they have in
-// common. Splitting each θ between them unties them, and gives a lower bound. So
-// an outer search branches on the reviews about which the aspects disagree, and
-// an inner one solves each aspect apart. Both rest on Lagrangian bounds.
+// The aspects are p-median problems, coupled only by the reviews that they have in
+// common. Splitting each θ between them decouples them, and gives a lower bound. So
+// an outer search branches on the reviews that some aspects use and others do not, and
+// an inner one solves each aspect separately. Both use Lagrangian bounds.
 func Exact(ctx context.Context, p Problem) (Solution, error) {
 	return solve(ctx, p, (*model).exact)
 }
@@ -40,19 +40,19 @@ func (m *model) exact() ([][]int, float64) {
 	}
 	best.cost = m.cost(best.chosen).Total
 
-	root := node{parts: m.parts.take(len(m.aspects)), theta: m.theta}
-	for k := range root.parts {
-		root.parts[k] = m.newPart(&m.aspects[k], best.chosen[k])
+	root := node{subproblems: m.subproblems.take(len(m.aspects)), theta: m.theta}
+	for k := range root.subproblems {
+		root.subproblems[k] = m.newSubproblem(&m.aspects[k], best.chosen[k])
 	}
-	bound := m.sift(&root, &best)
+	bound := m.boundRoot(&root, &best)
 	if best.slack(bound) > 0 && !m.stopped {
-		m.budget = hastyWork * m.work
-		bound = max(bound, m.explore(&root, &best, rootSteps))
+		m.budget = restartFactor * m.work
+		bound = max(bound, m.branchOnReviews(&root, &best, rootSteps))
 	}
 	if m.abandoned {
 		m.stopped, m.abandoned, m.budget = false, false, math.MaxInt
-		bound = max(bound, m.ascend(&root, &best, carefulSteps, carefulness))
-		bound = max(bound, m.explore(&root, &best, 0))
+		bound = max(bound, m.ascend(&root, &best, restartSteps, restartPatience))
+		bound = max(bound, m.branchOnReviews(&root, &best, 0))
 	}
 	if m.stopped {
 		return best.chosen, min(best.cost, max(bound, m.looseBound()))
@@ -60,14 +60,14 @@ func (m *model) exact() ([][]int, float64) {
 	return best.chosen, best.cost
 }
 
-// explore searches a node depth first: a review is paid for, or else ruled out.
+// branchOnReviews searches a node depth first: a review is either paid for or excluded.
 // If time is up first, it returns a bound on what is left to search.
-func (m *model) explore(n *node, best *incumbent, steps int) float64 {
+func (m *model) branchOnReviews(n *node, best *incumbent, steps int) float64 {
 	for bound := math.Inf(-1); ; steps = branchSteps {
 		const optionsPerStep = 12 // on a small node, branching is cheaper
 		options := 0
-		for k := range n.parts {
-			options += len(n.parts[k].options)
+		for k := range n.subproblems {
+			options += len(n.subproblems[k].options)
 		}
 		bound = max(bound, m.ascend(n, best, min(steps, options/optionsPerStep), 1))
 		if best.slack(bound) <= 0 || m.stopped {
@@ -77,26 +77,26 @@ func (m *model) explore(n *node, best *incumbent, steps int) float64 {
 		if bound = max(bound, sum); best.slack(bound) <= 0 || m.overBudget() || review < 0 {
 			return bound
 		}
-		before := m.mark()
-		child := m.open(n, review)
-		m.explore(&child, best, branchSteps)
+		before := m.checkpoint()
+		child := m.payFor(n, review)
+		m.branchOnReviews(&child, best, branchSteps)
 		if m.release(before); m.stopped {
 			return bound
 		}
-		for k := range n.parts {
-			m.drop(&n.parts[k], func(o *option) bool { return o.review == review })
+		for k := range n.subproblems {
+			m.drop(&n.subproblems[k], func(o *option) bool { return o.review == review })
 		}
 	}
 }
 
-// open returns n with a review paid for.
-func (m *model) open(n *node, review int) node {
-	child := node{parts: m.parts.take(len(n.parts)), theta: m.floats.clone(n.theta), paid: n.paid + n.theta[review]}
+// payFor returns n with a review paid for, and so free to every aspect.
+func (m *model) payFor(n *node, review int) node {
+	child := node{subproblems: m.subproblems.take(len(n.subproblems)), theta: m.floats.clone(n.theta), paid: n.paid + n.theta[review]}
 	child.theta[review] = 0
-	for k := range n.parts {
-		child.parts[k] = m.fork(&n.parts[k])
-		for i := range child.parts[k].options {
-			if o := &child.parts[k].options[i]; o.review == review {
+	for k := range n.subproblems {
+		child.subproblems[k] = m.clone(&n.subproblems[k])
+		for i := range child.subproblems[k].options {
+			if o := &child.subproblems[k].options[i]; o.review == review {
 				o.share = 0
 			}
 		}
@@ -104,21 +104,20 @@ func (m *model) open(n *node, review int) node {
 	return child
 }
 
-// decompose solves each part exactly at its shares, and offers the result. The
-// sum is a bound on the node, free of the gaps of the parts' relaxations. It also
-// returns the review with the most θ left unpaid, or −1 if the parts agree, in
-// which case they have solved the node.
+// decompose solves each subproblem exactly at its shares, and tries the result as an
+// incumbent. The sum of the optima bounds the node more tightly than the relaxations do. It also
+// returns the review with the most θ left unpaid, or −1 if none is, which solves the node.
 func (m *model) decompose(n *node, best *incumbent) (bound float64, review int) {
-	defer m.release(m.mark())
-	chosen, positions, gains := m.emptySelection(), m.lists.take(len(n.parts)), m.floats.take(len(n.parts))
+	defer m.release(m.checkpoint())
+	chosen, positions, gains := m.emptySelection(), m.lists.take(len(n.subproblems)), m.floats.take(len(n.subproblems))
 	bound = n.paid
-	for k := range n.parts {
-		bound += n.parts[k].bound
+	for k := range n.subproblems {
+		bound += n.subproblems[k].bound
 		chosen[k] = append(chosen[k], best.chosen[k]...)
 	}
-	for k := 0; k < len(n.parts) && best.slack(bound) > 0; k++ {
-		p := &n.parts[k]
-		least := m.solvePart(p, chosen[k:k+1], p.bound+best.cost-bound)
+	for k := 0; k < len(n.subproblems) && best.slack(bound) > 0; k++ {
+		p := &n.subproblems[k]
+		least := m.solveSubproblem(p, chosen[k:k+1], p.bound+best.cost-bound)
 		if m.stopped {
 			break
 		}
@@ -126,25 +125,25 @@ func (m *model) decompose(n *node, best *incumbent) (bound float64, review int) 
 		bound += gains[k]
 	}
 	review, _ = m.unpaid(n, positions)
-	m.offer(n, best, chosen)
-	for k := 0; k < len(n.parts) && best.slack(bound) > 0; k++ {
-		m.prune(&n.parts[k], best.slack(bound)+gains[k])
+	m.improveIncumbent(n, best, chosen)
+	for k := 0; k < len(n.subproblems) && best.slack(bound) > 0; k++ {
+		m.prune(&n.subproblems[k], best.slack(bound)+gains[k])
 	}
 	return bound, review
 }
 
-// solvePart returns the least cost of a part, and writes a selection of that cost
-// over the good one in chosen[0]. If none costs less than limit, it returns limit.
-func (m *model) solvePart(p *part, chosen [][]int, limit float64) float64 {
-	if p.settled {
+// solveSubproblem returns the least cost of p, and writes a selection of that cost
+// over the starting one in chosen[0]. If none costs less than limit, it returns limit.
+func (m *model) solveSubproblem(p *subproblem, chosen [][]int, limit float64) float64 {
+	if p.solved {
 		chosen[0] = p.selection(chosen[0][:0])
 		return p.bound
 	}
-	defer m.release(m.mark())
+	defer m.release(m.checkpoint())
 	best := incumbent{chosen, limit}
 	if positions := m.positions(p, chosen[0]); len(positions) == p.need {
-		best.cost = min(limit, m.charge(p, positions))
+		best.cost = min(limit, m.trueCost(p, positions))
 	}
-	m.median(m.fork(p), &best, p.effort())
+	m.branchOnSentences(m.clone(p), &best, p.ascentSteps())
 	return best.cost
 }

@@ -27,39 +27,39 @@ type covering struct {
 	uncovered [][]int // for each aspect
 }
 
-// place names a candidate.
-type place struct{ aspect, sentence int }
+// candidateID identifies a candidate by its aspect and its index there.
+type candidateID struct{ aspect, sentence int }
 
-// offer is what a review would add to a selection.
-type offer struct {
-	sentences []place
-	// price is θ, the sentences' costs and Σδ, over the number of sentences
-	// covered. Those covered are the ones no farther away than the price, and all
-	// that remain of an aspect whose demand the offer completes.
-	price float64
+// reviewSubset is the sentences that one review would add to a selection.
+type reviewSubset struct {
+	sentences []candidateID
+	// costPerCovered is θ, the sentences' costs and Σδ, divided by the number of sentences
+	// covered. Those are the ones within this distance, and all that remain of an aspect
+	// whose demand the subset completes.
+	costPerCovered float64
 }
 
-// cover is Algorithm 1, SEER-Greedy: in each round every unused review makes an
-// offer, and the one with the lowest price is taken.
+// cover is Algorithm 1, SEER-Greedy: each round finds the best subset of every unused
+// review, and chooses the one with the lowest cost per sentence covered.
 func (m *model) cover() [][]int {
 	c := covering{m, m.emptySelection(), m.lists.take(len(m.aspects))}
 	for k, a := range m.aspects {
 		c.uncovered[k] = upTo(len(a.Candidates))
 	}
 	reviews := m.byReview()
-	var best, next offer
+	var best, next reviewSubset
 	for !m.expired() {
 		winner := -1
 		for r := 0; r < len(reviews) && !m.expired(); r++ {
-			c.bid(reviews[r], &next)
-			if len(next.sentences) > 0 && (winner < 0 || next.price < best.price) {
+			c.bestSubset(reviews[r], &next)
+			if len(next.sentences) > 0 && (winner < 0 || next.costPerCovered < best.costPerCovered) {
 				winner, best, next = r, next, best
 			}
 		}
 		if winner < 0 {
 			break
 		}
-		c.accept(best)
+		c.choose(best)
 		reviews = slices.Delete(reviews, winner, winner+1)
 	}
 	m.complete(c.chosen)
@@ -67,29 +67,29 @@ func (m *model) cover() [][]int {
 }
 
 // byReview lists the shortlisted sentences of each review, by aspect.
-func (m *model) byReview() (reviews [][]place) {
-	var places []place
+func (m *model) byReview() (reviews [][]candidateID) {
+	var ids []candidateID
 	for k, a := range m.aspects {
 		for _, s := range a.shortlist {
-			places = append(places, place{k, s})
+			ids = append(ids, candidateID{k, s})
 		}
 	}
-	slices.SortStableFunc(places, func(p, q place) int { return cmp.Compare(m.candidate(p).Review, m.candidate(q).Review) })
+	slices.SortStableFunc(ids, func(p, q candidateID) int { return cmp.Compare(m.candidate(p).Review, m.candidate(q).Review) })
 	start := 0
-	for i, p := range places {
-		if i+1 == len(places) || m.candidate(places[i+1]).Review != m.candidate(p).Review {
-			reviews, start = append(reviews, places[start:i+1]), i+1
+	for i, p := range ids {
+		if i+1 == len(ids) || m.candidate(ids[i+1]).Review != m.candidate(p).Review {
+			reviews, start = append(reviews, ids[start:i+1]), i+1
 		}
 	}
 	return reviews
 }
 
-func (m *model) candidate(p place) Candidate { return m.aspects[p.aspect].Candidates[p.sentence] }
+func (m *model) candidate(p candidateID) Candidate { return m.aspects[p.aspect].Candidates[p.sentence] }
 
-// bid writes the offer of a review to o: as many of its sentences as the unmet
-// demand takes, covering those that make the price lowest.
-func (c *covering) bid(review []place, o *offer) {
-	defer c.release(c.mark())
+// bestSubset writes a review's subset to o: as many of its sentences as the unmet
+// demand allows, covering those that minimise the cost per sentence covered.
+func (c *covering) bestSubset(review []candidateID, o *reviewSubset) {
+	defer c.release(c.checkpoint())
 	o.sentences = o.sentences[:0]
 	cost, covered := c.theta[c.candidate(review[0]).Review], 0
 	size := 0
@@ -107,7 +107,7 @@ func (c *covering) bid(review []place, o *offer) {
 		if unmet == 0 {
 			continue
 		}
-		nearest := c.pick(own, min(unmet, count))
+		nearest := c.bestOfAspect(own, min(unmet, count))
 		for _, p := range own[:min(unmet, count)] {
 			o.sentences = append(o.sentences, p)
 			cost += c.candidate(p).Cost
@@ -120,12 +120,12 @@ func (c *covering) bid(review []place, o *offer) {
 			}
 		}
 	}
-	o.price = lowestMean(cost, covered, optional)
+	o.costPerCovered = lowestMean(cost, covered, optional)
 }
 
-// pick moves to the front of own, a review's sentences on one aspect, the count
-// that best represent the uncovered sentences, and returns δ from the nearest.
-func (c *covering) pick(own []place, count int) []float64 {
+// bestOfAspect moves to the front of own, a review's sentences on one aspect, the count
+// that best represent the uncovered sentences. It returns δ from the nearest of those.
+func (c *covering) bestOfAspect(own []candidateID, count int) []float64 {
 	a := &c.aspects[own[0].aspect]
 	nearest := c.floats.repeat(math.Inf(1), len(a.Candidates))
 	for i := 0; i < count && (i == 0 || !c.expired()); i++ {
@@ -168,13 +168,13 @@ func lowestMean(cost float64, count int, optional []float64) float64 {
 	return mean
 }
 
-func (c *covering) accept(o offer) {
+func (c *covering) choose(o reviewSubset) {
 	for _, p := range o.sentences {
 		k := p.aspect
 		if c.chosen[k] = append(c.chosen[k], p.sentence); c.expired() {
 			continue
 		}
 		row, met := c.row(&c.aspects[k], p.sentence), len(c.chosen[k]) == c.aspects[k].quota
-		c.uncovered[k] = slices.DeleteFunc(c.uncovered[k], func(t int) bool { return met || row[t] <= o.price })
+		c.uncovered[k] = slices.DeleteFunc(c.uncovered[k], func(t int) bool { return met || row[t] <= o.costPerCovered })
 	}
 }

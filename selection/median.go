@@ -5,13 +5,13 @@ import "slices"
 // medianSteps is the most steps of ascent at a node of the search within an aspect.
 const medianSteps = 10
 
-// median finds the cheapest way to complete a part, if that beats best. It is a
-// depth-first branch and bound that takes the best pick or rules it out.
-func (m *model) median(start part, best *incumbent, steps int) {
-	defer m.release(m.mark())
-	n := node{parts: append(m.parts.take(1)[:0], start)}
-	p := &n.parts[0]
-	for ; best.slack(m.ascend(&n, best, steps, 1)) > 0 && !p.settled && !m.overBudget(); steps = p.effort() {
+// branchOnSentences finds the cheapest way to complete a subproblem, if that beats best. It
+// is a depth-first branch and bound that first includes the best pick, and then excludes it.
+func (m *model) branchOnSentences(start subproblem, best *incumbent, steps int) {
+	defer m.release(m.checkpoint())
+	n := node{subproblems: append(m.subproblems.take(1)[:0], start)}
+	p := &n.subproblems[0]
+	for ; best.slack(m.ascend(&n, best, steps, 1)) > 0 && !p.solved && !m.overBudget(); steps = p.ascentSteps() {
 		// With two to choose, a branch costs no more than a new bound would.
 		for again := true; again; again = p.need == 2 {
 			slack := best.slack(p.bound)
@@ -20,41 +20,41 @@ func (m *model) median(start part, best *incumbent, steps int) {
 			}
 			in := p.options[p.picks[0]]
 			forced := p.next-in.value >= slack && !p.hasDuplicate(in.sentence)
-			before := m.mark()
-			if child := m.take(p, p.picks[0], slack); forced {
-				m.median(child, best, 0)
+			before := m.checkpoint()
+			if child := m.include(p, p.picks[0], slack); forced {
+				m.branchOnSentences(child, best, 0)
 			} else {
-				m.median(child, best, child.effort())
+				m.branchOnSentences(child, best, child.ascentSteps())
 			}
 			if m.release(before); forced || m.stopped {
 				return
 			}
-			m.ruleOut(p, in)
+			m.exclude(p, in)
 		}
 	}
 }
 
-// effort returns how many steps of ascent are worth their time: few where the
-// selections left are few enough to try.
-func (p *part) effort() int {
+// ascentSteps returns how many steps of ascent are worth their time: few where the
+// remaining selections are few enough to enumerate.
+func (p *subproblem) ascentSteps() int {
 	const optionsPerStep = 20
 	return min(medianSteps, len(p.options)*p.need/optionsPerStep)
 }
 
-func (p *part) hasDuplicate(s int) bool {
+func (p *subproblem) hasDuplicate(s int) bool {
 	originals := p.Distances.originals
 	return originals != nil && slices.ContainsFunc(p.options, func(o option) bool {
 		return o.sentence != s && originals[o.sentence] == originals[s]
 	})
 }
 
-// ruleOut drops an option, and with it the duplicates of its sentence that cost
+// exclude drops an option, and with it the duplicates of its sentence that cost
 // no less: a selection with one of those would be no worse with the option.
-func (m *model) ruleOut(p *part, out option) {
+func (m *model) exclude(p *subproblem, out option) {
 	const worse = -1
 	original, cost := p.Distances.original(out.sentence), p.Candidates[out.sentence].Cost+out.share
 	for rest := p.options; len(rest) > 0; {
-		group := rest[:siblings(rest)]
+		group := rest[:sameReview(rest)]
 		rest = rest[len(group):]
 		for i := range group {
 			o := &group[i]

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// model is the working form of a Problem, for one solve.
+// model is the solvers' working copy of a Problem, for one solve.
 type model struct {
 	arena
 	clock
@@ -20,21 +20,21 @@ type model struct {
 	rowRoom int       // what is left of rowMemory
 }
 
-// aspect is the working form of an Aspect.
+// aspect is the working copy of an Aspect.
 type aspect struct {
 	Aspect
 	index     int   // in Problem.Aspects
 	quota     int   // the number of sentences to choose
 	choosable []int // in the order of their reviews
 	shortlist []int // the choosable sentences that the heuristics try
-	// Where Distances has no table: the rows kept, and room for one more.
+	// Where Distances has no table, rows caches computed rows, and spare holds one that is not cached.
 	rows  [][]float64
 	spare []float64
 }
 
 var models = sync.Pool{New: func() any { return new(model) }}
 
-// solve checks p, runs a solver on its model, and prices the result. The solver
+// solve checks p, runs a solver on its model, and computes the result's cost. The solver
 // returns a selection for each of the model's aspects and a lower bound.
 func solve(ctx context.Context, p Problem, solver func(*model) ([][]int, float64)) (Solution, error) {
 	if err := p.check(); err != nil {
@@ -86,8 +86,8 @@ func (m *model) load(p Problem) {
 
 func (m *model) recycle() {
 	clear(m.aspects)
-	m.release(mark{})
-	clear(m.parts.block) // they would keep the problem's distances alive
+	m.release(checkpoint{})
+	clear(m.subproblems.block) // they would keep the problem's distances alive
 	*m = model{arena: m.arena, aspects: m.aspects[:0]}
 	models.Put(m)
 }
@@ -98,7 +98,7 @@ func (m *model) representation(a *aspect, chosen []int) float64 {
 	if len(chosen) == 1 {
 		return a.Distances.sums[chosen[0]]
 	}
-	defer m.release(m.mark())
+	defer m.release(m.checkpoint())
 	nearest := m.floats.clone(m.row(a, chosen[0]))
 	last := len(chosen) - 1
 	for _, s := range chosen[1:last] {
@@ -111,9 +111,9 @@ func (m *model) representation(a *aspect, chosen []int) float64 {
 	return sumMin(nearest, m.row(a, chosen[last]))
 }
 
-// cost prices a selection.
+// cost computes the cost of a selection.
 func (m *model) cost(chosen [][]int) (cost Cost) {
-	defer m.release(m.mark())
+	defer m.release(m.checkpoint())
 	used := m.ints.take(len(m.theta))
 	for k := range m.aspects {
 		a := &m.aspects[k]

@@ -8,60 +8,60 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// relax brings a part's Lagrangian relaxation up to date with its prices and shares.
+// relax brings a subproblem's Lagrangian relaxation up to date with its multipliers and shares.
 //
-// The relaxation drops the rule that each sentence t is represented exactly once,
-// and puts a price λ(t) on it instead (Narula, Ogbu & Samuelsson 1977). Whatever
-// the prices, a set S of options costs at least
+// The relaxation replaces the constraint that each sentence t is represented exactly once
+// by a multiplier λ(t) (Narula, Ogbu & Samuelsson 1977). For any λ, a set S of options
+// costs at least
 //
 //	Σ λ(t) + Σ over s in S of [ c(s) + its portion of the share − Σ max(0, λ(t) − δ(s, t)) ]
 //
-// The bracket is the option's value, and the sum is least for the options of least
-// value: the picks. The bound is +Inf if too few options are left, and −Inf if
-// time is up.
-func (m *model) relax(p *part) {
+// The bracket is the option's value, or reduced cost. The options of least value minimise
+// the sum, and are called the picks. The bound is +Inf if too few options are left, and
+// −Inf if time is up.
+func (m *model) relax(p *subproblem) {
 	if len(p.options) < p.need {
 		p.bound = math.Inf(1)
 		return
 	}
-	if !p.settled && len(p.options) == p.need {
-		copy(p.prices, p.nearest)
+	if !p.solved && len(p.options) == p.need {
+		copy(p.multipliers, p.nearest)
 		for i := 0; i < p.need && !m.expired(); i++ {
-			lowerTo(p.prices, m.row(p.aspect, p.options[i].sentence))
+			lowerTo(p.multipliers, m.row(p.aspect, p.options[i].sentence))
 		}
-		p.settled, p.current = true, false
+		p.solved, p.savingsValid = true, false
 	}
-	if !p.current {
-		if m.evaluate(p); m.stopped {
+	if !p.savingsValid {
+		if m.computeSavings(p); m.stopped {
 			p.bound = math.Inf(-1)
 			return
 		}
 	}
 	m.work += optionWork * len(p.options)
 	for rest := p.options; len(rest) > 0; {
-		size := siblings(rest)
+		size := sameReview(rest)
 		if o := &rest[0]; size == 1 {
 			o.value, o.slope = o.base+o.share, 1
 		} else {
-			spread(rest[:size], p.need)
+			waterFill(rest[:size], p.need)
 		}
 		rest = rest[size:]
 	}
 	m.pick(p)
 }
 
-// evaluate works out what each option saves at the prices.
-func (m *model) evaluate(p *part) {
-	defer m.release(m.mark())
+// computeSavings sets each option's saving at the present multipliers.
+func (m *model) computeSavings(p *subproblem) {
+	defer m.release(m.checkpoint())
 	keep := p.fits(len(p.options))
-	p.priceSum, p.current = floats.Sum(p.prices), true
+	p.multiplierSum, p.savingsValid = floats.Sum(p.multipliers), true
 	known := m.ints.take(len(p.Distances.originals)) // 1 + the position of a duplicate
 	for i := 0; i < len(p.options) && !m.expired(); i++ {
 		o := &p.options[i]
 		if s := p.Distances.original(o.sentence); len(known) > 0 && known[s] > 0 {
 			o.saving = p.options[known[s]-1].saving
 		} else {
-			o.saving = p.priceSum - sumMin(m.fetch(p.aspect, s, keep), p.prices)
+			o.saving = p.multiplierSum - sumMin(m.fetch(p.aspect, s, keep), p.multipliers)
 			if len(known) > 0 {
 				known[s] = i + 1
 			}
@@ -70,10 +70,10 @@ func (m *model) evaluate(p *part) {
 	}
 }
 
-// spread values the options of one review, of which at most need are chosen. It
-// pours their share over the best of them like water, so that no choice carries
-// more than the whole share and the least value is as high as it can be.
-func spread(group []option, need int) {
+// waterFill sets the values of one review's options, of which at most need are chosen.
+// It divides the review's share among them by water-filling: the lowest values are raised
+// to a common level, and no choice of options pays more than the whole share.
+func waterFill(group []option, need int) {
 	const mostForInsertionSort = 64
 	if len(group) > mostForInsertionSort {
 		slices.SortStableFunc(group, func(x, y option) int { return cmp.Compare(x.base, y.base) })
@@ -84,72 +84,72 @@ func spread(group []option, need int) {
 		}
 	}
 	need = min(need, len(group))
-	sum, wet := group[0].share+group[0].base, 1
-	for ; wet < need && group[wet].base*float64(wet) < sum; wet++ {
-		sum += group[wet].base
+	sum, filled := group[0].share+group[0].base, 1
+	for ; filled < need && group[filled].base*float64(filled) < sum; filled++ {
+		sum += group[filled].base
 	}
-	level := sum / float64(wet)
+	level := sum / float64(filled)
 	for i := range group {
 		o := &group[i]
 		o.value, o.slope = o.base+max(0, level-group[min(i, need-1)].base), 0
-		if i < wet {
-			o.value, o.slope = level, 1/float64(wet)
+		if i < filled {
+			o.value, o.slope = level, 1/float64(filled)
 		}
 	}
 }
 
-// rank is the option's value, but for a saving that a duplicate makes already.
-func (o *option) rank() float64 {
-	if o.repeats {
+// effectiveValue is the option's value, without its saving if a duplicate already makes that.
+func (o *option) effectiveValue() float64 {
+	if o.dominated {
 		return o.value + o.saving
 	}
 	return o.value
 }
 
-// pick finds the options of least rank, and the bound.
-func (m *model) pick(p *part) {
+// pick finds the options of least effective value, and the bound.
+func (m *model) pick(p *subproblem) {
 	if p.need > 1 && p.Distances.originals != nil {
-		m.markRepeats(p)
+		m.markDominated(p)
 	}
 	picks, worst := p.picks[:0], math.Inf(1) // one more than is needed
 	for i := range p.options {
 		o := &p.options[i]
-		rank := o.rank()
-		if o.picked = false; rank >= worst {
+		effectiveValue := o.effectiveValue()
+		if o.picked = false; effectiveValue >= worst {
 			continue
 		}
 		if len(picks) <= p.need {
 			picks = append(picks, i)
 		}
 		j := len(picks) - 1
-		for ; j > 0 && p.options[picks[j-1]].rank() > rank; j-- {
+		for ; j > 0 && p.options[picks[j-1]].effectiveValue() > effectiveValue; j-- {
 			picks[j] = picks[j-1]
 		}
 		if picks[j] = i; len(picks) > p.need {
-			worst = p.options[picks[p.need]].rank()
+			worst = p.options[picks[p.need]].effectiveValue()
 		}
 	}
-	p.picks, p.next, p.bound = picks[:p.need], worst, p.spent+p.priceSum
+	p.picks, p.next, p.bound = picks[:p.need], worst, p.spent+p.multiplierSum
 	for _, i := range p.picks {
 		o := &p.options[i]
-		o.picked, p.last = true, o.rank()
+		o.picked, p.last = true, o.effectiveValue()
 		p.bound += p.last
 	}
 }
 
-// markRepeats marks all but the best of each set of duplicates.
-func (m *model) markRepeats(p *part) {
-	defer m.release(m.mark())
-	leaders := m.ints.take(len(p.Candidates)) // 1 + the position of the best so far
+// markDominated marks all but the best of each set of duplicates.
+func (m *model) markDominated(p *subproblem) {
+	defer m.release(m.checkpoint())
+	bestDuplicates := m.ints.take(len(p.Candidates)) // 1 + the position of the best so far
 	for i := range p.options {
 		o := &p.options[i]
-		leader := &leaders[p.Distances.originals[o.sentence]]
-		if o.repeats = *leader > 0 && p.options[*leader-1].value <= o.value; o.repeats {
+		bestDuplicate := &bestDuplicates[p.Distances.originals[o.sentence]]
+		if o.dominated = *bestDuplicate > 0 && p.options[*bestDuplicate-1].value <= o.value; o.dominated {
 			continue
 		}
-		if *leader > 0 {
-			p.options[*leader-1].repeats = true
+		if *bestDuplicate > 0 {
+			p.options[*bestDuplicate-1].dominated = true
 		}
-		*leader = i + 1
+		*bestDuplicate = i + 1
 	}
 }

@@ -1,20 +1,20 @@
 package selection
 
 const (
-	// rowMemory is the room, in bytes, for the rows that one solve computes.
+	// rowMemory is the size, in bytes, of one solve's cache of computed rows.
 	rowMemory = 192 << 20
-	// computedRowWork is the least that computing a row costs, in readings of it.
+	// computedRowWork is the least cost of computing a row, as a multiple of the cost of reading it.
 	computedRowWork = 8
 )
 
-// row returns δ(s, ·), which is good until the aspect's next row is asked for.
-// A row that has to be computed is kept while there is room.
+// row returns δ(s, ·), which is valid until the next call for the same aspect.
+// A row that has to be computed is cached while there is room.
 func (m *model) row(a *aspect, s int) []float64 { return m.fetch(a, s, true) }
 
-// fits reports whether so many of the aspect's rows could be kept.
+// fits reports whether this many of the aspect's rows would fit in the cache.
 func (a *aspect) fits(rows int) bool { return rows*len(a.Candidates)*floatBytes <= rowMemory }
 
-// fetch is row, but keeps a computed row only if told to.
+// fetch is row, but caches a computed row only if keep is set.
 func (m *model) fetch(a *aspect, s int, keep bool) []float64 {
 	n := len(a.Candidates)
 	m.work += n

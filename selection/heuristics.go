@@ -19,23 +19,23 @@ func (m *model) shortlists() [][]int {
 	return lists
 }
 
-// bestAlone returns up to count sentences, those that cost least alone. The
-// duplicates of a better sentence count as representing nothing.
+// bestAlone returns the count sentences that would cost least if chosen alone.
+// A duplicate of a cheaper sentence comes last.
 func (m *model) bestAlone(a *aspect, count int) []int {
-	costs, leaders := m.floats.take(len(a.Candidates)), m.ints.take(len(a.Distances.originals))
+	costs, bestDuplicates := m.floats.take(len(a.Candidates)), m.ints.take(len(a.Distances.originals))
 	for _, s := range a.choosable {
 		c := a.Candidates[s]
 		costs[s] = a.Distances.sums[s] + c.Cost + m.theta[c.Review]
 	}
-	for i := 0; i < len(a.choosable) && len(leaders) > 0; i++ {
+	for i := 0; i < len(a.choosable) && len(bestDuplicates) > 0; i++ {
 		s := a.choosable[i]
-		leader := &leaders[a.Distances.originals[s]] // 1 + the best of its duplicates so far
-		if *leader == 0 {
-			*leader = s + 1
+		bestDuplicate := &bestDuplicates[a.Distances.originals[s]] // 1 + the best of its duplicates so far
+		if *bestDuplicate == 0 {
+			*bestDuplicate = s + 1
 			continue
 		}
-		if old := *leader - 1; costs[s] < costs[old] {
-			*leader, s = s+1, old
+		if old := *bestDuplicate - 1; costs[s] < costs[old] {
+			*bestDuplicate, s = s+1, old
 		}
 		costs[s] += a.Distances.ceiling * float64(len(costs))
 	}
@@ -64,10 +64,10 @@ func (m *model) emptySelection() [][]int {
 	return chosen
 }
 
-// complete fills a selection up with the sentences that cost least alone. It
-// reads no distances, so it serves when time is up.
+// complete fills a selection with the sentences that cost least alone. It reads no
+// distances, so it can run after the deadline.
 func (m *model) complete(chosen [][]int) {
-	defer m.release(m.mark())
+	defer m.release(m.checkpoint())
 	for k := range m.aspects {
 		a := &m.aspects[k]
 		if len(chosen[k]) == a.quota {
@@ -82,11 +82,11 @@ func (m *model) complete(chosen [][]int) {
 	}
 }
 
-// looseBound returns a lower bound that reads no distances. Measured down from
-// the greatest δ, sentences save together no more than the sum of what they save
-// alone. And each aspect needs a review.
+// looseBound returns a lower bound that reads no distances. Starting from every sentence at
+// the greatest δ, a set of sentences saves at most the sum of what each saves alone.
+// The coherence is at least the θ of any aspect's cheapest review.
 func (m *model) looseBound() float64 {
-	defer m.release(m.mark())
+	defer m.release(m.checkpoint())
 	var bound, coherence float64
 	for _, a := range m.aspects {
 		worst := a.Distances.ceiling * float64(len(a.Candidates))
