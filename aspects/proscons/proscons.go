@@ -20,7 +20,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
-// outliers is ν: at most this share of the listed phrases are taken for no aspects.
+// outliers is ν: at most this share of the listed phrases are classed as not aspects.
 const outliers = 0.2
 
 // maxNouns is how many of a phrase's last nouns count.
@@ -37,7 +37,7 @@ type Classifier struct {
 }
 
 // Fit learns from files that have one reviewer's pros, or cons, on each line.
-// Tags such as <Pros> are passed over. progress, if not nil, counts the lines.
+// Tags such as <Pros> are ignored. progress, if not nil, counts the lines.
 func Fit(ctx context.Context, paths []string, progress func(done, total int)) (*Classifier, error) {
 	c, counts := &Classifier{ids: map[string]int{}}, map[string]int{}
 	for _, path := range paths {

@@ -27,8 +27,8 @@ func (p point) addTo(w []float64, times float64) {
 	}
 }
 
-// When the solver stops: no pair of points breaks the optimality conditions by
-// more than this share of ρ, or it has gone over them so many times.
+// The solver stops when no pair of points violates the optimality conditions by
+// more than this share of ρ, or after maxRounds rounds.
 const (
 	tolerance = 1e-3
 	maxRounds = 2000
@@ -81,7 +81,7 @@ func oneClassSVM(ctx context.Context, points []point, dimensions int, nu float64
 				points[i].addTo(w, step)
 				points[j].addTo(w, -step)
 			}
-			// A point stays in play until it has been solved for, or has met its bound.
+			// Move past a point once it reaches its bound, and past both once the pair is solved.
 			switch {
 			case step > 0 && step == room(i):
 				alpha[i], alpha[j], l = float64(points[i].count), alpha[j]-step, l+1

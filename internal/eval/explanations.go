@@ -63,7 +63,7 @@ type Answer struct {
 	// which is what equal length means; FullLength has up to as many as the demand.
 	FullLength *Answer
 
-	extras
+	corpusCounts
 }
 
 // Text returns the explanation as one paragraph.
@@ -91,7 +91,7 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 	if err != nil {
 		return nil, err
 	}
-	e := &experiment{model: model, corpus: c, library: baseline.NewLibrary(c), tree: tree, leanings: leanings(c), seed: opts.Seed}
+	e := &experiment{model: model, corpus: c, library: baseline.NewLibrary(c), tree: tree, usualPolarities: usualPolarities(c), seed: opts.Seed}
 	s := &ExplanationScores{Split: split.String()}
 	s.Cases, s.LeftOutReviews = samplePerItem(e.cases(split), cmp.Or(opts.ItemReviews, DefaultItemReviews))
 	if len(s.Cases) == 0 {
@@ -106,8 +106,8 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 	if err != nil {
 		return nil, err
 	}
-	races := make([]race, (len(s.Cases)+caseChunk-1)/caseChunk)
-	racing := slices.Contains(s.Names, PaperILP) && slices.Contains(s.Names, PaperGreedy)
+	runs := make([]map[seer.Solver]solverRun, (len(s.Cases)+caseChunk-1)/caseChunk)
+	timing := slices.Contains(s.Names, PaperILP) && slices.Contains(s.Names, PaperGreedy)
 
 	var progress sync.Mutex
 	done := 0
@@ -115,8 +115,8 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, chunk := range slices.Collect(slices.Chunk(s.Cases, caseChunk)) {
 		workers.Go(func() (err error) {
-			if err = e.answer(ctx, methods, chunk); err == nil && racing {
-				races[i], err = e.race(ctx, chunk)
+			if err = e.answer(ctx, methods, chunk); err == nil && timing {
+				runs[i], err = e.timeSolvers(ctx, chunk)
 			}
 			progress.Lock()
 			defer progress.Unlock()
@@ -129,8 +129,8 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
-	if racing {
-		s.Solvers = compareSolvers(races)
+	if timing {
+		s.Solvers = compareSolvers(runs)
 	}
 	s.summarise(opts.Seed)
 	return s, nil
@@ -148,7 +148,7 @@ func (e *experiment) cases(split corpus.Split) (cases []Case) {
 			Reference: sentences, verdicts: map[string]int{},
 		}
 		for _, s := range sentences {
-			for aspect, polarity := range s.Claims {
+			for aspect, polarity := range s.Polarities {
 				c.Demand[aspect]++
 				c.Length++
 				c.verdicts[aspect] += polarity
@@ -180,9 +180,9 @@ func (e *experiment) answer(ctx context.Context, methods []method, cases []Case)
 	if err != nil {
 		return err
 	}
-	markers := make([]*marker, len(cases))
+	scorers := make([]*scorer, len(cases))
 	for i := range cases {
-		markers[i] = newMarker(&cases[i], e.tree)
+		scorers[i] = newScorer(&cases[i], e.tree)
 	}
 	for _, m := range methods {
 		explanations := product
@@ -191,12 +191,12 @@ func (e *experiment) answer(ctx context.Context, methods []method, cases []Case)
 				return err
 			}
 		}
-		for i, marker := range markers {
+		for i, scorer := range scorers {
 			var a Answer
 			if m.baseline == nil {
-				a = marker.mark(explanations[i])
+				a = scorer.score(explanations[i])
 			} else {
-				a = marker.markBaseline(m.baseline, len(product[i]))
+				a = scorer.scoreBaseline(m.baseline, len(product[i]))
 			}
 			cases[i].Answers = append(cases[i].Answers, a)
 		}

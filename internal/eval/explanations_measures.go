@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
+	"github.com/seer-toolkit/seer/internal/explain/match"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
@@ -34,24 +38,24 @@ func (m *Measures[T]) all() []*T {
 	return []*T{&m.Coverage, &m.HierarchyCoverage, &m.Rouge1, &m.Rouge2, &m.RougeL, &m.PolarityAgreement, &m.PolarityRecall}
 }
 
-// extras is what the figures of a whole method need of one answer.
-type extras struct {
+// corpusCounts is one answer's part in the figures that are not means: BLEU, and the sizes.
+type corpusCounts struct {
 	bleu           metrics.BLEUCounts
 	words, reviews int
 }
 
-// marker scores the answers to one case. It sees only their sentences, and so
+// scorer scores the answers to one case. It sees only their sentences, and so
 // treats all methods alike.
-type marker struct {
+type scorer struct {
 	*Case
 	reference []string
-	topics    []topic
+	demanded  []demandedAspect
 	// keys holds the hierarchy.Key of each phrase so far, since the answers share most words.
 	keys map[string]string
 }
 
-// topic is one demanded aspect.
-type topic struct {
+// demandedAspect is one demanded aspect.
+type demandedAspect struct {
 	demand, verdict int
 	// key is the hierarchy.Key of its name, which has this many words.
 	key   string
@@ -60,11 +64,11 @@ type topic struct {
 	names, parts []string
 }
 
-func newMarker(c *Case, tree *hierarchy.Tree) *marker {
-	m := &marker{Case: c, reference: metrics.Words(paragraph(c.Reference)), keys: map[string]string{}}
+func newScorer(c *Case, tree *hierarchy.Tree) *scorer {
+	m := &scorer{Case: c, reference: metrics.Words(paragraph(c.Reference)), keys: map[string]string{}}
 	for _, aspect := range c.Aspects() {
 		words := plainWords(aspect)
-		m.topics = append(m.topics, topic{
+		m.demanded = append(m.demanded, demandedAspect{
 			demand: c.Demand[aspect], verdict: cmp.Compare(c.verdicts[aspect], 0),
 			key: hierarchy.Key(strings.Join(words, " ")), words: len(words),
 			names: slices.Concat([]string{aspect}, tree.Forms(aspect), tree.Synonyms(aspect)), parts: tree.Descendants(aspect),
@@ -77,8 +81,8 @@ func plainWords(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
 }
 
-// spells reports whether some of a sentence's words spell a topic.
-func (m *marker) spells(words []string, t *topic) bool {
+// hasName reports whether a sentence's words include an aspect's name, singular or plural.
+func (m *scorer) hasName(words []string, t *demandedAspect) bool {
 	for i := 0; t.words > 0 && i+t.words <= len(words); i++ {
 		phrase := strings.Join(words[i:i+t.words], " ")
 		key, known := m.keys[phrase]
@@ -93,9 +97,9 @@ func (m *marker) spells(words []string, t *topic) bool {
 	return false
 }
 
-// claim returns a sentence's summed polarity of some aspects, and whether it has an opinion of any.
-func claim(s baseline.Sentence, aspects []string) (sum int, made bool) {
-	for aspect, polarity := range s.Claims {
+// polarityOf returns a sentence's summed polarity of some aspects, and whether it has an opinion of any.
+func polarityOf(s baseline.Sentence, aspects []string) (sum int, made bool) {
+	for aspect, polarity := range s.Polarities {
 		if slices.Contains(aspects, aspect) {
 			sum, made = sum+polarity, true
 		}
@@ -103,9 +107,9 @@ func claim(s baseline.Sentence, aspects []string) (sum int, made bool) {
 	return sum, made
 }
 
-func (m *marker) mark(sentences []baseline.Sentence) Answer {
+func (m *scorer) score(sentences []baseline.Sentence) Answer {
 	words := metrics.Words(paragraph(sentences))
-	a := Answer{Sentences: sentences, extras: extras{bleu: metrics.CountBLEU(words, m.reference), words: len(words)}}
+	a := Answer{Sentences: sentences, corpusCounts: corpusCounts{bleu: metrics.CountBLEU(words, m.reference), words: len(words)}}
 	s := &a.Scores
 	s.Rouge1, s.Rouge2, s.RougeL = metrics.RougeN(words, m.reference, 1), metrics.RougeN(words, m.reference, 2), metrics.RougeL(words, m.reference)
 	s.Coverage, s.HierarchyCoverage = m.coverage(sentences)
@@ -119,82 +123,66 @@ func (m *marker) mark(sentences []baseline.Sentence) Answer {
 	return a
 }
 
-// markBaseline scores a baseline at some length, and at the demand's.
-func (m *marker) markBaseline(explain baseline.Method, length int) Answer {
-	full := m.mark(explain(m.Request))
+// scoreBaseline scores a baseline at a given length, and at the demand's full length.
+func (m *scorer) scoreBaseline(explain baseline.Method, length int) Answer {
+	full := m.score(explain(m.Request))
 	a := full
 	if shorter := m.Request; length < shorter.Length {
 		shorter.Length = length
-		a = m.mark(explain(shorter))
+		a = m.score(explain(shorter))
 	}
 	a.FullLength = &full
 	return a
 }
 
-func (m *marker) coverage(sentences []baseline.Sentence) (byWord, byHierarchy float64) {
-	var named, related [][]int // the topics that each text could meet
-	shown := map[string]bool{}
-	for _, s := range sentences {
-		if shown[s.Text] {
+// coverage returns the share of the demand that the sentences meet, by the aspects' own
+// words and through the tree. Each text meets one unit at most, so it is a bipartite matching.
+func (m *scorer) coverage(sentences []baseline.Sentence) (byWord, byHierarchy float64) {
+	named, related := make([][]match.Candidate, len(m.demanded)), make([][]match.Candidate, len(m.demanded))
+	for n, s := range sentences {
+		if slices.ContainsFunc(sentences[:n], func(earlier baseline.Sentence) bool { return earlier.Text == s.Text }) {
 			continue
 		}
-		shown[s.Text] = true
-		words := plainWords(s.Text)
-		var narrow, broad []int
-		for i, t := range m.topics {
-			_, same := claim(s, t.names)
-			_, part := claim(s, t.parts)
-			if m.spells(words, &t) {
-				narrow, broad = append(narrow, i), append(broad, i)
-			} else if same || part {
-				broad = append(broad, i)
+		// With its index as its only token, a text conflicts with itself alone.
+		words, candidate := plainWords(s.Text), match.Candidate{Tokens: new(wording.NewTokenSet([]string{strconv.Itoa(n)}))}
+		for i, t := range m.demanded {
+			_, same := polarityOf(s, t.names)
+			_, part := polarityOf(s, t.parts)
+			isNamed := m.hasName(words, &t)
+			if isNamed {
+				named[i] = append(named[i], candidate)
+			}
+			if isNamed || same || part {
+				related[i] = append(related[i], candidate)
 			}
 		}
-		named, related = append(named, narrow), append(related, broad)
 	}
-	demand := float64(m.Length)
-	return float64(m.met(named)) / demand, float64(m.met(related)) / demand
+	return m.matchedShare(named), m.matchedShare(related)
 }
 
-// met returns the most demand that sentences can meet, one unit each, given the
-// topics that each could serve: a bipartite matching, by augmenting paths.
-func (m *marker) met(serves [][]int) (met int) {
-	holders, tried := make([][]int, len(m.topics)), make([]bool, len(m.topics))
-	var place func(sentence int) bool
-	place = func(sentence int) bool {
-		for _, t := range serves[sentence] {
-			if tried[t] {
-				continue
-			}
-			if tried[t] = true; len(holders[t]) < m.topics[t].demand {
-				holders[t] = append(holders[t], sentence)
-				return true
-			}
-			if at := slices.IndexFunc(holders[t], place); at >= 0 {
-				holders[t][at] = sentence
-				return true
-			}
-		}
-		return false
+// matchedShare returns the largest share of the demand that the candidates of each aspect can meet.
+func (m *scorer) matchedShare(candidates [][]match.Candidate) float64 {
+	aspects, met := make([]match.Aspect, len(m.demanded)), 0
+	for i, t := range m.demanded {
+		aspects[i] = match.Aspect{Demand: t.demand, Tiers: candidates[i : i+1]}
 	}
-	for sentence := range serves {
-		if clear(tried); place(sentence) {
-			met++
-		}
+	shares, _ := match.Distribute(aspects, time.Now().Add(time.Hour)) // no deadline is wanted
+	for _, tiers := range shares {
+		met += tiers[0].Demand
 	}
-	return met
+	return float64(met) / float64(m.Length)
 }
 
-func (m *marker) agreement(sentences []baseline.Sentence) (agreement, recall float64) {
+func (m *scorer) agreement(sentences []baseline.Sentence) (agreement, recall float64) {
 	var judged, answered, agreed int
-	for _, t := range m.topics {
+	for _, t := range m.demanded {
 		if t.verdict == 0 {
 			continue
 		}
 		judged++
 		sum, spoken := 0, false
 		for _, s := range sentences {
-			polarity, made := claim(s, t.names)
+			polarity, made := polarityOf(s, t.names)
 			sum, spoken = sum+polarity, spoken || made
 		}
 		if spoken {

@@ -27,15 +27,14 @@ const (
 type experiment struct {
 	model *seer.Model
 	// corpus has every split, and library only train.
-	corpus   *corpus.Corpus
-	library  *baseline.Library
-	tree     *hierarchy.Tree
-	leanings map[string]int
-	seed     uint64
+	corpus          *corpus.Corpus
+	library         *baseline.Library
+	tree            *hierarchy.Tree
+	usualPolarities map[string]int
+	seed            uint64
 }
 
-// A method goes through seer.Model with its options, unless it has a baseline,
-// which fit makes.
+// A method is either options for seer.Model, or a baseline that fit makes.
 type method struct {
 	name     string
 	options  seer.Options
@@ -118,14 +117,14 @@ func (e *experiment) explain(ctx context.Context, cases []Case, options seer.Opt
 	explanations := make([][]baseline.Sentence, len(answers))
 	for i, answer := range answers {
 		for _, s := range answer.Sentences {
-			claims := e.library.Claims(answer.Item, s.Reviewer, s.Original)
+			claims := e.library.Polarities(answer.Item, s.Reviewer, s.Original)
 			if _, stated := claims[s.About]; !stated { // it is only implied
 				claims[s.About] = int(s.Sentiment)
 			}
 			if s.Edited {
 				claims[s.About] += e.editedPolarity(&s) - int(s.Sentiment)
 			}
-			explanations[i] = append(explanations[i], baseline.Sentence{Text: s.Text, Reviewer: s.Reviewer, Review: s.Review, Claims: claims})
+			explanations[i] = append(explanations[i], baseline.Sentence{Text: s.Text, Reviewer: s.Reviewer, Review: s.Review, Polarities: claims})
 		}
 	}
 	return explanations, err
@@ -148,17 +147,17 @@ func (e *experiment) ask(ctx context.Context, cases []Case, options seer.Options
 	return answers, nil
 }
 
-// editedPolarity returns what a sentence's new opinion says: its own leaning,
-// turned round if the sentence turned the old one round.
+// editedPolarity returns the usual polarity of a sentence's new opinion, reversed if
+// the sentence reverses that of its old one, as by negation.
 func (e *experiment) editedPolarity(s *seer.Sentence) int {
-	if int(s.Sentiment)*e.leanings[s.OriginalOpinion] < 0 {
-		return -e.leanings[s.Opinion]
+	if int(s.Sentiment)*e.usualPolarities[s.OriginalOpinion] < 0 {
+		return -e.usualPolarities[s.Opinion]
 	}
-	return e.leanings[s.Opinion]
+	return e.usualPolarities[s.Opinion]
 }
 
-// leanings returns the sign of each opinion's summed polarity in train, negation undone.
-func leanings(c *corpus.Corpus) map[string]int {
+// usualPolarities returns the sign of each opinion's summed polarity in train, ignoring negation.
+func usualPolarities(c *corpus.Corpus) map[string]int {
 	sums := map[string]int{}
 	for _, m := range c.Mentions {
 		if m.Negated {

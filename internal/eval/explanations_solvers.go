@@ -27,34 +27,32 @@ type SolverScores struct {
 	Seconds map[seer.Solver]float64 `json:"seconds"`
 }
 
-// race is each solver's answers to some cases.
-type race map[seer.Solver]lap
-
-type lap struct {
+// solverRun is one solver's answers to some cases, and the time that they took.
+type solverRun struct {
 	answers []*seer.Explanation
 	time    time.Duration
 }
 
-// race must follow the paper's methods on the same cases, which leave δ ready.
-func (e *experiment) race(ctx context.Context, cases []Case) (race, error) {
-	r := race{}
+// timeSolvers must follow the paper's methods on the same cases, which leave δ cached.
+func (e *experiment) timeSolvers(ctx context.Context, cases []Case) (map[seer.Solver]solverRun, error) {
+	runs := map[seer.Solver]solverRun{}
 	for _, solver := range []seer.Solver{seer.ILP, seer.Greedy} {
 		start := time.Now()
 		answers, err := e.ask(ctx, cases, paperOptions(solver, seer.Off))
 		if err != nil {
 			return nil, err
 		}
-		r[solver] = lap{answers, time.Since(start)}
+		runs[solver] = solverRun{answers, time.Since(start)}
 	}
-	return r, nil
+	return runs, nil
 }
 
 // compareSolvers returns nil if no request had anything to select.
-func compareSolvers(races []race) *SolverScores {
+func compareSolvers(runs []map[seer.Solver]solverRun) *SolverScores {
 	s := &SolverScores{Seconds: map[seer.Solver]float64{}}
 	cost := func(e *seer.Explanation) float64 { return e.Cost.Coherence + e.Cost.Representation }
 	var met, total float64
-	for _, r := range races {
+	for _, r := range runs {
 		for solver, l := range r {
 			s.Seconds[solver] += l.time.Seconds()
 		}

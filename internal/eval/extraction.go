@@ -99,19 +99,19 @@ func Extraction(ctx context.Context, sentences []TripletSentence, opts extract.O
 		Triplet
 	}
 	triplets, pairs := matches[placed]{}, matches[placed]{}
-	mark := func(sentence int, t Triplet, side uint8) {
+	record := func(sentence int, t Triplet, side uint8) {
 		triplets[placed{sentence, t}] |= side
 		t.Polarity = 0
 		pairs[placed{sentence, t}] |= side
 	}
 	for i, s := range sentences {
 		for _, t := range s.Triplets {
-			mark(i, t, labelled)
+			record(i, t, labelled)
 		}
 	}
 	for _, m := range mentions {
 		if m.Aspect != "" {
-			mark(m.Review, tripletOf(m, texts[m.Review]), extracted)
+			record(m.Review, tripletOf(m, texts[m.Review]), extracted)
 		}
 	}
 	scores := ExtractionScores{Sentences: len(sentences)}

@@ -65,7 +65,7 @@ func AspectExtraction(ctx context.Context, sentences []AspectSentence, opts extr
 	if err != nil {
 		return AspectScores{}, err
 	}
-	seen := newSightings()
+	seen := newAspectMatches()
 	seen.add(0, sentences, mentions)
 	return seen.scores(), nil
 }
@@ -80,39 +80,39 @@ func extractAspects(ctx context.Context, sentences []AspectSentence, opts extrac
 	return slices.DeleteFunc(mentions, func(m corpus.Mention) bool { return m.Aspect == "" }), err
 }
 
-// sighting is an aspect in a sentence of a product, or with sentence -1 in any.
-type sighting struct {
+// aspectOccurrence is an aspect in a sentence of a product, or with sentence -1 in any.
+type aspectOccurrence struct {
 	product, sentence int
 	aspect            string
 }
 
-// sightings pools the labelled and the extracted aspects of some products.
-type sightings struct {
-	each, distinct matches[sighting]
+// aspectMatches pools the labelled and the extracted aspects of some products.
+type aspectMatches struct {
+	each, distinct matches[aspectOccurrence]
 	sentences      int
 }
 
-func newSightings() *sightings {
-	return &sightings{each: matches[sighting]{}, distinct: matches[sighting]{}}
+func newAspectMatches() *aspectMatches {
+	return &aspectMatches{each: matches[aspectOccurrence]{}, distinct: matches[aspectOccurrence]{}}
 }
 
-func (s *sightings) add(product int, sentences []AspectSentence, mentions []corpus.Mention) {
-	mark := func(sentence int, aspect string, side uint8) {
-		s.each[sighting{product, sentence, aspect}] |= side
-		s.distinct[sighting{product, -1, aspect}] |= side
+func (s *aspectMatches) add(product int, sentences []AspectSentence, mentions []corpus.Mention) {
+	record := func(sentence int, aspect string, side uint8) {
+		s.each[aspectOccurrence{product, sentence, aspect}] |= side
+		s.distinct[aspectOccurrence{product, -1, aspect}] |= side
 	}
 	for i, sentence := range sentences {
 		for _, aspect := range sentence.Aspects {
-			mark(i, aspect, labelled)
+			record(i, aspect, labelled)
 		}
 	}
 	for _, m := range mentions {
-		mark(m.Review, m.Aspect, extracted)
+		record(m.Review, m.Aspect, extracted)
 	}
 	s.sentences += len(sentences)
 }
 
-func (s *sightings) scores() AspectScores {
+func (s *aspectMatches) scores() AspectScores {
 	scores := AspectScores{Sentences: s.sentences}
 	scores.Precision, scores.Recall, _ = s.each.score()
 	scores.DistinctPrecision, scores.DistinctRecall, _ = s.distinct.score()

@@ -85,7 +85,7 @@ lid[-1], cord[-1]##the cord is flimsy , and i lost the lid .
 }
 
 func TestExtractionOnRealSentences(t *testing.T) {
-	for file, floor := range map[string]float64{"aste/14lap_test.txt": 0.38, "aste/14res_test.txt": 0.54} {
+	for file, floor := range map[string]float64{"aste/14lap_test.txt": 0.51, "aste/14res_test.txt": 0.62} {
 		if s := scoreTripletFile(t, realdata.Path(t, file)); s.TripletF1 < floor {
 			t.Errorf("%s: %+v, want a triplet F1 of %v", file, s, floor)
 		}

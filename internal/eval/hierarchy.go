@@ -121,15 +121,15 @@ func termsOf(quads []Quad) *corpus.Corpus {
 }
 
 func scoreRoot(outline *hierarchy.Tree, parents []TrueParent) LabelScores {
-	var truths, guesses []string
+	var truths, predictions []string
 	for _, p := range parents {
-		truths, guesses = append(truths, p.Parent), append(guesses, outline.Nodes()[hierarchy.Root].Name)
+		truths, predictions = append(truths, p.Parent), append(predictions, outline.Nodes()[hierarchy.Root].Name)
 	}
-	return scoreLabels(truths, guesses)
+	return scoreLabels(truths, predictions)
 }
 
 func scoreTree(tree, outline *hierarchy.Tree, parents []TrueParent) *HierarchyScores {
-	var aspects, truths, guesses []string
+	var aspects, truths, predictions []string
 	for _, p := range parents {
 		aspects = append(aspects, p.Aspect)
 	}
@@ -147,7 +147,7 @@ func scoreTree(tree, outline *hierarchy.Tree, parents []TrueParent) *HierarchySc
 		for ; answers[id] == ""; steps++ {
 			id = tree.Nodes()[id].Parent
 		}
-		truths, guesses = append(truths, p.Parent), append(guesses, answers[id])
+		truths, predictions = append(truths, p.Parent), append(predictions, answers[id])
 		right := answers[id] == p.Parent
 		if right && steps <= 1 {
 			direct++
@@ -160,7 +160,7 @@ func scoreTree(tree, outline *hierarchy.Tree, parents []TrueParent) *HierarchySc
 	}
 	n := float64(len(parents))
 	return &HierarchyScores{
-		LabelScores: scoreLabels(truths, guesses), Aspects: len(parents),
+		LabelScores: scoreLabels(truths, predictions), Aspects: len(parents),
 		DirectAccuracy: direct / n, SureShare: sure / n, SurePrecision: sureRight / max(sure, 1),
 	}
 }

@@ -19,7 +19,7 @@ type FilterScores struct {
 // ProsAndCons extracts from each of Hu and Liu's products, and scores them
 // together: with all the mentions, and with those that classifier accepts.
 func ProsAndCons(ctx context.Context, classifier *proscons.Classifier, paths []string) (FilterScores, error) {
-	before, after := newSightings(), newSightings()
+	before, after := newAspectMatches(), newAspectMatches()
 	for product, path := range paths {
 		sentences, err := ReadAspectSentences(path)
 		if err != nil {

@@ -88,7 +88,7 @@ func quadSpan(field string, tokens []string) (span corpus.Span, err error) {
 	return span, nil
 }
 
-// LabelScores measures a guess of one label for each case.
+// LabelScores measures a classifier that predicts one label for each case.
 type LabelScores struct {
 	Accuracy float64 `json:"accuracy"`
 	// MacroF1 is the mean F1 of the labels that some case truly has.
@@ -102,20 +102,20 @@ type LabelMethod struct {
 }
 
 // scoreLabels needs at least one case.
-func scoreLabels(truths, guesses []string) (s LabelScores) {
-	right, given, guessed := map[string]float64{}, map[string]float64{}, map[string]float64{}
+func scoreLabels(truths, predictions []string) (s LabelScores) {
+	right, given, predicted := map[string]float64{}, map[string]float64{}, map[string]float64{}
 	var labels []string
 	for i, truth := range truths {
 		if given[truth]++; given[truth] == 1 {
 			labels = append(labels, truth)
 		}
-		if guessed[guesses[i]]++; guesses[i] == truth {
+		if predicted[predictions[i]]++; predictions[i] == truth {
 			right[truth]++
 		}
 	}
 	for _, label := range labels {
 		s.Accuracy += right[label]
-		s.MacroF1 += 2 * right[label] / (given[label] + guessed[label])
+		s.MacroF1 += 2 * right[label] / (given[label] + predicted[label])
 	}
 	return LabelScores{s.Accuracy / float64(len(truths)), s.MacroF1 / float64(len(labels))}
 }

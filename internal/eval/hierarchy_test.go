@@ -51,7 +51,7 @@ func TestLaptopHierarchy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s.Aspects != 299 || s.Accuracy < 0.62 || s.SurePrecision < 0.9 || math.Abs(s.Baselines[0].Accuracy-0.358) > 0.001 {
+	if s.Aspects != 299 || s.Accuracy < 0.65 || s.MacroF1 < 0.56 || s.SureShare < 0.24 || s.SurePrecision < 0.98 || math.Abs(s.Baselines[0].Accuracy-0.358) > 0.001 {
 		t.Errorf("got %+v", s)
 	}
 }
@@ -61,7 +61,7 @@ func TestLaptopImplicit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s.Quads != 169 || s.Accuracy < 0.56 || s.ConfidentPrecision <= s.Accuracy {
+	if s.Quads != 169 || s.Accuracy < 0.67 || s.ConfidentShare < 0.55 || s.ConfidentPrecision < 0.79 {
 		t.Errorf("got %+v", s)
 	}
 }

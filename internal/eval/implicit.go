@@ -9,12 +9,12 @@ import (
 	"github.com/seer-toolkit/seer/internal/implicit"
 )
 
-// ImplicitScores measures the guess of a category for opinions that name no aspect.
+// ImplicitScores measures the category predicted for opinions that name no aspect.
 type ImplicitScores struct {
 	// LabelScores has the model answer every quad.
 	LabelScores
 	Quads int `json:"quads"`
-	// ConfidentShare of the quads get an answer when it may decline, as it does in
+	// ConfidentShare of the quads get an answer when the model may abstain, as it does in
 	// training. ConfidentPrecision of those answers are right.
 	ConfidentShare     float64       `json:"confident_share"`
 	ConfidentPrecision float64       `json:"confident_precision"`
@@ -53,9 +53,9 @@ func Implicit(ctx context.Context, train, test []Quad, seed uint64) (*ImplicitSc
 		if q.Aspect != "" || q.Opinion == "" {
 			continue
 		}
-		guess, _ := model.Likeliest(q.Mention)
+		prediction, _ := model.Likeliest(q.Mention)
 		near, _ := centroids.Assign(q.Mention)
-		truths, likeliest = append(truths, q.Category), append(likeliest, guess)
+		truths, likeliest = append(truths, q.Category), append(likeliest, prediction)
 		nearest, commonest = append(nearest, near), append(commonest, majority)
 		if assigned, ok := model.Assign(q.Mention); ok {
 			if confident++; assigned == q.Category {

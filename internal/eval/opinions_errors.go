@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// commonOpinions is how many of train's most used opinions a model ought to
-	// know well. That it ranks a word low after seeing it once tells nothing.
+	// commonOpinions limits the errors shown to this many of train's most used opinions.
+	// A low rank for a word that was seen once says nothing about the model.
 	commonOpinions = 100
-	// guessesShown is how many of the model's own words go with an OpinionError.
-	guessesShown = 3
+	// predictionsShown is how many of the model's own words go with an OpinionError.
+	predictionsShown = 3
 )
 
 // OpinionError is a test sentence whose opinion the model ranks low.
@@ -25,7 +25,7 @@ type OpinionError struct {
 	Before, Written, After string
 	Aspect                 string
 	Rank                   int
-	Guesses                []infer.Opinion
+	Predictions            []infer.Opinion
 }
 
 // Worst returns up to n sentences with the lowest ranks, each for another of the
@@ -41,7 +41,7 @@ func (s *OpinionScores) Worst(ctx context.Context, model *seer.Model, c *corpus.
 	shown := map[string]bool{}
 	for _, i := range order {
 		m, rank := tests[i].Readable(), s.ranks[i].Combined
-		if len(worst) == n || rank <= guessesShown {
+		if len(worst) == n || rank <= predictionsShown {
 			break
 		}
 		if shown[m.Opinion] || m.OpinionSpan.Empty() || strings.Contains(m.Text, seer.Blank) || frequencies.rank("", m.Opinion) > commonOpinions ||
@@ -49,12 +49,12 @@ func (s *OpinionScores) Worst(ctx context.Context, model *seer.Model, c *corpus.
 			continue
 		}
 		e := OpinionError{Before: m.Text[:m.OpinionSpan.Start], Written: m.OpinionSpan.Of(m.Text), After: m.Text[m.OpinionSpan.End:], Aspect: m.Aspect, Rank: rank}
-		ask := seer.Completion{Text: e.Before + seer.Blank + e.After, Aspect: m.Aspect, User: c.Reviews[m.Review].User, Item: c.Reviews[m.Review].Item, Top: guessesShown}
+		ask := seer.Completion{Text: e.Before + seer.Blank + e.After, Aspect: m.Aspect, User: c.Reviews[m.Review].User, Item: c.Reviews[m.Review].Item, Top: predictionsShown}
 		done, err := model.Complete(ctx, ask)
 		if err != nil {
 			return nil, err
 		}
-		e.Guesses, shown[m.Opinion] = done.Opinions, true
+		e.Predictions, shown[m.Opinion] = done.Opinions, true
 		worst = append(worst, e)
 	}
 	return worst, nil

@@ -64,8 +64,8 @@ type verdict struct {
 	models.Prediction
 }
 
-// sentimentTrial is a model with the data that it is scored on.
-type sentimentTrial struct {
+// sentimentExperiment is a model with the data that it is scored on.
+type sentimentExperiment struct {
 	*models.Fitted
 	all *corpus.Corpus
 	// learnt has the reviews that the model and the baselines may know.
@@ -93,7 +93,7 @@ func FitSentiment(ctx context.Context, c *corpus.Corpus, opts models.Options, lo
 			merged.Reviews[k].Split = corpus.Train
 		}
 	}
-	t := &sentimentTrial{all: c, learnt: merged.Only(corpus.Train)}
+	t := &sentimentExperiment{all: c, learnt: merged.Only(corpus.Train)}
 	validated := time.Now()
 	step = log.Step("refitting sentiment", "steps")
 	if t.Fitted, err = models.Refit(ctx, t.learnt, first); err != nil {
@@ -114,7 +114,7 @@ func Sentiment(ctx context.Context, b *bundle.Bundle, log *progress.Log) (*Senti
 	if err != nil {
 		return nil, err
 	}
-	t := &sentimentTrial{all: c, learnt: c.Only(corpus.Train), scored: c.Scored(corpus.Test)}
+	t := &sentimentExperiment{all: c, learnt: c.Only(corpus.Train), scored: c.Scored(corpus.Test)}
 	if t.Fitted, err = b.Fitted(bundle.TrainOnly); err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ func Sentiment(ctx context.Context, b *bundle.Bundle, log *progress.Log) (*Senti
 	return s, t.score(ctx, s, log)
 }
 
-func (t *sentimentTrial) score(ctx context.Context, s *SentimentScores, log *progress.Log) error {
+func (t *sentimentExperiment) score(ctx context.Context, s *SentimentScores, log *progress.Log) error {
 	s.Settings, s.verdicts = t.Settings, verdictsOf(t.all, t.scored)
 	if s.Triples = len(s.verdicts); s.Triples == 0 {
 		return errors.New("no test review praises or complains of an aspect, so there is nothing to score")
@@ -159,8 +159,8 @@ func verdictsOf(c *corpus.Corpus, mentions []corpus.Mention) (verdicts []verdict
 	return verdicts
 }
 
-// means keeps running means by name, each drawn towards the mean of all.
-type means struct {
+// shrunkMeans keeps running means by name, each shrunk towards the overall mean.
+type shrunkMeans struct {
 	sum, n float64
 	named  map[string][2]float64
 }
@@ -168,7 +168,7 @@ type means struct {
 // meanShrinkage is how many values at the overall mean are added to a baseline's mean.
 const meanShrinkage = 5
 
-func (m *means) add(name string, x float64) {
+func (m *shrunkMeans) add(name string, x float64) {
 	if m.named == nil {
 		m.named = map[string][2]float64{}
 	}
@@ -176,13 +176,13 @@ func (m *means) add(name string, x float64) {
 	m.sum, m.n, m.named[name] = m.sum+x, m.n+1, [2]float64{own[0] + x, own[1] + 1}
 }
 
-func (m *means) of(name string) float64 {
+func (m *shrunkMeans) of(name string) float64 {
 	own := m.named[name]
 	return (own[0] + meanShrinkage*m.sum/max(m.n, 1)) / (own[1] + meanShrinkage)
 }
 
-func (t *sentimentTrial) scorePolarity(s *SentimentScores) {
-	var praise means
+func (t *sentimentExperiment) scorePolarity(s *SentimentScores) {
+	var praise shrunkMeans
 	for _, v := range verdictsOf(t.learnt, t.learnt.Mentions) {
 		if v.positive {
 			praise.add(v.aspect, 1)
@@ -218,8 +218,8 @@ func (m *SentimentMeasures) measurePolarity(verdicts []verdict) {
 	m.Brier, m.CalibrationError = metrics.Brier(probabilities), metrics.CalibrationError(probabilities)
 }
 
-func (t *sentimentTrial) scoreRatings(s *SentimentScores) {
-	var byItem means
+func (t *sentimentExperiment) scoreRatings(s *SentimentScores) {
+	var byItem shrunkMeans
 	for _, r := range t.learnt.Reviews {
 		if r.Rated {
 			byItem.add(r.Item, r.Rating)

@@ -25,17 +25,17 @@ type Spread struct {
 	P90    float64 `json:"p90"`
 }
 
-// discussion is what an item's learnt reviews discuss.
-type discussion struct {
+// itemAspects is what an item's learnt reviews discuss.
+type itemAspects struct {
 	// aspects has the most mentioned first, and of equals the category's most mentioned.
 	aspects []models.Aspect
 	// reviewers wrote a review with a mention.
 	reviewers []string
 }
 
-func (t *sentimentTrial) discussions() map[string]discussion {
+func (t *sentimentExperiment) aspectsByItem() map[string]itemAspects {
 	overall, counts := map[models.Aspect]int{}, map[string]map[models.Aspect]int{}
-	byItem, seen := map[string]discussion{}, make([]bool, len(t.learnt.Reviews))
+	byItem, seen := map[string]itemAspects{}, make([]bool, len(t.learnt.Reviews))
 	for _, m := range t.learnt.Mentions {
 		r, a := t.learnt.Reviews[m.Review], t.Model.Aspect(m.Aspect)
 		if counts[r.Item] == nil {
@@ -44,11 +44,11 @@ func (t *sentimentTrial) discussions() map[string]discussion {
 		counts[r.Item][a]++
 		overall[a]++
 		if !seen[m.Review] {
-			seen[m.Review], byItem[r.Item] = true, discussion{reviewers: append(byItem[r.Item].reviewers, r.User)}
+			seen[m.Review], byItem[r.Item] = true, itemAspects{reviewers: append(byItem[r.Item].reviewers, r.User)}
 		}
 	}
 	for item, own := range counts {
-		byItem[item] = discussion{slices.SortedFunc(maps.Keys(own), func(a, b models.Aspect) int {
+		byItem[item] = itemAspects{slices.SortedFunc(maps.Keys(own), func(a, b models.Aspect) int {
 			return cmp.Or(cmp.Compare(own[b], own[a]), cmp.Compare(overall[b], overall[a]), cmp.Compare(a, b))
 		}), byItem[item].reviewers}
 	}
@@ -57,8 +57,8 @@ func (t *sentimentTrial) discussions() map[string]discussion {
 
 // scoreDemand takes, of the aspects that an item's reviews discuss, those that
 // the user cares about most, and looks for them in the user's test review.
-func (t *sentimentTrial) scoreDemand(s *SentimentScores) {
-	byItem, mentioned := t.discussions(), map[int][]string{}
+func (t *sentimentExperiment) scoreDemand(s *SentimentScores) {
+	byItem, mentioned := t.aspectsByItem(), map[int][]string{}
 	for _, m := range t.scored {
 		if !slices.Contains(mentioned[m.Review], m.Aspect) {
 			mentioned[m.Review] = append(mentioned[m.Review], m.Aspect)
@@ -72,7 +72,7 @@ func (t *sentimentTrial) scoreDemand(s *SentimentScores) {
 		aspects := byItem[r.Item].aspects
 		care := make([]float64, len(aspects))
 		t.Model.Care(care, t.Users[r.User], t.Items[r.Item], aspects)
-		var chosen top
+		var chosen topK
 		chosen.offer(care, 0, demandDepth)
 		var demand, general []string
 		for rank, place := range chosen.places {
@@ -87,7 +87,7 @@ func (t *sentimentTrial) scoreDemand(s *SentimentScores) {
 
 // thetaSpread gives the coherence cost between the users of some test reviews
 // and the other reviewers of their items, over the aspects that those discuss.
-func (t *sentimentTrial) thetaSpread(reviews []int, byItem map[string]discussion) *Spread {
+func (t *sentimentExperiment) thetaSpread(reviews []int, byItem map[string]itemAspects) *Spread {
 	var thetas []float64
 	for _, k := range reviews {
 		r := t.all.Reviews[k]

@@ -23,19 +23,19 @@ const (
 	rankingUsers, rankingItems = 32, 1024
 )
 
-// shelf is one user's items, by their place in the catalogue.
-type shelf struct {
+// userRanking is one user's ranking task. Items are indexes in the catalogue.
+type userRanking struct {
 	user *models.Params
-	// owned is left out of the ranking. An item of wanted is −1 if the model lacks it.
-	owned, wanted []int
+	// excluded is left out of the ranking. An item of relevant is −1 if the model lacks it.
+	excluded, relevant []int
 	// ndcg and recall are the model's, then the baseline's.
 	ndcg, recall [2]float64
 }
 
 // scoreRanking ranks all the known items for each user with a test review,
 // except those of their other reviews.
-func (t *sentimentTrial) scoreRanking(ctx context.Context, s *SentimentScores, progress func(done, total int)) error {
-	items, popularity, shelves := t.catalogue()
+func (t *sentimentExperiment) scoreRanking(ctx context.Context, s *SentimentScores, progress func(done, total int)) error {
+	items, popularity, rankings := t.catalogue()
 	popular := make([]int, len(items))
 	for k := range popular {
 		popular[k] = k
@@ -43,20 +43,20 @@ func (t *sentimentTrial) scoreRanking(ctx context.Context, s *SentimentScores, p
 	slices.SortStableFunc(popular, func(a, b int) int { return cmp.Compare(popularity[b], popularity[a]) })
 	var mu sync.Mutex
 	done := 0
-	parallel.Blocks(len(shelves), rankingUsers, func(from, to int) {
+	parallel.Blocks(len(rankings), rankingUsers, func(from, to int) {
 		if ctx.Err() != nil {
 			return
 		}
-		t.rank(shelves[from:to], items, popular)
+		t.rank(rankings[from:to], items, popular)
 		mu.Lock()
 		defer mu.Unlock()
 		done += to - from
-		progress(done, len(shelves))
+		progress(done, len(rankings))
 	})
-	s.Users = len(shelves)
+	s.Users = len(rankings)
 	for k, m := range [...]*SentimentMeasures{&s.SentimentMeasures, &s.Baseline} {
 		var ndcgs, recalls []float64
-		for _, own := range shelves {
+		for _, own := range rankings {
 			ndcgs, recalls = append(ndcgs, own.ndcg[k]), append(recalls, own.recall[k])
 		}
 		m.NDCG, m.Recall = metrics.Mean(ndcgs), metrics.Mean(recalls)
@@ -64,8 +64,8 @@ func (t *sentimentTrial) scoreRanking(ctx context.Context, s *SentimentScores, p
 	return ctx.Err()
 }
 
-// catalogue returns the known items by id, how many learnt reviews each has, and the users' shelves.
-func (t *sentimentTrial) catalogue() (items []*models.Params, popularity []float64, shelves []*shelf) {
+// catalogue returns the known items sorted by id, how many train reviews each has, and the users to rank for.
+func (t *sentimentExperiment) catalogue() (items []*models.Params, popularity []float64, rankings []*userRanking) {
 	places := map[string]int{} // from 1
 	for _, id := range slices.Sorted(maps.Keys(t.Items)) {
 		items = append(items, t.Items[id])
@@ -77,51 +77,51 @@ func (t *sentimentTrial) catalogue() (items []*models.Params, popularity []float
 			popularity[place]++
 		}
 	}
-	byUser := map[string]*shelf{}
+	byUser := map[string]*userRanking{}
 	for _, r := range t.all.Reviews {
 		if r.User == "" {
 			continue
 		}
 		if byUser[r.User] == nil {
-			byUser[r.User] = &shelf{user: t.Users[r.User]}
-			shelves = append(shelves, byUser[r.User])
+			byUser[r.User] = &userRanking{user: t.Users[r.User]}
+			rankings = append(rankings, byUser[r.User])
 		}
 		if own, place := byUser[r.User], places[r.Item]-1; r.Split == corpus.Test {
-			own.wanted = append(own.wanted, place)
+			own.relevant = append(own.relevant, place)
 		} else if place >= 0 {
-			own.owned = append(own.owned, place)
+			own.excluded = append(own.excluded, place)
 		}
 	}
-	shelves = slices.DeleteFunc(shelves, func(own *shelf) bool { return len(own.wanted) == 0 })
-	return items, popularity, metrics.EvenlySpaced(shelves, rankingPairs/max(len(items), 1))
+	rankings = slices.DeleteFunc(rankings, func(own *userRanking) bool { return len(own.relevant) == 0 })
+	return items, popularity, metrics.EvenlySpaced(rankings, rankingPairs/max(len(items), 1))
 }
 
-func (t *sentimentTrial) rank(shelves []*shelf, items []*models.Params, popular []int) {
-	tops, scores := make([]top, len(shelves)), make([]float64, rankingItems)
+func (t *sentimentExperiment) rank(rankings []*userRanking, items []*models.Params, popular []int) {
+	tops, scores := make([]topK, len(rankings)), make([]float64, rankingItems)
 	for from := 0; from < len(items); from += rankingItems {
 		block := items[from:min(from+rankingItems, len(items))]
-		for k, own := range shelves {
+		for k, own := range rankings {
 			t.Model.Scores(scores, own.user, block)
-			tops[k].offer(scores[:len(block)], from, rankingDepth+len(own.owned))
+			tops[k].offer(scores[:len(block)], from, rankingDepth+len(own.excluded))
 		}
 	}
-	for k, own := range shelves {
-		general := slices.Clone(popular[:min(rankingDepth+len(own.owned), len(popular))])
+	for k, own := range rankings {
+		general := slices.Clone(popular[:min(rankingDepth+len(own.excluded), len(popular))])
 		for method, ranked := range [...][]int{tops[k].places, general} {
-			ranked = slices.DeleteFunc(ranked, func(place int) bool { return slices.Contains(own.owned, place) })
-			own.ndcg[method], own.recall[method] = metrics.NDCG(ranked, own.wanted, rankingDepth), metrics.Recall(ranked, own.wanted, rankingDepth)
+			ranked = slices.DeleteFunc(ranked, func(place int) bool { return slices.Contains(own.excluded, place) })
+			own.ndcg[method], own.recall[method] = metrics.NDCG(ranked, own.relevant, rankingDepth), metrics.Recall(ranked, own.relevant, rankingDepth)
 		}
 	}
 }
 
-// top keeps the highest scores offered, highest first. Of equals, the earlier wins.
-type top struct {
+// topK keeps the highest scores offered, highest first. Of equals, the earlier wins.
+type topK struct {
 	places []int
 	scores []float64
 }
 
-// offer takes the scores of the places from first on, and keeps n in all.
-func (t *top) offer(scores []float64, first, n int) {
+// offer adds the scores of the items from index first on, and keeps the n highest in all.
+func (t *topK) offer(scores []float64, first, n int) {
 	bar := math.Inf(-1)
 	for k, score := range scores {
 		if score <= bar {

@@ -20,7 +20,7 @@ func TestTopAgainstSorting(t *testing.T) {
 			scores[k], want = float64(rng.IntN(9)), append(want, k)
 		}
 		slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-		var got top
+		var got topK
 		n, cut := 1+rng.IntN(10), rng.IntN(len(scores))
 		got.offer(scores[:cut], 0, n)
 		got.offer(scores[cut:], cut, n)
@@ -46,7 +46,7 @@ func TestDefaultSentimentOnToys(t *testing.T) {
 	if b := s.Baseline; s.Triples != 55269 || math.Abs(b.AUC-0.668) > 5e-4 || math.Abs(b.NDCG-0.0104) > 5e-5 {
 		t.Errorf("%d triples, with the baselines %+v", s.Triples, b)
 	}
-	if s.AUC < 0.695 || s.CalibrationError > 0.01 || *s.RMSE > 0.92 || s.NDCG < 2*s.Baseline.NDCG || s.DemandRecall <= s.Baseline.DemandRecall {
+	if s.AUC < 0.695 || s.CalibrationError > 0.01 || *s.RMSE > 0.92 || s.NDCG < 0.076 || s.DemandRecall < 0.31 {
 		t.Errorf("got %+v and an RMSE of %v, beside %+v", s.SentimentMeasures, *s.RMSE, s.Baseline)
 	}
 	if s.Theta.P90-s.Theta.P10 < 0.2 {

@@ -11,8 +11,8 @@ import (
 
 // How the words around an opinion count.
 const (
-	reach      = 40 // tokens on each side are read
-	stemLength = 5  // bytes of a word stand for all its forms
+	contextWindow = 40 // tokens on each side are read
+	stemLength    = 5  // bytes of a word stand for all its forms
 )
 
 // The values of features, chosen by cross-validation, where the opinion's stem has
@@ -22,24 +22,23 @@ const (
 	classValue    = 0.5
 	nextValue     = 0.5
 	sentenceValue = 1.2
-	// nameShare scales the words that name the aspect. A sentence to be judged seldom
+	// aspectWordScale scales the words that name the aspect. A sentence to be classified seldom
 	// has them, but they count when it does: "you can't beat it for the price".
-	nameShare = 0.5
-	// unnamedShare scales the second copy of a feature.
-	unnamedShare = 0.5
+	aspectWordScale = 0.5
+	// unnamedScale scales the extra copy of each feature in a sentence that names no aspect.
+	unnamedScale = 0.5
 )
 
-// around returns the tokens before and after a mention's opinion. With no span
-// to go by, all are after it.
+// around returns the tokens before and after a mention's opinion. If that has no span, all are after it.
 func around(m corpus.Mention) (before, after []string) {
 	before = corpus.Tokens(corpus.Spoken(m.Text[:m.OpinionSpan.Start]))
 	after = corpus.Tokens(corpus.Spoken(m.Text[m.OpinionSpan.End:]))
-	return before[max(0, len(before)-reach):], after[:min(len(after), reach)]
+	return before[max(0, len(before)-contextWindow):], after[:min(len(after), contextWindow)]
 }
 
 func stem(word string) string { return word[:min(len(word), stemLength)] }
 
-func partsClauses(word string) bool {
+func isClauseBoundary(word string) bool {
 	switch word {
 	case "and", ",", ";", ":", ".", "!", "(", ")":
 		return true
@@ -49,12 +48,12 @@ func partsClauses(word string) bool {
 
 // describe calls yield with the features of a mention: its opinion, the words of
 // its sentence, and those of its clause again, at 1/√distance from the opinion.
-func describe(m corpus.Mention, yield func(name string, value float32)) {
+func eachFeature(m corpus.Mention, yield func(name string, value float32)) {
 	own := yield
 	if m.AspectSpan.Empty() {
 		// Where some training sentences name no aspect either, a second copy of each
 		// feature learns how those differ (Daumé, 2007).
-		own = func(name string, value float32) { yield(name, value); yield("unnamed "+name, unnamedShare*value) }
+		own = func(name string, value float32) { yield(name, value); yield("unnamed "+name, unnamedScale*value) }
 	}
 	before, after := around(m)
 	own("bias", 1)
@@ -77,10 +76,10 @@ func describe(m corpus.Mention, yield func(name string, value float32)) {
 		for i, word := range side {
 			share := float32(1)
 			if slices.Contains(name, word) {
-				share = nameShare
+				share = aspectWordScale
 			}
 			own("word "+stem(word), share*each)
-			if inClause = inClause && !partsClauses(word); inClause {
+			if inClause = inClause && !isClauseBoundary(word); inClause {
 				own("clause "+stem(word), share/sqrt(i+1))
 			}
 		}

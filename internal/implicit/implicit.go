@@ -15,25 +15,25 @@ import (
 
 // Bounds on what is learnt.
 const (
-	maxExamples = 30_000 // a larger corpus gives every n-th mention
-	maxClasses  = 120    // rarer aspects make one class, which is never assigned
-	minUses     = 2      // of a feature
+	maxExamples     = 30_000 // a larger corpus gives every n-th mention
+	maxClasses      = 120    // rarer aspects make one class, which is never assigned
+	minFeatureCount = 2      // of a feature
 )
 
-// To be assigned, an aspect must have this probability, and reviewers must have
-// used the opinion of it so many times: being the commonest aspect is not enough.
+// An aspect is assigned only with this probability, and only if the train reviews pair it
+// with the opinion this many times: being the commonest aspect is not enough.
 const (
-	confidence = 0.6
-	minSaid    = 2
+	minProbability = 0.6
+	minPairCount   = 2
 )
 
 // Options says how Fit works. The zero Options are the defaults.
 type Options struct {
-	// Tree pools the aspects of each node, and finds the corpus's word for a
-	// property. Without it every aspect stands alone, and no other is assigned.
+	// Tree merges synonyms into one class, and finds the corpus's word for a property.
+	// Without it each aspect is a class, and only aspects seen in training are assigned.
 	Tree *hierarchy.Tree
-	// Groups names the groups that an aspect is in, whose members learn from each
-	// other. If it is nil, an aspect is in one with its parent in Tree.
+	// Groups names the groups that an aspect is in, whose members share weights.
+	// If it is nil, an aspect is in one with its parent in Tree.
 	Groups func(aspect string) []string
 	Seed   uint64
 }
@@ -43,26 +43,26 @@ type Model struct {
 	tree *hierarchy.Tree
 	// aspects names each class but the last, which is all the others.
 	aspects []string
-	// mentions counts those of each aspect, after pooling.
+	// mentions counts the mentions of each canonical aspect.
 	mentions map[string]int
-	// said counts the mentions of each opinion and aspect, after pooling.
-	said    map[[2]string]int
-	ids     map[string]int32
-	softmax softmax
+	// pairCounts counts the mentions of each opinion with each canonical aspect.
+	pairCounts map[[2]string]int
+	ids        map[string]int32
+	softmax    softmax
 }
 
 // Fit learns from the mentions of train, in bounded time and memory.
 func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error) {
-	m := &Model{tree: opts.Tree, mentions: map[string]int{}, said: map[[2]string]int{}, ids: map[string]int32{}}
+	m := &Model{tree: opts.Tree, mentions: map[string]int{}, pairCounts: map[[2]string]int{}, ids: map[string]int32{}}
 	var mentions []corpus.Mention
-	pooled := map[string]string{}
+	canonicals := map[string]string{}
 	for i := 0; i < len(train.Mentions); i += len(train.Mentions)/maxExamples + 1 {
 		mention := train.Mentions[i]
-		if _, ok := pooled[mention.Aspect]; !ok {
-			pooled[mention.Aspect] = m.pool(mention.Aspect)
+		if _, ok := canonicals[mention.Aspect]; !ok {
+			canonicals[mention.Aspect] = m.canonical(mention.Aspect)
 		}
-		m.mentions[pooled[mention.Aspect]]++
-		m.said[[2]string{mention.Opinion, pooled[mention.Aspect]}]++
+		m.mentions[canonicals[mention.Aspect]]++
+		m.pairCounts[[2]string{mention.Opinion, canonicals[mention.Aspect]}]++
 		mentions = append(mentions, mention)
 	}
 	m.aspects = slices.SortedFunc(maps.Keys(m.mentions), func(a, b string) int {
@@ -70,21 +70,21 @@ func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error
 	})
 	m.aspects = m.aspects[:min(len(m.aspects), maxClasses)]
 	if opts.Groups == nil {
-		opts.Groups = m.family
+		opts.Groups = m.parentGroup
 	}
 	m.softmax = newSoftmax(m.aspects, opts.Groups)
 
 	uses := map[string]int{}
 	for _, mention := range mentions {
-		describe(mention, func(name string, _ float32) {
-			if uses[name]++; uses[name] == minUses {
+		eachFeature(mention, func(name string, _ float32) {
+			if uses[name]++; uses[name] == minFeatureCount {
 				m.ids[name] = int32(len(m.ids))
 			}
 		})
 	}
 	examples := make([]example, len(mentions))
 	for i, mention := range mentions {
-		examples[i] = example{m.features(mention), slices.Index(m.aspects, pooled[mention.Aspect])}
+		examples[i] = example{m.features(mention), slices.Index(m.aspects, canonicals[mention.Aspect])}
 		if examples[i].class < 0 {
 			examples[i].class = len(m.aspects)
 		}
@@ -96,8 +96,8 @@ func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error
 	return m, nil
 }
 
-// pool returns the most mentioned aspect of a name's node.
-func (m *Model) pool(name string) string {
+// canonical returns the most mentioned aspect of a name's node.
+func (m *Model) canonical(name string) string {
 	if m.tree != nil {
 		if id, ok := m.tree.Find(name); ok && len(m.tree.Nodes()[id].Aspects) > 0 {
 			return m.tree.Nodes()[id].Aspects[0]
@@ -107,10 +107,10 @@ func (m *Model) pool(name string) string {
 }
 
 // family puts an aspect in the group that is named after its parent.
-func (m *Model) family(aspect string) (groups []string) {
+func (m *Model) parentGroup(aspect string) (groups []string) {
 	if m.tree != nil {
 		if parent, ok := m.tree.Parent(aspect); ok {
-			groups = append(groups, m.pool(parent))
+			groups = append(groups, m.canonical(parent))
 		}
 	}
 	return groups
@@ -136,7 +136,7 @@ func newSoftmax(aspects []string, groups func(string) []string) softmax {
 }
 
 func (m *Model) features(mention corpus.Mention) (features []feature) {
-	describe(mention, func(name string, value float32) {
+	eachFeature(mention, func(name string, value float32) {
 		if id, ok := m.ids[name]; ok {
 			features = append(features, feature{id, value})
 		}
@@ -160,21 +160,21 @@ func (m *Model) Likeliest(mention corpus.Mention) (aspect string, probability fl
 // It prefers what the training corpus names to a property that nobody has named.
 func (m *Model) Assign(mention corpus.Mention) (aspect string, ok bool) {
 	before, after := around(mention)
-	if isOfAnother(mention.Opinion, before, after) {
+	if modifiesOtherProduct(mention.Opinion, before, after) {
 		return "", false
 	}
-	property := m.pool(propertyOf(mention, before))
+	property := m.canonical(propertyOf(mention, before))
 	if m.mentions[property] > 0 {
 		return property, true
 	}
-	if aspect, p := m.Likeliest(mention); p >= confidence && m.said[[2]string{mention.Opinion, aspect}] >= minSaid {
+	if aspect, p := m.Likeliest(mention); p >= minProbability && m.pairCounts[[2]string{mention.Opinion, aspect}] >= minPairCount {
 		return aspect, true
 	}
 	if m.tree == nil || property == "" {
 		return "", false
 	}
 	if property == "volume" && mention.Polarity < 0 && !mention.Negated {
-		property = m.pool("noise") // of a thing with no volume to speak of
+		property = m.canonical("noise") // "too loud", of a product whose reviews never name its volume
 	}
 	return property, true
 }

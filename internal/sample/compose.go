@@ -43,13 +43,13 @@ const names = Hiker + " " + Commuter + ` amara bruno carmen dev elif farid greta
 	maya nils olga pablo quinn rosa samir tess umar vera wen ximena yusuf zoe aldo bea chen dara emil
 	fiona gus hilde ivan jade kofi lena`
 
-// temper is how a user judges and writes. Both fields are percentages.
-type temper struct {
+// style is how a user judges and writes. Both fields are percentages.
+type style struct {
 	lenience int // added to the chance of praise
-	vigour   int // the chance of a strong word where a mild one would do
+	emphasis int // the chance of a strong word where a mild one would do
 }
 
-var tempers = [...]temper{{8, 85}, {0, 10}, {4, 25}, {-15, 70}, {-6, 10}}
+var styles = [...]style{{8, 85}, {0, 10}, {4, 25}, {-15, 70}, {-6, 10}}
 
 // Chances, in percent.
 const (
@@ -72,9 +72,9 @@ const (
 	longGap  = 90 // days between a user's reviews, at most
 )
 
-// writer is one user at work.
+// writer generates one user's reviews.
 type writer struct {
-	temper
+	style
 	name      string
 	interests [3]string
 	topics    map[string]*topic
@@ -87,7 +87,7 @@ func compose() []review {
 	topics, random := readTopics(), rand.New(rand.NewPCG(1, 1))
 	var reviews []review
 	for n, name := range strings.Fields(names) {
-		w := writer{tempers[n%len(tempers)], name, interests[n%len(interests)], topics, random}
+		w := writer{styles[n%len(styles)], name, interests[n%len(interests)], topics, random}
 		time := int64(firstDay)
 		for _, p := range w.purchases() {
 			time += int64(1+random.IntN(longGap)) * day
@@ -175,5 +175,5 @@ func (w writer) likes(p product, aspect string) bool {
 }
 
 func (w writer) say(name string) string {
-	return w.topics[name].sentence(w.random, w.chance(w.vigour))
+	return w.topics[name].sentence(w.random, w.chance(w.emphasis))
 }

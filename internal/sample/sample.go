@@ -2,7 +2,7 @@
 //
 // It is synthetic. No shop, product or reviewer in it exists: a seeded generator
 // composes about 300 reviews of twelve backpacks from model-written sentences.
-// Each user keeps the same interests and temper, and each item the same
+// Each user keeps the same interests and style, and each item the same
 // strengths and faults, so that there is something to learn.
 package sample
 

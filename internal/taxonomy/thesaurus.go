@@ -1,15 +1,22 @@
 package taxonomy
 
 import (
-	_ "embed" // general.txt
+	_ "embed" // the word lists
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/seer-toolkit/seer/internal/text/english"
+	"github.com/seer-toolkit/seer/internal/text/wordlist"
 )
 
 //go:embed general.txt
 var generalText string
+
+//go:embed nouns.txt
+var nounsText string
+
+var nouns = wordlist.Sections(nounsText)
 
 // General returns the built-in thesaurus of words that reviews of any category use.
 var General = sync.OnceValue(func() *Thesaurus { return parseThesaurus(generalText) })
@@ -44,24 +51,21 @@ type Thesaurus struct {
 
 func parseThesaurus(text string) *Thesaurus {
 	l := &Thesaurus{SynsetOf: map[string]Link{}, ParentOf: map[string]Link{}}
-	read := func(names string, index map[string]Link) (all []Lemma) {
-		for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == ',' }) {
+	read := func(names []string, index map[string]Link) (all []Lemma) {
+		for _, name := range names {
 			w := Lemma{Key(name), strings.HasSuffix(name, "?")}
 			index[w.Key] = Link{len(l.Synsets), w.Ambiguous}
 			all = append(all, w)
 		}
 		return all
 	}
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			line, isHeading := strings.CutPrefix(line, "+ ")
-			synonyms, children, _ := strings.Cut(line, ":")
-			s := Synset{Synonyms: read(synonyms, l.SynsetOf), Children: read(children, l.ParentOf)}
-			if isHeading {
-				s.Heading, _, _ = strings.Cut(synonyms, ",")
-			}
-			l.Synsets = append(l.Synsets, s)
+	for _, line := range wordlist.Parse(text) {
+		var s Synset
+		if heading, marked := strings.CutPrefix(line.Words[0], "+ "); marked {
+			s.Heading, line.Words[0] = heading, heading
 		}
+		s.Synonyms, s.Children = read(line.Words, l.SynsetOf), read(line.Values, l.ParentOf)
+		l.Synsets = append(l.Synsets, s)
 	}
 	return l
 }
@@ -92,31 +96,8 @@ func (l *Thesaurus) Parent(key string) (to Link, ok bool) {
 
 // IsProperty reports whether a noun names a property that things of any kind
 // have, so that "battery life" is about the battery and not about life.
-func IsProperty(word string) bool {
-	switch english.Singular(word) {
-	case "quality", "life", "lifespan", "size", "weight", "length", "width", "height", "thickness",
-		"depth", "shape", "color", "colour", "design", "layout", "placement", "position", "feel",
-		"look", "texture", "material", "construction", "build", "durability", "reliability",
-		"performance", "speed", "time", "rate", "level", "range", "capacity", "strength",
-		"accuracy", "sensitivity", "response", "resolution", "brightness", "clarity", "tension",
-		"temperature", "usage", "consumption", "efficiency", "selection", "choice", "option",
-		"variety", "setting", "function", "functionality", "feature", "capability", "ability",
-		"experience", "issue", "problem", "failure", "process", "policy", "spec", "type", "area":
-		return true
-	}
-	return false
-}
+func IsProperty(word string) bool { return slices.Contains(nouns["property"], english.Singular(word)) }
 
 // IsGeneric reports whether a key belongs to no part of a product in particular: it applies
 // to any part, names a person, or is vague. Co-occurrence gives such a word no parent or child.
-func IsGeneric(key string) bool {
-	switch key {
-	case "price", "quality", "size", "weight", "color", "colour", "design", "material", "brand", "company",
-		"model", "version", "type", "kind", "style", "feature", "problem", "issue",
-		"person", "people", "guy", "user", "player", "beginner", "student", "friend", "family",
-		"son", "daughter", "wife", "husband", "child", "kid",
-		"thing", "stuff", "way", "idea", "reason", "job", "use", "end", "side", "part", "piece", "amount", "point":
-		return true
-	}
-	return false
-}
+func IsGeneric(key string) bool { return slices.Contains(nouns["generic"], key) }

@@ -54,11 +54,9 @@ func (e *corpusCounts) areSiblings(a, b int) bool {
 	return m.coordinated > 0 && m.coordinated >= siblingShare*m.count
 }
 
-// What it takes for patterns to settle a parent: so many matches, which are such
-// a share of the concept's matches with any parent, and of its uses.
+// Patterns decide a parent with this many matches, if those are this share of the
+// concept's matches with any parent, and this share of its occurrences.
 const (
-	// Patterns decide a parent with this many matches, if those are this share of the
-	// concept's matches with any parent, and this share of its occurrences.
 	minMatches     = 3
 	matchesShare   = 0.6
 	frequencyShare = 0.03

@@ -71,11 +71,11 @@ func (in *inserter) insert(a int) bool {
 // changesSense reports whether a compound may use its head in another sense than the
 // corpus does: "board" was placed under "pedal", but a "fret board" is no part of one.
 func (in *inserter) changesSense(compound, head int) bool {
-	tie := in.placed[head]
-	if tie.Unsure || tie.Basis != taxonomy.ByDistance && tie.Basis != taxonomy.ByPattern || in.scores.associated(weakAssociation, compound, tie.Parent) {
+	headPlace := in.placed[head]
+	if headPlace.Unsure || headPlace.Basis != taxonomy.ByDistance && headPlace.Basis != taxonomy.ByPattern || in.scores.associated(weakAssociation, compound, headPlace.Parent) {
 		return false
 	}
-	return !slices.ContainsFunc(in.set.concepts[compound].candidates, func(c placement) bool { return c.Parent == tie.Parent })
+	return !slices.ContainsFunc(in.set.concepts[compound].candidates, func(c placement) bool { return c.Parent == headPlace.Parent })
 }
 
 // attach adds to the tree the concept that in.scores has loaded.

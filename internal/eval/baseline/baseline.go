@@ -35,8 +35,8 @@ type Sentence struct {
 	Reviewer string
 	// Review tells reviews apart. It is 0 for a template's sentence.
 	Review int
-	// Claims holds the summed polarity of its opinions of each aspect.
-	Claims map[string]int
+	// Polarities holds the summed polarity of its opinions of each aspect.
+	Polarities map[string]int
 }
 
 // A Method explains one request. It is safe for concurrent use.
@@ -58,7 +58,7 @@ func Reviews(c *corpus.Corpus, mentions []corpus.Mention) [][]Sentence {
 			places[id] = at
 			reviews[m.Review] = append(reviews[m.Review], Sentence{m.Readable().Text, c.Reviews[m.Review].User, m.Review + 1, map[string]int{}})
 		}
-		reviews[m.Review][at].Claims[m.Aspect] += int(m.Polarity)
+		reviews[m.Review][at].Polarities[m.Aspect] += int(m.Polarity)
 	}
 	return reviews
 }
@@ -79,7 +79,7 @@ type item struct {
 	ranks func() ranks
 }
 
-// ranks is what the methods that ignore the demand make of an item.
+// ranks holds an item's scores that do not depend on the demand.
 type ranks struct {
 	// centrality is each sentence's TextRank, and representation each review's cost.
 	centrality, representation []float64
@@ -87,7 +87,7 @@ type ranks struct {
 	mostCentral []int
 }
 
-// NewLibrary files the train reviews of c.
+// NewLibrary indexes the train reviews of c.
 func NewLibrary(c *corpus.Corpus) *Library {
 	l := &Library{map[string]*item{}}
 	train := c.Only(corpus.Train)
@@ -124,7 +124,7 @@ func (it *item) add(review []Sentence) {
 		indexes[i] = len(it.sentences)
 		it.sentences, it.reviewOf = append(it.sentences, s), append(it.reviewOf, len(it.reviews))
 		it.byReviewer[s.Reviewer] = append(it.byReviewer[s.Reviewer], indexes[i])
-		for aspect, polarity := range s.Claims {
+		for aspect, polarity := range s.Polarities {
 			it.signs[aspect] = append(it.signs[aspect], cmp.Compare(polarity, 0))
 			it.byAspect[aspect] = append(it.byAspect[aspect], indexes[i])
 		}
@@ -143,13 +143,13 @@ func (l *Library) Candidates(item, aspect string) int {
 	return 0
 }
 
-// Claims returns a copy of the Claims of one reviewer's sentence about an item. It
+// Claims returns a copy of the Polarities of one reviewer's sentence about an item. It
 // is empty if there is no such sentence.
-func (l *Library) Claims(item, reviewer, text string) map[string]int {
+func (l *Library) Polarities(item, reviewer, text string) map[string]int {
 	if it := l.items[item]; it != nil {
 		for _, i := range it.byReviewer[reviewer] {
 			if s := it.sentences[i]; s.Text == text {
-				return maps.Clone(s.Claims)
+				return maps.Clone(s.Polarities)
 			}
 		}
 	}

@@ -86,7 +86,7 @@ func TestTextRankSolvesItsEquations(t *testing.T) {
 }
 
 func aspectOf(s Sentence) (aspect string, polarity int) {
-	for aspect, polarity = range s.Claims {
+	for aspect, polarity = range s.Polarities {
 		break // each sentence of randomCorpus has one
 	}
 	return aspect, polarity

@@ -29,7 +29,7 @@ func (l *Library) Comprehensive() Method {
 		for aspect := range r.Demand {
 			for _, s := range it.byAspect[aspect] {
 				if review := it.reviewOf[s]; met[review] == 0 {
-					met[review] = len(it.meeting(it.reviews[review], r.Demand))
+					met[review] = len(it.meetingDemand(it.reviews[review], r.Demand))
 				}
 			}
 		}
@@ -74,16 +74,16 @@ func (it *item) shorten(review []int, demand map[string]int, n int) []int {
 	centrality := it.ranks().centrality
 	review = slices.Clone(review)
 	slices.SortStableFunc(review, func(a, b int) int { return cmp.Compare(centrality[b], centrality[a]) })
-	kept := it.meeting(review, demand)
+	kept := it.meetingDemand(review, demand)
 	return first(append(kept, slices.DeleteFunc(review, func(i int) bool { return slices.Contains(kept, i) })...), n)
 }
 
-// meeting returns those sentences that, in turn, meet some demand that is left.
-func (it *item) meeting(sentences []int, demand map[string]int) (kept []int) {
+// meetingDemand goes through the sentences in order, and returns those that meet some demand that is still unmet.
+func (it *item) meetingDemand(sentences []int, demand map[string]int) (kept []int) {
 	left, aspects := maps.Clone(demand), slices.Sorted(maps.Keys(demand))
 	for _, i := range sentences {
 		for _, aspect := range aspects {
-			if _, about := it.sentences[i].Claims[aspect]; about && left[aspect] > 0 {
+			if _, about := it.sentences[i].Polarities[aspect]; about && left[aspect] > 0 {
 				left[aspect]--
 				kept = append(kept, i)
 				break

@@ -23,7 +23,7 @@ func EFM(ctx context.Context, c *corpus.Corpus, seed uint64) (Method, error) {
 			verdict, polarity = "poorly", -1
 		}
 		text := fmt.Sprintf("You might be interested in %s, on which this product performs %s.", corpus.Spoken(aspect), verdict)
-		return []Sentence{{Text: text, Claims: map[string]int{aspect: polarity}}}
+		return []Sentence{{Text: text, Polarities: map[string]int{aspect: polarity}}}
 	}), nil
 }
 
@@ -53,7 +53,7 @@ func MTER(ctx context.Context, c *corpus.Corpus, seed uint64) (Method, error) {
 		}
 		for _, o := range first(descending(fitted.Praise(r.User, r.Item, aspect, opinions)), r.Demand[aspect]) {
 			text := fmt.Sprintf("Its %s is %s.", corpus.Spoken(aspect), corpus.Spoken(opinions[o]))
-			sentences = append(sentences, Sentence{Text: text, Claims: map[string]int{aspect: 1}})
+			sentences = append(sentences, Sentence{Text: text, Polarities: map[string]int{aspect: 1}})
 		}
 		return sentences
 	}), nil

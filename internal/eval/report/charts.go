@@ -87,7 +87,7 @@ func atFullLength(m *eval.MethodScores) *eval.Figures {
 }
 
 // Intervals returns the charts that compare the methods.
-func (f *findings) Intervals() []intervalChart {
+func (f *results) Intervals() []intervalChart {
 	s := f.Explanations
 	return []intervalChart{
 		f.intervals("ROUGE-L", allReviews, rougeL),
@@ -101,7 +101,7 @@ func (f *findings) Intervals() []intervalChart {
 	}
 }
 
-func (f *findings) intervals(title string, of subset, pick measure) intervalChart {
+func (f *results) intervals(title string, of subset, pick measure) intervalChart {
 	s := f.Explanations
 	var ends []float64
 	for _, name := range s.Names {
@@ -145,7 +145,7 @@ type point struct {
 }
 
 // Curves returns the network's learning curves.
-func (f *findings) Curves() []curve {
+func (f *results) Curves() []curve {
 	if len(f.Network.Curve) == 0 {
 		return nil
 	}
@@ -158,7 +158,7 @@ func (f *findings) Curves() []curve {
 	return curves
 }
 
-func (f *findings) curve(title string, of func(train.Epoch) float64) curve {
+func (f *results) curve(title string, of func(train.Epoch) float64) curve {
 	var epochs, values []float64
 	for _, e := range f.Network.Curve {
 		epochs, values = append(epochs, float64(e.Epoch)), append(values, of(e))

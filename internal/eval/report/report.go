@@ -43,8 +43,8 @@ type Options struct {
 	Log     *progress.Log
 }
 
-// findings is what the page shows. Its methods arrange that for the template.
-type findings struct {
+// results is what the page shows. Its methods arrange that for the template.
+type results struct {
 	Name         string
 	Manifest     *bundle.Manifest
 	Network      train.Trained
@@ -81,9 +81,9 @@ func Write(ctx context.Context, w io.Writer, model *seer.Model, opts Options) er
 	return page.Execute(plain.Lines(w), f)
 }
 
-func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *findings, err error) {
+func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *results, err error) {
 	folder := bundle.Of(model)
-	f = &findings{Name: opts.Name, Manifest: folder.Manifest}
+	f = &results{Name: opts.Name, Manifest: folder.Manifest}
 	if err := json.Unmarshal(publishedJSON, &f.Paper); err != nil {
 		return nil, err
 	}

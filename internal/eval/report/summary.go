@@ -23,7 +23,7 @@ type headline struct {
 }
 
 // Headlines sum up each stage.
-func (f *findings) Headlines() []headline {
+func (f *results) Headlines() []headline {
 	s := f.Explanations
 	ours, paper := s.Methods[eval.Product], s.Methods[eval.PaperILP]
 	best := func(of subset) string { return decimal(of(s.Methods[f.bestBaseline(of)]).RougeL) }
@@ -40,7 +40,7 @@ func (f *findings) Headlines() []headline {
 }
 
 // bestBaseline returns the one with the highest ROUGE-L.
-func (f *findings) bestBaseline(of subset) string {
+func (f *results) bestBaseline(of subset) string {
 	s := f.Explanations
 	baselines := slices.DeleteFunc(slices.Clone(s.Names), func(name string) bool { return s.Methods[name].FullLength == nil })
 	return slices.MaxFunc(baselines, func(a, b string) int { return cmp.Compare(of(s.Methods[a]).RougeL, of(s.Methods[b]).RougeL) })
@@ -49,7 +49,7 @@ func (f *findings) bestBaseline(of subset) string {
 // example is a test review with its explanations: those to show, and the rest.
 type example struct {
 	*eval.Case
-	Standing    string
+	Percentile  string
 	Shown, Rest []answer
 }
 
@@ -59,28 +59,28 @@ type answer struct {
 }
 
 // Examples are spread evenly over the product's ROUGE-L, so that none is picked for looking good.
-func (f *findings) Examples() (examples []example) {
+func (f *results) Examples() (examples []example) {
 	s := f.Explanations
-	var answered, handy []*eval.Case
+	var answered, typical []*eval.Case
 	for i := range s.Cases {
 		if c := &s.Cases[i]; len(c.Answers[0].Sentences) > 0 {
 			if answered = append(answered, c); c.Length >= leastExampleDemand && c.Length <= mostExampleDemand {
-				handy = append(handy, c)
+				typical = append(typical, c)
 			}
 		}
 	}
 	percentiles := []int{95, 80, 65, 50, 35, 20, 5}
-	if len(handy) < len(percentiles) {
-		handy = answered
+	if len(typical) < len(percentiles) {
+		typical = answered
 	}
-	slices.SortStableFunc(handy, func(a, b *eval.Case) int { return cmp.Compare(a.Answers[0].Scores.RougeL, b.Answers[0].Scores.RougeL) })
-	shown, last := []string{eval.Product, eval.PaperILP, f.bestBaseline(allReviews)}, len(handy)
+	slices.SortStableFunc(typical, func(a, b *eval.Case) int { return cmp.Compare(a.Answers[0].Scores.RougeL, b.Answers[0].Scores.RougeL) })
+	shown, last := []string{eval.Product, eval.PaperILP, f.bestBaseline(allReviews)}, len(typical)
 	for _, percentile := range percentiles {
-		at := percentile * len(handy) / 100
+		at := percentile * len(typical) / 100
 		if at == last {
 			continue
 		}
-		e := example{Case: handy[at], Standing: fmt.Sprintf("%dth percentile", percentile)}
+		e := example{Case: typical[at], Percentile: fmt.Sprintf("%dth percentile", percentile)}
 		for i, name := range s.Names {
 			a := answer{&e.Answers[i], name, class(name), decimal(e.Answers[i].Scores.RougeL)}
 			if slices.Contains(shown, name) {
@@ -95,7 +95,7 @@ func (f *findings) Examples() (examples []example) {
 }
 
 // Tree returns the most mentioned part of the aspect tree.
-func (f *findings) Tree() *hierarchy.Summary {
+func (f *results) Tree() *hierarchy.Summary {
 	var mentions []int
 	for _, node := range f.aspects.All {
 		mentions = append(mentions, node.Mentions)

@@ -37,7 +37,7 @@ func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 
 // cells returns a row of the paper's, with a figure for each measure in each cell.
 // Of the two versions that the paper has of some rows, it takes that of base.
-func (f *findings) cells(name string, format func(float64) string, measures ...string) []string {
+func (f *results) cells(name string, format func(float64) string, measures ...string) []string {
 	cells := make([]string, len(f.Paper.Categories))
 	for i := range cells {
 		var parts []string
@@ -54,7 +54,7 @@ func (f *findings) cells(name string, format func(float64) string, measures ...s
 }
 
 // base is the sentiment model whose published figures are shown.
-func (f *findings) base() models.Kind {
+func (f *results) base() models.Kind {
 	if f.Sentiment.Kind == models.MTER {
 		return models.MTER
 	}
@@ -62,10 +62,10 @@ func (f *findings) base() models.Kind {
 }
 
 // Base names base for the page.
-func (f *findings) Base() string { return strings.ToUpper(string(f.base())) }
+func (f *results) Base() string { return strings.ToUpper(string(f.base())) }
 
 // Data is the paper's Table 2.
-func (f *findings) Data() table {
+func (f *results) Data() table {
 	opinions := map[string]bool{}
 	for _, m := range f.corpus.Mentions {
 		opinions[m.Opinion] = true
@@ -85,7 +85,7 @@ func (f *findings) Data() table {
 }
 
 // Solvers is the paper's Table 3.
-func (f *findings) Solvers() table {
+func (f *results) Solvers() table {
 	t := table{Title: "Table 3: greedy against the ILP", Note: "No test review has an exact candidate.", Columns: []string{"this model"}, Categories: f.Paper.Categories}
 	s := f.Explanations.Solvers
 	if s == nil {
@@ -105,7 +105,7 @@ func (f *findings) Solvers() table {
 }
 
 // Deltas is the paper's Table 4.
-func (f *findings) Deltas() table {
+func (f *results) Deltas() table {
 	t := table{
 		Title: "Table 4: ROUGE-L by the choice of δ", Columns: []string{"this model"}, Categories: f.Paper.Categories,
 		Note: "All under " + eval.PaperILP + ". The trained network's sentence vectors stand in for SSE and ESIM, the paper's two neural measures.",
@@ -121,7 +121,7 @@ func (f *findings) Deltas() table {
 }
 
 // Ranking is the paper's Table 5.
-func (f *findings) Ranking() table {
+func (f *results) Ranking() table {
 	s := f.Opinions
 	t := table{
 		Title: "Table 5: MRR / Recall@10 of the hidden opinion", Columns: []string{"MRR", "95% interval", "Recall@10"}, Categories: f.Paper.Categories,
@@ -151,7 +151,7 @@ func (f *findings) Ranking() table {
 }
 
 // Comparisons are the paper's Tables 6 and 7.
-func (f *findings) Comparisons() []table {
+func (f *results) Comparisons() []table {
 	build := func(title string, columns, measures []string, cells func(*eval.Figures) []string) table {
 		t := table{
 			Title: title, Columns: columns, Categories: f.Paper.Categories,
@@ -189,7 +189,7 @@ func tested(value, p float64) string {
 }
 
 // Details are every measure of every method.
-func (f *findings) Details() []table {
+func (f *results) Details() []table {
 	s := f.Explanations
 	build := func(title string, of subset) table {
 		t := table{
@@ -219,7 +219,7 @@ func (f *findings) Details() []table {
 }
 
 // Predictions compares the sentiment model with simple rules.
-func (f *findings) Predictions() table {
+func (f *results) Predictions() table {
 	s, b := f.Sentiment, f.Sentiment.Baseline
 	t := table{
 		Title: "The " + string(s.Kind) + " model against simple rules", Columns: []string{"this model", "rule"},
