@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
@@ -39,14 +40,10 @@ func around(m corpus.Mention) (before, after []string) {
 func stem(word string) string { return word[:min(len(word), stemLength)] }
 
 func isClauseBoundary(word string) bool {
-	switch word {
-	case "and", ",", ";", ":", ".", "!", "(", ")":
-		return true
-	}
-	return lexicon.English()[word].Is(lexicon.Contrast | lexicon.Subordinator)
+	return word == "and" || strings.Trim(word, ",;:.!()") == "" || lexicon.English()[word].Is(lexicon.Contrast | lexicon.Subordinator)
 }
 
-// describe calls yield with the features of a mention: its opinion, the words of
+// eachFeature calls yield with the features of a mention: its opinion, the words of
 // its sentence, and those of its clause again, at 1/√distance from the opinion.
 func eachFeature(m corpus.Mention, yield func(name string, value float32)) {
 	own := yield

@@ -3,24 +3,31 @@
 package english
 
 import (
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 )
 
+// Span is the half-open byte range [Start, End) of a text.
+type Span struct{ Start, End int }
+
+// Of returns the part of text that s covers.
+func (s Span) Of(text string) string { return text[s.Start:s.End] }
+
 // Token is a word, a number or a mark. "isn't" is the tokens "is" and "n't",
-// "top-notch" is one token, and so is a link, or a run of one mark, such as "...".
+// "top-notch", "battery_life" and "1,000" are one token, and so is a link, or a run of one mark, such as "...".
 type Token struct {
 	// Word is in lower case, with quotes straight.
 	Word string
 	// Tag is the Penn Treebank part of speech, once [Tag] has run.
 	Tag string
 	// Span points into the text that was given to [Sentences].
-	Span corpus.Span
+	Span Span
 	// Capital is set where the word starts with a capital and is no acronym, as "LEDs" is.
 	Capital bool
 }
@@ -33,20 +40,47 @@ func (t Token) IsWord() bool {
 
 func (t Token) isNumber() bool { return '0' <= t.Word[0] && t.Word[0] <= '9' }
 
-// runeAt decodes the character at text[i:], with quotes made straight. It returns size 0 at the end.
+// Words returns the Word of each token of a text. Words that are joined by spaces come back unchanged.
+func Words(text string) []string {
+	words := make([]string, 0, len(text)/4+1)
+	for t := range scan(text, 0) {
+		words = append(words, t.Word)
+	}
+	return words
+}
+
+// scan yields the tokens of text[at:]. Emoji are none.
+func scan(text string, at int) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		for at < len(text) {
+			if r, size := runeAt(text, at); unicode.IsSpace(r) || clean.IsEmoji(r) {
+				at += size
+			} else if t := tokenAt(text, at); yield(t) {
+				at = t.Span.End
+			} else {
+				return
+			}
+		}
+	}
+}
+
+// runeAt decodes and normalises the character at text[i:]. It returns size 0 at the end.
 func runeAt(text string, i int) (r rune, size int) {
-	if i >= len(text) {
-		return 0, 0
-	}
-	switch r, size = utf8.DecodeRuneInString(text[i:]); r {
+	r, size = utf8.DecodeRuneInString(text[min(i, len(text)):])
+	return normalise(r), size
+}
+
+// normalise makes quotes straight.
+func normalise(r rune) rune {
+	switch r {
 	case '’', '‘', '´', 'ʼ', '′', '＇', '`':
-		r = '\''
+		return '\''
 	case '“', '”':
-		r = '"'
+		return '"'
 	case '–', '—':
-		r = '‒' // one dash, which unlike a hyphen never joins words
+		return '‒' // one dash, which unlike a hyphen never joins words
 	}
-	return r, size
+	return r
 }
 
 func inWord(r rune) bool {
@@ -92,7 +126,7 @@ func tokenAt(text string, start int) Token {
 		}
 	}
 	raw := text[start:end]
-	t := Token{Word: normalise(raw), Span: corpus.Span{Start: start, End: end}}
+	t := Token{Word: strings.ToLower(strings.Map(normalise, raw)), Span: Span{Start: start, End: end}}
 	t.Capital = unicode.IsUpper(first) && strings.ContainsFunc(strings.TrimSuffix(raw, "s"), unicode.IsLower)
 	return t
 }
@@ -110,7 +144,7 @@ func wordEnd(text string, previous rune, i int) int {
 		if !inWord(r) {
 			next, _ := runeAt(text, i+size)
 			number := (r == '.' || r == ',' || r == '/' || r == ':') && unicode.IsDigit(previous) && unicode.IsDigit(next)
-			if !number && (r != '-' && r != '\'' || !inWord(next)) {
+			if !number && (r != '-' && r != '\'' && r != '_' || !inWord(next)) {
 				return i
 			}
 		}
@@ -120,35 +154,15 @@ func wordEnd(text string, previous rune, i int) int {
 
 // cliticLength returns the length of the "n't", "'s" or the like at text[start:], or 0.
 func cliticLength(text string, start int) int {
-	if r, _ := runeAt(text, start); r != '\'' && r|0x20 != 'n' {
-		return 0
-	}
-next:
-	for _, clitic := range [...]string{"n't", "'s", "'m", "'re", "'ve", "'ll", "'d"} {
-		i := start
-		for _, want := range clitic {
-			r, size := runeAt(text, i)
-			if unicode.ToLower(r) != want {
-				continue next
-			}
-			i += size
+	word, i := make([]byte, 0, len("'re")), start
+	for r, size := runeAt(text, i); len(word) < cap(word) && r < utf8.RuneSelf; {
+		word, i = append(word, byte(unicode.ToLower(r))), i+size
+		if word[0] != '\'' && word[0] != 'n' {
+			break
 		}
-		if r, _ := runeAt(text, i); !inWord(r) {
+		if r, size = runeAt(text, i); !inWord(r) && slices.Contains([]string{"n't", "'s", "'m", "'re", "'ve", "'ll", "'d"}, string(word)) {
 			return i - start
 		}
 	}
 	return 0
-}
-
-func normalise(raw string) string {
-	if !strings.ContainsFunc(raw, func(r rune) bool { return r == '`' || r >= utf8.RuneSelf }) {
-		return strings.ToLower(raw)
-	}
-	var word strings.Builder
-	for i := 0; i < len(raw); {
-		r, size := runeAt(raw, i)
-		word.WriteRune(unicode.ToLower(r))
-		i += size
-	}
-	return word.String()
 }
