@@ -141,9 +141,7 @@ func cutShards(ctx context.Context, reviews []corpus.Review, each texts, yield f
 type names map[string]string
 
 func (n names) intern(name string) string {
-	if _, ok := n[name]; !ok {
-		n[name] = name
-	}
+	n[name] = cmp.Or(n[name], name)
 	return n[name]
 }
 

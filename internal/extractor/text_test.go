@@ -55,7 +55,7 @@ func TestTagsWrappingAndEmojiChangeNoVerdict(t *testing.T) {
 func TestOtherLanguagesAreCountedAndGiveNoMention(t *testing.T) {
 	var s sample
 	for _, text := range []string{
-		"Der Deckel ist super und die Farbe ist cool.", "Le design est excellent.", "Muy buen producto, ideal.", "Отличный чайник, super design",
+		"Der Deckel ist super und die Farbe ist cool.", "Le design est excellent.", "Muy buen precio, ideal.", "Отличный чайник, super design",
 		"とても良いケトルです。", "Kansi sulkeutuu tiiviisti, vesi kiehuu nopeasti, kahva pysyy viileänä, ihana design.",
 	} {
 		s.add(1, corpus.Review{}, text)

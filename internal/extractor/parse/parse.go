@@ -94,11 +94,11 @@ type parser struct {
 // Text finds the opinions of a [clean.Text], in order.
 func Text(words lexicon.Lexicon, text string) (Result, Nouns) {
 	p := parser{words: words}
-	sentences := english.Sentences(text)
-	if words.NotEnglish(sentences...) {
+	sentences, ok := words.InEnglish(english.Sentences(text))
+	if !ok {
 		return Result{NotEnglish: true}, Nouns{}
 	}
-	for _, s := range slices.DeleteFunc(sentences, func(s english.Sentence) bool { return words.NotEnglish(s) }) {
+	for _, s := range sentences {
 		if clean.Garbled(s.Span.Of(text)) {
 			p.found.Garbled++
 			continue

@@ -23,7 +23,7 @@ func isASCII(text string) bool {
 
 // repairMojibake restores UTF-8 that was read as Windows-1252 or Latin-1: "isnâ€™t".
 func repairMojibake(text string) string {
-	if !strings.ContainsAny(text, "ÂÃÅâðï") {
+	if isASCII(text) {
 		return text
 	}
 	var out strings.Builder

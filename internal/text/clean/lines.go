@@ -107,9 +107,10 @@ func writeBlock(out *strings.Builder, lines []line) {
 		l, next := lines[i], lines[i+1]
 		punctuated = strings.ContainsAny(next.text, ".!?") || punctuated && joined[i+1]
 		long := full(i) && utf8.RuneCountInString(l.text) >= minWrapWidth
-		listed := bullet.MatchString(next.text)
+		// Word wrap may put a dash or an emoji at the start of a line too.
+		midSentence := wrapped && (punctuated || !bullet.MatchString(l.text)) || Unfinished(l.last) && IsEmoji([]rune(next.text)[0])
 		switch {
-		case listed && (!wrapped || bullet.MatchString(l.text) && !punctuated) && !(Unfinished(l.last) && IsEmoji([]rune(next.text)[0])):
+		case bullet.MatchString(next.text) && !midSentence:
 		case Unfinished(l.last) && !strings.HasSuffix(l.text, ": "+l.last), slices.Contains(nonInitial, next.first):
 			joined[i] = true
 		case l.tagged:

@@ -99,7 +99,8 @@ const maxLinkStart = 100
 // linkLength returns the length of the web or e-mail address that s starts with, or 0.
 func linkLength(s string) int {
 	start, _, _ := strings.Cut(s[:min(len(s), maxLinkStart)], " ")
-	if !strings.ContainsAny(start[:len(start)-1], ".:") || !linkStart.MatchString(start) { // the first test spares most words the second
+	inner := start[:len(start)-1]
+	if !strings.Contains(inner, ".") && !strings.Contains(inner, ":") || !linkStart.MatchString(start) { // the pattern is slow, so it comes last
 		return 0
 	}
 	if end := strings.IndexAny(s, " \n\"<>()"); end >= 0 {
@@ -109,7 +110,9 @@ func linkLength(s string) int {
 }
 
 // IsLink reports whether t is a web or e-mail address.
-func (t Token) IsLink() bool { return linkLength(t.Word) == len(t.Word) }
+func (t Token) IsLink() bool {
+	return strings.Contains(t.Word, ".") && linkLength(t.Word) == len(t.Word)
+}
 
 // tokenAt returns the token that starts at text[start], which is no space.
 func tokenAt(text string, start int) Token {
@@ -119,7 +122,9 @@ func tokenAt(text string, start int) Token {
 	case n > 0:
 		end = start + n
 	case inWord(first):
-		end = max(wordEnd(text, first, end), start+linkLength(text[start:]))
+		if end = wordEnd(text, first, end); end < len(text) && text[end] != ' ' {
+			end = max(end, start+linkLength(text[start:]))
+		}
 	default:
 		for r, n := runeAt(text, end); n > 0 && r == first; r, n = runeAt(text, end) {
 			end += n

@@ -22,16 +22,24 @@ var commonWords = sync.OnceValue(func() map[string]bool {
 	return words
 })
 
-// NotEnglish reports whether sentences are in another language. Those that show nothing either way are English.
-func (l Lexicon) NotEnglish(sentences ...english.Sentence) bool {
-	var e languageEvidence
+// InEnglish returns the English sentences of a text, or false if the text as a whole is in
+// another language. What shows nothing either way is English.
+func (l Lexicon) InEnglish(sentences []english.Sentence) (kept []english.Sentence, ok bool) {
+	var whole languageEvidence
 	for _, s := range sentences {
-		e.add(l, s.Tokens)
+		e := l.languageEvidence(s.Tokens)
+		if whole = (languageEvidence{whole.words + e.words, whole.english + e.english, whole.other + e.other}); !e.notEnglish() {
+			kept = append(kept, s)
+		}
 	}
+	return kept, !whole.notEnglish()
+}
+
+func (e languageEvidence) notEnglish() bool {
 	return e.other > e.english || e.other == e.english && e.other > 1 || e.words >= minWords && e.english*rareShare < e.words
 }
 
-func (e *languageEvidence) add(l Lexicon, tokens []english.Token) {
+func (l Lexicon) languageEvidence(tokens []english.Token) (e languageEvidence) {
 	for i, t := range tokens {
 		first, _ := utf8.DecodeRuneInString(t.Word)
 		if !unicode.IsLetter(first) {
@@ -51,6 +59,7 @@ func (e *languageEvidence) add(l Lexicon, tokens []english.Token) {
 		}
 		e.words++
 	}
+	return e
 }
 
 const (

@@ -6,6 +6,7 @@ package lexicon
 
 import (
 	"embed"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -135,15 +136,12 @@ func builtIn(name string) []wordlist.Line {
 // parseSection reads a header such as "adjective +".
 func parseSection(header string) Entry {
 	name, sign, _ := strings.Cut(header, " ")
-	for i, known := range strings.Fields(sections) {
-		if name == known {
-			return Entry{Class: 1 << i, Polarity: signs[sign]}
-		}
+	i := slices.Index(strings.Fields(sections), name)
+	if i < 0 {
+		panic("lexicon: no class " + name)
 	}
-	panic("lexicon: no class " + name)
+	return Entry{Class: 1 << i, Polarity: map[string]int8{"+": 1, "-": -1}[sign]}
 }
-
-var signs = map[string]int8{"+": 1, "-": -1}
 
 // add puts a word in e's classes. The first polarity and property given to a word stand.
 func (l Lexicon) add(word string, e Entry) {

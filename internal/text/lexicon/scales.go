@@ -11,18 +11,13 @@ func PairPolarity(adjective, noun string) int8 { return scales()[[2]string{adjec
 
 var scales = sync.OnceValue(func() map[[2]string]int8 {
 	effects := map[[2]string]int8{}
-	signed := func(entry string) (string, int8) {
-		if word, minus := strings.CutPrefix(entry, "-"); minus {
-			return word, -1
-		}
-		return entry, 1
-	}
 	for _, line := range builtIn("scales") {
-		for _, word := range line.Words {
-			for _, value := range line.Values {
-				adjective, a := signed(word)
-				noun, b := signed(value)
-				effects[[2]string{adjective, noun}] = a * b
+		for _, adjective := range line.Words {
+			for _, noun := range line.Values {
+				key := [2]string{strings.TrimPrefix(adjective, "-"), strings.TrimPrefix(noun, "-")}
+				if effects[key] = 1; (adjective[0] == '-') != (noun[0] == '-') {
+					effects[key] = -1
+				}
 			}
 		}
 	}
