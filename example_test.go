@@ -34,7 +34,7 @@ func Example() {
 		fmt.Printf("%s: %s\n", sentence.Aspect, sentence.Text)
 	}
 	// Output:
-	// zipper: The zipper is not smooth.
+	// zipper: The zipper broke on my second trip.
 	// price: I shopped around for weeks and the price here was affordable.
 }
 

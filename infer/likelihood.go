@@ -2,6 +2,7 @@ package infer
 
 import (
 	"context"
+	"math"
 
 	"github.com/viterin/vek/vek32"
 
@@ -20,21 +21,19 @@ type Likelihood struct {
 // cosineScale turns the paper recipe's cosines into logits.
 const cosineScale = 10
 
-// Likelihoods returns, for each query, the Likelihood of each of its opinions.
-func (r *Ranker) Likelihoods(ctx context.Context, queries []Query, opinions [][]string) ([][]Likelihood, error) {
-	all, priors := make([][]Likelihood, len(queries)), r.tables.Priors
+// Likelihoods returns the Likelihood of each of opinions for the query of the same index.
+func (r *Ranker) Likelihoods(ctx context.Context, queries []Query, opinions []string) ([]Likelihood, error) {
+	all, priors := make([]Likelihood, len(queries)), r.tables.Priors
 	err := r.score(ctx, queries, func(i int, _ prior.Query, scores []float32) {
-		if priors == nil {
+		k, ranked := r.tables.Opinion(r.tables.Word(opinions[i]))
+		switch {
+		case !ranked:
+		case priors != nil: // the scores are log-probabilities
+			all[i] = Likelihood{float32(math.Exp(float64(scores[k]))), priors.Share(k)}
+		default:
 			vek32.MulNumber_Inplace(scores, cosineScale)
-		}
-		kernel.Softmax(scores)
-		all[i] = make([]Likelihood, len(opinions[i]))
-		for n, opinion := range opinions[i] {
-			if k, ok := r.tables.Opinion(r.tables.Word(opinion)); ok && priors != nil {
-				all[i][n] = Likelihood{scores[k], priors.Share(k)}
-			} else if ok {
-				all[i][n] = Likelihood{scores[k], 1 / float32(len(scores))}
-			}
+			kernel.Softmax(scores)
+			all[i] = Likelihood{scores[k], 1 / float32(len(scores))}
 		}
 	})
 	if err != nil {

@@ -27,7 +27,7 @@ const (
 	noVerdictCost = 1.0
 	// digressionCost is added, under an automatic demand, to that of a sentence that also
 	// speaks of another of its aspects, since the reader would be told one thing twice.
-	digressionCost = 2.0
+	digressionCost = 6.0
 )
 
 // priced is the best way to show a candidate to the user, and its cost.

@@ -140,22 +140,23 @@ func (e *Engine) edits(m *mention, attested []attestation, texts *reviewVectors)
 // askNetwork sets the likelihood of each option of some mentions.
 func (e *Engine) askNetwork(mentions []*mention) error {
 	var queries []infer.Query
-	var opinions [][]string
+	var opinions []string
+	var destinations []*infer.Likelihood
 	for _, m := range mentions {
-		words := make([]string, len(m.options))
-		for i, o := range m.options {
-			words[i] = o.opinion
-		}
-		for _, sentiment := range []float32{complaining, praising} {
-			queries = append(queries, infer.Query{Text: m.Text, Slot: m.OpinionSpan, Aspect: m.Aspect, Z: e.ranker.Tables().Z(sentiment), Sentiment: sentiment})
-			opinions = append(opinions, words)
+		for i := range m.options {
+			o, text, slot := &m.options[i], m.Text, m.OpinionSpan
+			if o.edit != nil { // its "a" or "an" may differ
+				text, slot = o.edit.Text, o.edit.Span
+			}
+			for k, sentiment := range []float32{complaining, praising} {
+				queries = append(queries, infer.Query{Text: text, Slot: slot, Aspect: m.Aspect, Z: e.ranker.Tables().Z(sentiment), Sentiment: sentiment})
+				opinions, destinations = append(opinions, o.opinion), append(destinations, &o.likelihood[k])
+			}
 		}
 	}
 	likelihoods, err := e.ranker.Likelihoods(context.Background(), queries, opinions)
-	for k, answer := range likelihoods {
-		for i, likelihood := range answer {
-			mentions[k/2].options[i].likelihood[k%2] = likelihood
-		}
+	for i, likelihood := range likelihoods {
+		*destinations[i] = likelihood
 	}
 	return err
 }

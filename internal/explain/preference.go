@@ -15,7 +15,8 @@ const (
 	wrongCost      = 9.0 // times the chance that the mention is wrong, or makes no sense alone
 	unspecificCost = 3.0 // times the chance that its sentence tells nothing
 	genericCost    = 1.0 // for an opinion such as "great"
-	styleCost      = 0.4 // each, for being untidy, hedged or roundabout
+	styleCost      = 0.4 // each, for being untidy or roundabout
+	hedgeCost      = 1.0 // for a "but" or an "if", after which a verdict is more often misread
 	wordCost       = 0.1 // for each word past conciseWords
 	supportGain    = 0.4 // times the log of how many reviews give the verdict
 	// These multiply three features of relevance again. The fit gives them little weight, since
@@ -44,7 +45,7 @@ func qualityCost(m *mention, attestedBy []*mention) float64 {
 	}
 	// "Not uncomfortable" is an odd way to praise, and an opinion far from its aspect is more often misread.
 	roundabout := m.Negated && m.Polarity > 0 || !m.AspectSpan.Empty() && gap(m.AspectSpan, m.OpinionSpan) > nearBytes
-	cost := styleCost*count(s.untidy, s.hedged, roundabout) + wordCost*float64(max(0, len(s.words)-conciseWords))
+	cost := styleCost*count(s.untidy, roundabout) + hedgeCost*count(s.hedged) + wordCost*float64(max(0, len(s.words)-conciseWords))
 	if len(attestedBy) > 0 { // it now names an attribute
 		right, specific, generic = min(right, attestedBy[0].confidence()), max(specific, 0.9), false
 	}
