@@ -31,7 +31,7 @@ func reviewColumns() []table.Column {
 	words := strings.Fields
 	return []table.Column{
 		userColumn: {
-			Name:      "user",
+			Name: "user", Optional: true,
 			Aliases:   words("user_id reviewer_id reviewer customer_id customer"),
 			Fallbacks: words("author_id author user_name"),
 		},
@@ -48,7 +48,7 @@ func reviewColumns() []table.Column {
 		timeColumn: {
 			Name: "time", Optional: true,
 			Aliases:   words("unix_review_time timestamp date review_date datetime"),
-			Fallbacks: words("review_time created_at"),
+			Fallbacks: words("review_time created_at at"),
 		},
 		textColumn: {
 			Name:      "text",
@@ -59,9 +59,13 @@ func reviewColumns() []table.Column {
 	}
 }
 
+// onlyItem is the id of the item in an input that has no item column.
+const onlyItem = "item"
+
 // Columns maps a role (user, item, text, rating, time or title) to the input's name
-// for that column, where the name is not a usual one. An empty name leaves a rating
-// or a time unread.
+// for that column, where the name is not a usual one. An empty name leaves a column
+// unread: with no user all reviews are anonymous, and with no item all are of one, whose
+// id is "item".
 type Columns map[string]string
 
 // resolve returns the columns of raw reviews under the chosen names.
@@ -72,24 +76,11 @@ func (c Columns) resolve() ([]table.Column, error) {
 		if at < 0 {
 			return nil, fmt.Errorf("%q is not one of user, item, text, rating, time and title", role)
 		}
-		if c[role] == "" && !columns[at].Optional {
+		if c[role] == "" && at == textColumn {
 			return nil, fmt.Errorf("%s needs the name of a column", role)
 		}
 		columns[at].Chosen, columns[at].Ignored = c[role], c[role] == ""
+		columns[at].Optional = columns[at].Optional || c[role] == ""
 	}
 	return columns, nil
-}
-
-// columnsHint says how to name the wanted columns, if they are those of raw reviews.
-func columnsHint(wanted []string) string {
-	var pairs []string
-	for _, column := range reviewColumns() {
-		if slices.Contains(wanted, column.Name) {
-			pairs = append(pairs, column.Name+"=NAME")
-		}
-	}
-	if pairs == nil {
-		return ""
-	}
-	return "; say which with --columns " + strings.Join(pairs, ",")
 }

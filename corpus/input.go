@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/seer-toolkit/seer/internal/table"
 )
@@ -16,6 +17,10 @@ type Options struct {
 	Columns Columns
 	// Encoding is that of text files, by its WHATWG name; empty stands for UTF-8.
 	Encoding string
+	// BackslashEscapes reads \" and \\ in a quoted cell of a CSV file as " and \.
+	BackslashEscapes bool
+	// RatingWords gives numbers to ratings that are words, in any letter case.
+	RatingWords map[string]float64
 	// Dates is the order of day and month in dates that do not show it.
 	Dates DateOrder
 	// SkipBad skips malformed rows and counts them. Without it the first is
@@ -37,6 +42,11 @@ func (o Options) Check() error {
 	}
 	if o.Shares != (Shares{}) && !o.Shares.valid() {
 		return fmt.Errorf("split %v: shares cannot be negative, and train needs one", o.Shares)
+	}
+	for word, rating := range o.RatingWords {
+		if !(math.Abs(rating) <= maxRating) {
+			return fmt.Errorf("rating-words: %q is given %v, which is no rating", word, rating)
+		}
 	}
 	return table.CheckEncoding(o.Encoding)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/seer-toolkit/seer/internal/table"
 )
@@ -15,7 +16,7 @@ const (
 	progressRows = 1 << 10
 )
 
-var errMixed = errors.New("profiles and raw reviews cannot be read together; run seer extract on the reviews first")
+var errMixed = fatalError{errors.New("profiles and raw reviews cannot be read together; run seer extract on the reviews first")}
 
 // loader gathers the rows of all files, and then makes reviews of them.
 type loader struct {
@@ -25,14 +26,14 @@ type loader struct {
 	rows         []reviewRow
 	timeParser   timeParser
 	profile      profileReader
-	// fatal is set by a row whose error must stop the reading even under SkipBad.
-	fatal error
+	ratings      *ratingParser
 }
 
 // Load reads raw reviews, or a profile, from files of which "-" is standard input,
-// and splits the reviews. Each file may be CSV, TSV, JSON Lines, a JSON array or
-// Parquet, and compressed with gzip or zstd. Reviews keep the order in which their
-// user and item first appear. Raw texts wait in a temporary file.
+// and splits the reviews. Each file may be CSV, TSV, JSON Lines, a JSON array,
+// Parquet or xlsx, compressed with gzip or zstd, or a folder or a zip archive of
+// such files. Reviews keep the order in which their user and item first appear.
+// Raw texts wait in a temporary file.
 func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 	if err := opts.Check(); err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{Input: &Input{spool: spool}, opts: opts}
+	l := &loader{Input: &Input{spool: spool}, opts: opts, ratings: newRatingParser(opts.RatingWords)}
 	for i := 0; i < len(paths) && err == nil; i++ {
 		err = l.readFile(ctx, paths[i], columns)
 	}
@@ -66,12 +67,10 @@ func (l *loader) readFile(ctx context.Context, path string, columns []table.Colu
 	// adding wraps the function that adds a row of one layout in the checks that both need.
 	adding := func(profile bool, add func(*table.Row) error) func(*table.Row) error {
 		return func(row *table.Row) error {
-			if l.fatal = ctx.Err(); len(l.rows) > 0 && l.Profile != profile {
-				l.fatal = errMixed
+			if len(l.rows) > 0 && l.Profile != profile {
+				return errMixed
 			}
-			if l.Profile = profile; l.fatal != nil {
-				return l.fatal
-			}
+			l.Profile = profile
 			if err := add(row); err != nil {
 				return err
 			}
@@ -79,9 +78,6 @@ func (l *loader) readFile(ctx context.Context, path string, columns []table.Colu
 			return nil
 		}
 	}
-	opts := table.Options{Stdin: l.opts.Stdin, Encoding: l.opts.Encoding, Bad: func(err error) error {
-		return cmp.Or(ctx.Err(), l.handleBadRow(err))
-	}}
 	layouts := []table.Layout{
 		{Columns: profileColumns(columns), Yield: adding(true, l.addMention)},
 		{Columns: columns, Yield: adding(false, l.addReview)},
@@ -89,19 +85,21 @@ func (l *loader) readFile(ctx context.Context, path string, columns []table.Colu
 	if columns[textColumn].Chosen != "" {
 		layouts = layouts[1:]
 	}
-	info, err := table.ReadAny(path, opts, layouts...)
-	if err != nil {
-		return withHint(err)
-	}
-	if err := l.timeParser.check(table.Name(path)); err != nil {
+	info, err := readTable(ctx, path, l.opts, table.Options{}, l.skipRow, layouts...)
+	if wrong, ok := errors.AsType[*table.ColumnsError](err); ok && slices.Contains(wrong.Missing, "item") && columns[itemColumn].Chosen == "" {
+		return fmt.Errorf("%w; or, if all the reviews are of one product, leave the name out: --columns item=", err)
+	} else if err != nil {
 		return err
+	}
+	if l.timeParser.order == AnyOrder && l.timeParser.ambiguity != nil {
+		return l.timeParser.ambiguity
 	}
 	if l.timeParser.order == MonthFirst {
 		for i := keptBefore; i < len(l.rows); i++ {
 			l.rows[i].time.dayFirst = l.rows[i].time.monthFirst
 		}
 	}
-	l.Summary.Files = append(l.Summary.Files, FileSummary{table.Name(path), info.Format, info.Columns, info.TitleLines, l.Summary.Rows - rowsBefore})
+	l.Summary.Files = append(l.Summary.Files, newFileSummary(path, info, l.Summary.Rows-rowsBefore))
 	return nil
 }
 
@@ -111,30 +109,11 @@ func (l *loader) countRow() {
 	}
 }
 
-// handleBadRow counts a malformed row under SkipBad, and otherwise returns its error.
-func (l *loader) handleBadRow(err error) error {
-	switch {
-	case l.fatal != nil, errors.Is(err, errBothOrders), !l.opts.SkipBad && errors.Is(err, table.ErrEncoding):
-		return err
-	case !l.opts.SkipBad:
-		return fmt.Errorf("%w; --skip-bad passes over such rows", err)
-	}
+func (l *loader) skipRow(err error) {
 	l.countRow()
 	if l.Summary.Dropped.Bad++; l.Summary.Dropped.Bad <= maxExamples {
-		l.Summary.BadExamples = append(l.Summary.BadExamples, withHint(err).Error())
+		l.Summary.BadExamples = append(l.Summary.BadExamples, err.Error())
 	}
-	return nil
-}
-
-// withHint adds to an error the flag that would fix it, if there is one.
-func withHint(err error) error {
-	if errors.Is(err, table.ErrEncoding) {
-		return fmt.Errorf("%w; name the file's encoding with --encoding, such as windows-1252 or utf-16le", err)
-	}
-	if columns, ok := errors.AsType[*table.ColumnsError](err); ok {
-		return fmt.Errorf("%w%s", err, columnsHint(columns.Wanted))
-	}
-	return err
 }
 
 // finish turns the rows into reviews, filters and splits them, and fills in the Summary.
@@ -202,6 +181,11 @@ func (l *loader) countKept() {
 		}
 		if !row.timed {
 			s.Untimed++
+		}
+	}
+	for _, ids := range [][]string{l.items.names, l.users.names} {
+		if s.FloatID == "" && !slices.ContainsFunc(ids, func(id string) bool { return id != "" && !strings.HasSuffix(id, ".0") }) {
+			s.FloatID = slices.Max(ids)
 		}
 	}
 	unused := func(used bool) bool { return !used }

@@ -76,6 +76,7 @@ func TestWellKnownColumns(t *testing.T) {
 		"Fine Food":   "Id,ProductId,UserId,ProfileName,Score,Time,Summary,Text\n1,0042,007,n,4,1619740800,s,%s",
 		"Yelp":        `{"review_id":"r","user_id":"007","business_id":"0042","stars":4,"text":"%s","date":"2021-04-30 00:00:00"}`,
 		"plain":       "USER,Product,Stars,Review,Date\n 007 ,0042,4,%s,30 Apr 2021",
+		"RecBole":     "user_id:token\titem_id:token\trating:float\ttimestamp:float\treview:token_seq\n007\t0042\t4\t1619740800\t%s",
 	} {
 		in := load(t, Options{}, fmt.Sprintf(content, text))
 		if in.Profile || !slices.Equal(in.Reviews, want) || !slices.Equal(textsOf(t, in), []string{text}) {
@@ -86,7 +87,7 @@ func TestWellKnownColumns(t *testing.T) {
 
 func TestChosenColumns(t *testing.T) {
 	const content = "critic,item,quote,headline,score\nann,film,Slow start.,Patchy,B+\n"
-	refuse(t, Options{}, []string{content}, "stdin:1: no user column, no text column", `"critic", "item", "quote"`, "--columns user=NAME,text=NAME")
+	refuse(t, Options{}, []string{content}, "stdin:1: no text column", `"critic", "item", "quote"`, "--columns text=NAME")
 	refuse(t, Options{}, []string{"user,item,text,review\n"}, `"text" or "review"`, "--columns text=NAME")
 	refuse(t, Options{Columns: Columns{"time": "when"}}, []string{"user,item,text\n"}, `no column "when" for the time`)
 	columns := Columns{"user": "critic", "text": "QUOTE", "title": "headline", "rating": ""}
@@ -120,7 +121,7 @@ func TestOrderStandsInForTime(t *testing.T) {
 
 func TestBadRows(t *testing.T) {
 	for row, want := range map[string]string{
-		"b,x,five,1,ok":   `rating "five" is not a number; --skip-bad`,
+		"b,x,five,1,ok":   `rating "five" is not a number; --rating-words`,
 		"b,x,1e300,1,ok":  "beyond the limit",
 		"b,x,5,someday,a": `time "someday" is not a date`,
 		"b,,5,1,ok":       `item "" is empty`,
@@ -219,4 +220,28 @@ func FuzzLoad(f *testing.F) {
 			checkRoundTrip(t, &in.Corpus)
 		}
 	})
+}
+
+func TestColumnsThatAreLeftOut(t *testing.T) {
+	const content = "name,review\nann,Warm tone.\nbo,Thin tone.\n"
+	refuse(t, Options{}, []string{content}, "no item column", "--columns item=NAME", "one product")
+	in := load(t, Options{Columns: Columns{"item": ""}}, content)
+	said := strings.Join(in.Summary.Lines(), "\n")
+	if s := in.Summary; s.Anonymous != 2 || s.Items != 1 || !strings.Contains(said, "no user column") || !strings.Contains(said, `id is "item"`) {
+		t.Errorf("got %s", said)
+	}
+}
+
+func TestSkippingIsAdvisedOnlyWhereMostRowsAreGood(t *testing.T) {
+	const good, bad = "a,x,fine\n", "b,,fine\n"
+	for rows, advised := range map[string]bool{
+		bad + good + good: true, bad + strings.Repeat(good, 2*probeRows): true,
+		bad: false, good + bad + bad: false, good + strings.Repeat(bad, 2*probeRows): false,
+	} {
+		_, err := tryLoad(t, Options{}, "user,item,text\n"+rows)
+		line := fmt.Sprintf("stdin:%d: item", 2+strings.Index(rows, bad)/len(good))
+		if err == nil || !strings.HasPrefix(err.Error(), line) || strings.Contains(err.Error(), "--skip-bad") != advised {
+			t.Errorf("%.40q: got %v", rows, err)
+		}
+	}
 }

@@ -71,7 +71,7 @@ func unescape(cell string) string {
 	return cell
 }
 
-var errSplitMixed = errors.New("some of the profiles have a split column and some do not")
+var errSplitMixed = fatalError{errors.New("some of the profiles have a split column and some do not")}
 
 // profileReader is what a loader keeps from one row of a profile to the next.
 type profileReader struct {
@@ -95,8 +95,7 @@ func (l *loader) addMention(row *table.Row) error {
 	}
 	given := row.Name(splitColumn) != ""
 	if len(l.rows) > 0 && given != p.splitGiven {
-		l.fatal = errSplitMixed
-		return l.fatal
+		return errSplitMixed
 	}
 	if p.splitGiven = given; given {
 		if r.split, err = readSplit(row); err != nil {

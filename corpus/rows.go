@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"strings"
 
@@ -14,9 +13,6 @@ const (
 	maxText = 1 << 20
 	maxID   = 1 << 10
 )
-
-// maxRating is above every scale of ratings, and keeps their squares finite.
-const maxRating = 1e6
 
 // reviewRow is a review as one row gives it. It holds no pointers, so that
 // millions of them cost the garbage collector nothing.
@@ -70,23 +66,18 @@ func (in *interner) copyOf(name string) string {
 // readShared reads the columns that raw reviews and profiles share. unescape is
 // applied to the ids.
 func (l *loader) readShared(row *table.Row, unescape func(string) string) (r reviewRow, err error) {
-	for _, column := range []int{userColumn, itemColumn} {
-		if id := row.Text(column); id == "" && column == itemColumn {
-			return r, row.Wrong(column, "is empty or missing")
-		} else if strings.Contains(id, "+") && roundedID.MatchString(id) {
-			l.fatal = row.Wrong(column, "was rounded by a spreadsheet, which makes different ids the same; export the file again with that column as text")
-			return r, l.fatal
-		} else if len(id) > maxID {
-			return r, row.Wrong(column, "is longer than the limit of 1 KiB")
-		}
+	user, err := readID(row, userColumn, true)
+	if err != nil {
+		return r, err
 	}
-	if r.rated = !row.Missing(ratingColumn); r.rated {
-		if r.rating, err = row.Number(ratingColumn); err != nil {
+	item := onlyItem
+	if row.Name(itemColumn) != "" {
+		if item, err = readID(row, itemColumn, false); err != nil {
 			return r, err
 		}
-		if math.Abs(r.rating) > maxRating {
-			return r, row.Wrong(ratingColumn, "is beyond the limit of a million")
-		}
+	}
+	if r.rating, r.rated, err = l.ratings.read(row); err != nil {
+		return r, err
 	}
 	place := int64(l.Summary.Rows)
 	r.time = timeReadings{place, place}
@@ -96,8 +87,21 @@ func (l *loader) readShared(row *table.Row, unescape func(string) string) (r rev
 		}
 	}
 	r.file = int32(len(l.Summary.Files))
-	r.user, r.item = l.users.number(unescape(row.Text(userColumn))), l.items.number(unescape(row.Text(itemColumn)))
+	r.user, r.item = l.users.number(unescape(user)), l.items.number(unescape(item))
 	return r, nil
+}
+
+func readID(row *table.Row, column int, mayBeEmpty bool) (string, error) {
+	switch id := row.Text(column); {
+	case id == "" && !mayBeEmpty:
+		return "", row.Wrong(column, "is empty or missing")
+	case len(id) > maxID:
+		return "", row.Wrong(column, "is longer than the limit of 1 KiB")
+	case strings.Contains(id, "+") && roundedID.MatchString(id):
+		return "", fatalError{row.Wrong(column, "was rounded by a spreadsheet, which makes different ids the same; export the file again with that column as text")}
+	default:
+		return id, nil
+	}
 }
 
 func unchanged(text string) string { return text }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/seer-toolkit/seer/internal/table"
 )
 
 // Summary says what was read, and what was dropped and why. Rows equals the
@@ -30,6 +32,9 @@ type Summary struct {
 	// or is one of SharedIDs, which stand for more than one person.
 	Anonymous int      `json:"anonymous"`
 	SharedIDs []string `json:"shared_ids,omitempty"`
+	// FloatID is an example where all the items' or users' ids end in ".0", as pandas
+	// writes a column of integers that has gaps.
+	FloatID string `json:"float_id,omitempty"`
 
 	// Train, Validation and Test count reviews.
 	Train      int `json:"train"`
@@ -61,13 +66,17 @@ type Dropped struct {
 // FileSummary says how one file was understood.
 type FileSummary struct {
 	Name string `json:"name"`
-	// Format is "csv", "tsv", "json" or "parquet".
+	// Format is "csv", "tsv", "json", "parquet" or "xlsx".
 	Format string `json:"format"`
 	// Columns maps what was looked for, such as "user", to its name in the file.
 	Columns map[string]string `json:"columns"`
 	// TitleLines counts the lines that were passed over above the header.
 	TitleLines int `json:"title_lines"`
 	Rows       int `json:"rows"`
+	// Parts counts the files or sheets that were read of a folder, a zip archive or a
+	// workbook. Skipped names the others.
+	Parts   int      `json:"parts,omitempty"`
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 // Lines returns the summary in words. They quote the input, and so may have control
@@ -79,7 +88,9 @@ func (s *Summary) Lines() (lines []string) {
 		}
 	}
 	for _, f := range s.Files {
-		lines = append(lines, f.line())
+		lines = append(lines, f.lines()...)
+		add(f.Rows > 0 && f.Columns["user"] == "", "  no user column, so its reviews are anonymous; if it has one, name it with --columns user=NAME")
+		add(f.Rows > 0 && f.Columns["item"] == "", "  no item column, so its reviews are all of one item, whose id is %q", onlyItem)
 	}
 	add(s.Dropped != Dropped{}, "dropped %s", s.Dropped.reasons())
 	for _, example := range s.BadExamples {
@@ -90,6 +101,7 @@ func (s *Summary) Lines() (lines []string) {
 	add(s.Mentions > 0, "kept %s in %s", count(s.Mentions, "mention"), kept)
 	add(s.Anonymous > 0, "no user in %s, counted for the item but in nobody's history", count(s.Anonymous, "review"))
 	add(len(s.SharedIDs) > 0, "  taken as no one person: %s", quoteSome(s.SharedIDs))
+	add(s.FloatID != "", `ids such as %q keep their ".0", so give them with it`, s.FloatID)
 	add(s.Unrated > 0, "no rating in %s", count(s.Unrated, "review"))
 	add(s.Untimed == s.Reviews, "no times, so the order of the rows stands in")
 	add(0 < s.Untimed && s.Untimed < s.Reviews, "no time in %s, taken as the oldest", count(s.Untimed, "review"))
@@ -104,44 +116,61 @@ func (s *Summary) Lines() (lines []string) {
 	return lines
 }
 
-func (f FileSummary) line() string {
-	var pairs []string
+func newFileSummary(path string, info table.Info, rows int) FileSummary {
+	return FileSummary{table.Name(path), info.Format, info.Columns, info.TitleLines, rows, info.Parts, info.Skipped}
+}
+
+func (f FileSummary) lines() []string {
+	facts := []string{f.Format}
+	if f.Parts > 1 {
+		facts[0] = count(f.Parts, "part") + " in " + f.Format
+	}
 	for _, column := range reviewColumns() {
 		if name, ok := f.Columns[column.Name]; ok {
-			pairs = append(pairs, column.Name+"="+name)
+			facts = append(facts, column.Name+"="+name)
 		}
 	}
-	line := fmt.Sprintf("read %s from %s (%s)", count(f.Rows, "row"), f.Name, strings.Join(append([]string{f.Format}, pairs...), ", "))
+	lines := []string{fmt.Sprintf("read %s from %s (%s)", count(f.Rows, "row"), f.Name, strings.Join(facts, ", "))}
 	if f.TitleLines > 0 {
-		line += ", passing over " + count(f.TitleLines, "line") + " above the header"
+		lines[0] += ", passing over " + count(f.TitleLines, "line") + " above the header"
 	}
-	return line
+	if len(f.Skipped) > 0 {
+		lines = append(lines, "  skipped, as hidden or no such table: "+quoteSome(f.Skipped))
+	}
+	return lines
 }
 
 func (d Dropped) reasons() string {
-	var reasons []string
-	for _, reason := range []struct {
-		rows int
-		why  string
-	}{
+	return listCounts([]rowCount{
 		{d.Bad, "as malformed"},
 		{d.NoText, "with no text"},
 		{d.Repeated, "for the same user's latest review of the same item"},
 		{d.Copies, "with a text copied from an earlier review of the same item"},
 		{d.Sparse, "of users or items with too few reviews"},
-	} {
-		if reason.rows > 0 {
-			reasons = append(reasons, count(reason.rows, "row")+" "+reason.why)
-		}
-	}
-	return strings.Join(reasons, ", ")
+	})
 }
 
-// someOf quotes the first few ids, and counts the rest.
+// rowCount is a number of rows that were dropped for one reason.
+type rowCount struct {
+	rows int
+	why  string
+}
+
+func listCounts(counts []rowCount) string {
+	var list []string
+	for _, c := range counts {
+		if c.rows > 0 {
+			list = append(list, count(c.rows, "row")+" "+c.why)
+		}
+	}
+	return strings.Join(list, ", ")
+}
+
+// quoteSome quotes the first few names, and counts the rest.
 func quoteSome(ids []string) string {
 	var shown []string
 	for _, id := range ids[:min(len(ids), maxExamples)] {
-		shown = append(shown, fmt.Sprintf("%.60q", id))
+		shown = append(shown, fmt.Sprintf("%.200q", id))
 	}
 	if rest := len(ids) - len(shown); rest > 0 {
 		shown = append(shown, count(rest, "other"))

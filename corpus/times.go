@@ -53,7 +53,7 @@ var (
 
 const datesHint = "say which with --dates day-first or --dates month-first"
 
-var errBothOrders = errors.New("the file has dates in both orders; " + datesHint)
+var errBothOrders = fatalError{errors.New("the file has dates in both orders; " + datesHint)}
 
 // timeReadings is a time in Unix seconds, under each order of day and month.
 type timeReadings struct{ dayFirst, monthFirst int64 }
@@ -69,8 +69,8 @@ type timeParser struct {
 // read returns the time in a cell. Its two readings differ only while the order is
 // unknown.
 func (c *timeParser) read(row *table.Row, column int) (timeReadings, error) {
-	if x, ok := timeNumber(row, column); ok {
-		seconds := unixSeconds(x, strings.Contains(strings.ToLower(row.Name(column)), "date"))
+	if x, ok := table.ParseNumber(row.Text(column)); ok {
+		seconds := unixSeconds(x, row.Spreadsheet || strings.Contains(strings.ToLower(row.Name(column)), "date"))
 		return timeReadings{seconds, seconds}, nil
 	}
 	date, seconds, ok := cutTimeOfDay(strings.ToUpper(row.Text(column)))
@@ -123,30 +123,13 @@ func (c *timeParser) applyOrder(m timeReadings, dayFits, monthFits bool, row *ta
 	case c.order == MonthFirst || !dayFits:
 		c.order, m.dayFirst = MonthFirst, m.monthFirst
 	case c.ambiguity == nil && m.dayFirst != m.monthFirst:
-		c.ambiguity = &table.Error{Line: row.Line, Err: row.Wrong(column, "could have the day or the month first; "+datesHint)}
+		c.ambiguity = &table.Error{File: row.File, Line: row.Line, Err: row.Wrong(column, "could have the day or the month first; "+datesHint)}
 	}
 	return m, nil
 }
 
-// check refuses a file, once it is read, whose dates can still be read both ways.
-func (c *timeParser) check(file string) error {
-	if c.order != AnyOrder || c.ambiguity == nil {
-		return nil
-	}
-	c.ambiguity.File = file
-	return c.ambiguity
-}
-
-func timeNumber(row *table.Row, column int) (float64, bool) {
-	if strings.ContainsAny(row.Text(column), ":/ ") { // most dates; it avoids building an error for each
-		return 0, false
-	}
-	x, err := row.Number(column)
-	return x, err == nil
-}
-
 // unixSeconds reads a number as a Unix time in seconds, milliseconds, microseconds or
-// nanoseconds. In a column that is called a date it may also be 20210430, or a
+// nanoseconds. In a column that is called a date, or in a workbook, it may also be 20210430, or a
 // spreadsheet's count of days.
 func unixSeconds(x float64, isDate bool) int64 {
 	if isDate {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,6 +16,8 @@ func inputFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "columns", Usage: "the input's names for user, item, text, rating, time and title, as `PAIRS` such as user=critic,text=quote"},
 		&cli.StringFlag{Name: "encoding", DefaultText: "utf-8", Usage: "the input's encoding `NAME`, such as windows-1252"},
+		&cli.BoolFlag{Name: "backslash-escapes", Usage: `read \" in a CSV file as a quote, as Spark and MySQL write it`, DisableDefaultText: true},
+		&cli.StringSliceFlag{Name: "rating-words", Usage: "the numbers of ratings that are words, as `PAIRS` such as good=5,bad=1"},
 		choiceFlag("dates", "how to read 03/04/2021", "auto", "day-first", "month-first"),
 		&cli.BoolFlag{Name: "skip-bad", Usage: "pass over malformed rows, and count them", DisableDefaultText: true},
 		&cli.StringFlag{Name: "split", Value: "60,20,20", Usage: "the `SHARES` of train, validation and test"},
@@ -24,13 +27,17 @@ func inputFlags() []cli.Flag {
 
 func inputOptions(c *cli.Context) (opts corpus.Options, err error) {
 	opts = corpus.Options{
-		Stdin:      c.App.Reader,
-		Encoding:   c.String("encoding"),
-		Dates:      map[string]corpus.DateOrder{"day-first": corpus.DayFirst, "month-first": corpus.MonthFirst}[c.String("dates")],
-		SkipBad:    c.Bool("skip-bad"),
-		MinReviews: c.Int("min-reviews"),
+		Stdin:            c.App.Reader,
+		Encoding:         c.String("encoding"),
+		Dates:            map[string]corpus.DateOrder{"day-first": corpus.DayFirst, "month-first": corpus.MonthFirst}[c.String("dates")],
+		BackslashEscapes: c.Bool("backslash-escapes"),
+		SkipBad:          c.Bool("skip-bad"),
+		MinReviews:       c.Int("min-reviews"),
 	}
-	if opts.Columns, err = parseColumns(c.StringSlice("columns")); err != nil {
+	if opts.Columns, err = parsePairs("columns", c.StringSlice("columns")); err != nil {
+		return opts, err
+	}
+	if opts.RatingWords, err = parseRatingWords(c.StringSlice("rating-words")); err != nil {
 		return opts, err
 	}
 	if opts.Shares, err = parseShares(c.String("split")); err != nil {
@@ -45,20 +52,37 @@ func inputOptions(c *cli.Context) (opts corpus.Options, err error) {
 	return opts, nil
 }
 
-// parseColumns reads lists such as "user=critic,text=quote".
-func parseColumns(lists []string) (corpus.Columns, error) {
-	columns := corpus.Columns{}
+// parsePairs reads a flag's lists such as "user=critic,text=quote", with the keys in lower case.
+func parsePairs(flag string, lists []string) (map[string]string, error) {
+	pairs := map[string]string{}
 	for _, list := range lists {
 		for pair := range strings.SplitSeq(list, ",") {
-			role, name, ok := strings.Cut(pair, "=")
-			role = strings.ToLower(strings.TrimSpace(role))
-			if _, twice := columns[role]; twice || !ok {
-				return nil, usagef("--columns: %q is not a pair such as user=critic, or its role is given twice", pair)
+			key, value, ok := strings.Cut(pair, "=")
+			key = strings.ToLower(strings.TrimSpace(key))
+			if _, twice := pairs[key]; twice {
+				return nil, usagef("--%s: %q is given twice", flag, key)
+			} else if !ok {
+				return nil, usagef("--%s: %q is not a pair with = in it", flag, pair)
 			}
-			columns[role] = strings.TrimSpace(name)
+			pairs[key] = strings.TrimSpace(value)
 		}
 	}
-	return columns, nil
+	return pairs, nil
+}
+
+// parseRatingWords reads lists such as "good=5,bad=1".
+func parseRatingWords(lists []string) (map[string]float64, error) {
+	pairs, err := parsePairs("rating-words", lists)
+	if err != nil {
+		return nil, err
+	}
+	words := map[string]float64{}
+	for word, number := range pairs {
+		if words[word], err = strconv.ParseFloat(number, 64); err != nil {
+			return nil, usagef("--rating-words: %q is given %q, which is not a number", word, number)
+		}
+	}
+	return words, nil
 }
 
 // parseShares reads "80,10,10", "0.8,0.1,0.1" or "8:1:1".

@@ -75,15 +75,25 @@ func TestSplitAndColumnsFlags(t *testing.T) {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
 	}
-	if got, err := parseColumns([]string{"user=critic, Text=QUOTE", "rating="}); err != nil || len(got) != 3 || got["text"] != "QUOTE" {
+	if got, err := parsePairs("columns", []string{"user=critic, Text=QUOTE", "rating="}); err != nil || len(got) != 3 || got["text"] != "QUOTE" {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for flag, values := range map[string][]string{
-		"--split":   {"", "80,20", "1,1,1,1", "0,0,0", "1,-1,1", "1,nan,1", "inf,1,1", "a,b,c", "1,1,1x"},
-		"--columns": {"", "user", "who=x", "text=", "user=a,user=b"},
+		"--split":        {"", "80,20", "1,1,1,1", "0,0,0", "1,-1,1", "1,nan,1", "inf,1,1", "a,b,c", "1,1,1x"},
+		"--rating-words": {"good", "good=high", "good=nan"},
+		"--columns":      {"", "user", "who=x", "text=", "user=a,user=b"},
 	} {
 		for _, value := range values {
 			refuse(t, exitUsage, []string{"extract", "unread.csv", "--out", "-", flag, value}, flag)
 		}
 	}
+}
+
+func TestAnIDWrittenAsAFloatIsNamed(t *testing.T) {
+	model := t.TempDir() + "/m"
+	raw := fileWith(t, "r.csv", "item,text\n52.0,The lid is sturdy.\n53.0,The lid is flimsy.\n")
+	if said := succeed(t, "train", raw, "--out", model).stderr; !strings.Contains(said, `"53.0" keep their`) {
+		t.Errorf("train said %s", said)
+	}
+	refuse(t, exitFailed, []string{"explain", "--model", model, "--item", "52"}, `but "52.0" is`)
 }

@@ -64,6 +64,10 @@ func (e *Engine) readItem(id string) (*item, int, error) {
 		return nil, 0, err
 	}
 	if record == nil {
+		// pandas writes whole numbers so in a column that has gaps.
+		if params, err := e.store.Params(bundle.Items, id+".0"); err == nil && params != nil {
+			return nil, 0, fmt.Errorf("item %q %w, but %q is", id, ErrUnknownItem, id+".0")
+		}
 		return nil, 0, fmt.Errorf("item %q %w", id, ErrUnknownItem)
 	}
 	it := &item{record: record, spellings: map[string][]string{}, byAuthor: make(map[string]int, len(record.Reviews))}

@@ -50,12 +50,13 @@ func (t target) access(input string) fs.FileMode {
 	}
 	perm := t.permissions(info)
 	if info.IsDir() {
-		entries, _ := os.ReadDir(path) // a folder that cannot be listed fails when it is read
-		for _, entry := range entries {
-			if file, err := os.Stat(filepath.Join(path, entry.Name())); err == nil && file.Mode().IsRegular() {
+		// A folder that cannot be listed fails when it is read.
+		_ = filepath.WalkDir(path, func(name string, _ fs.DirEntry, _ error) error {
+			if file, err := os.Stat(name); err == nil && (file.Mode().IsRegular() || file.IsDir()) {
 				perm &= t.permissions(file)
 			}
-		}
+			return nil
+		})
 	}
 	perm = perm&^search | perm&read>>2 // whoever may read the input may enter the output
 	// A closed folder above the input guards it, and the output only if that is in it too.

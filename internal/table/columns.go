@@ -15,7 +15,8 @@ type Column struct {
 	Name string
 	// Aliases are other names for it.
 	Aliases []string
-	// Fallbacks match only if the table has neither Name nor an alias.
+	// Fallbacks match only if the table has neither Name nor an alias. Name is a
+	// fallback only, if it is among them.
 	Fallbacks []string
 	// Chosen, unless empty, is the only name that matches. The table must have it,
 	// and no other Column can then match it.
@@ -24,12 +25,16 @@ type Column struct {
 	Optional bool
 	// Ignored columns are never found.
 	Ignored bool
+
+	partition *partition // gives the value where the table lacks the column
 }
 
 // ColumnsError says that a table lacks columns, or has several that could be one.
 type ColumnsError struct {
 	// Wanted has the Name of each Column at fault.
 	Wanted []string
+	// Missing has those of Wanted that the table lacks.
+	Missing []string
 
 	faults []string
 	found  []string
@@ -95,13 +100,19 @@ func bindLayout(layout Layout, names []string) *binding {
 	wrong := &ColumnsError{found: names}
 	for i, c := range layout.Columns {
 		if c.Chosen == "" && !c.Ignored {
-			if matches[i] = foldedPlaces(folded, append([]string{c.Name}, c.Aliases...)...); matches[i] == nil {
+			usual := c.Aliases
+			if !slices.Contains(c.Fallbacks, c.Name) {
+				usual = append([]string{c.Name}, usual...)
+			}
+			if matches[i] = foldedPlaces(folded, usual...); matches[i] == nil {
 				matches[i] = foldedPlaces(folded, c.Fallbacks...)
 			}
 		}
 		if fault := b.assign(i, matches[i], names); fault != "" {
 			wrong.Wanted, wrong.faults = append(wrong.Wanted, c.Name), append(wrong.faults, fault)
-			b.err = wrong
+			if b.err = wrong; matches[i] == nil {
+				wrong.Missing = append(wrong.Missing, c.Name)
+			}
 		}
 	}
 	return b
@@ -118,6 +129,8 @@ func (b *binding) assign(i int, matches []int, names []string) (fault string) {
 	case len(matches) > 1:
 		b.matched++
 		return ambiguous(c, names[matches[0]], names[matches[1]])
+	case c.partition != nil:
+		b.names[i] = c.partition.key
 	case c.Chosen != "":
 		b.missing++
 		return fmt.Sprintf("no column %s for the %s", quote(c.Chosen), c.Name)
@@ -128,9 +141,23 @@ func (b *binding) assign(i int, matches []int, names []string) (fault string) {
 	return ""
 }
 
+// fill takes the wanted cells from those of a whole row, which may end early.
+func (b *binding) fill(cells []string) {
+	for i, place := range b.places {
+		if b.cells[i] = ""; 0 <= place && place < len(cells) {
+			b.cells[i] = cells[place]
+		}
+	}
+}
+
 // yield hands the row's cells to the layout.
-func (b *binding) yield(line int) error {
-	b.Line = line
+func (b *binding) yield(s *stream, line int) error {
+	b.File, b.Line = s.name, line
+	for i, place := range b.places {
+		if p := b.layout.Columns[i].partition; p != nil && place < 0 {
+			b.cells[i] = p.value
+		}
+	}
 	return b.layout.Yield(&b.Row)
 }
 
@@ -151,8 +178,12 @@ func foldedPlaces(folded []string, wanted ...string) []int {
 	return places(folded, keys...)
 }
 
-// foldName returns a name in lower case, with letters and digits only.
+// foldName returns a name in lower case, with letters and digits only, and without
+// the type that RecBole puts after it: "user_id:token".
 func foldName(name string) string {
+	if before, kind, ok := strings.Cut(name, ":"); ok && slices.Contains([]string{"token", "token_seq", "float"}, kind) {
+		name = before
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)

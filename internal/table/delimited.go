@@ -17,6 +17,9 @@ const (
 )
 
 var (
+	// ErrBackslash is the likely cause of an error in a row that has \" in it.
+	ErrBackslash = errors.New(`the row has \", so the file may use backslash escapes, as Spark's and MySQL's do`)
+
 	errOpenQuote  = errors.New("a quote is opened and never closed")
 	errAfterQuote = errors.New(`text follows a closing quote; a quote inside a quoted cell is written ""`)
 )
@@ -29,6 +32,7 @@ type delimited struct {
 	separator    string
 	header       []string
 	padded       bool // a space follows each separator
+	backslash    bool // see Options.BackslashEscapes
 	cells        []string
 	continuation []line // the current row's lines after its first
 }
@@ -44,7 +48,7 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 	if b.err != nil {
 		return Info{}, cmp.Or(lines.err, lines.s.failAt(first[at].number, b.err))
 	}
-	d.lines = lines
+	d.lines, d.backslash = lines, lines.s.opts.BackslashEscapes
 	info := b.info("csv")
 	if info.TitleLines = at; d.separator == "\t" {
 		info.Format = "tsv"
@@ -56,7 +60,7 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 		if lines.err != nil && errors.Is(err, errOpenQuote) {
 			break
 		}
-		if err == nil && !slices.ContainsFunc(d.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
+		if err == nil && allBlank(d.cells) {
 			continue
 		}
 		if again := d.repeatedHeader(b.layout); err == nil && again != nil {
@@ -75,12 +79,10 @@ func readDelimited(lines *lineReader, first []line, layouts []Layout) (Info, err
 			err = fmt.Errorf("the row has %s, and the header has %d", english.Plural(len(d.cells), "cell", ""), len(d.header))
 		}
 		if err == nil {
-			for i, place := range b.places {
-				if place >= 0 {
-					b.cells[i] = d.cells[place]
-				}
-			}
-			err = b.yield(l.number)
+			b.fill(d.cells)
+			err = b.yield(lines.s, l.number)
+		} else if !d.backslash && d.hasBackslashQuote(l) {
+			err = fmt.Errorf("%w: %w", err, ErrBackslash)
 		}
 		if err := lines.s.handleRowError(l.number, err); err != nil {
 			return info, err
@@ -112,6 +114,16 @@ func findHeader(first []line, layouts []Layout) (best *delimited, bound *binding
 		}
 	}
 	return best, bound, at
+}
+
+func allBlank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+}
+
+func (d *delimited) hasBackslashQuote(first line) bool {
+	const searched = 20 // lines, since an unclosed quote runs on into other rows
+	has := func(l line) bool { return strings.Contains(l.text, `\"`) }
+	return has(first) || slices.ContainsFunc(d.continuation[:min(len(d.continuation), searched)], has)
 }
 
 func trimNames(cells []string) (names []string) {
@@ -154,7 +166,7 @@ func (d *delimited) read(l line) error {
 			return "", false
 		}
 		d.continuation, size, fault = append(d.continuation, next), size+len(next.text), cmp.Or(fault, next.fault)
-		return next.text, size <= MaxLine && !errors.Is(fault, errTooLong) && !d.bothRows(l, next)
+		return next.text, size <= MaxLine && !errors.Is(fault, ErrTooLong) && !d.bothRows(l, next)
 	})
 	if err == nil && (len(d.cells) == len(d.header) || !whole(l)) {
 		return fault
@@ -210,7 +222,7 @@ func (d *delimited) split(text string, more func() (string, bool)) error {
 		var cell string
 		if inside, quoted := strings.CutPrefix(strings.TrimLeft(text, " "), `"`); quoted {
 			var closed bool
-			if cell, text, closed = unquote(inside, more); !closed {
+			if cell, text, closed = d.unquote(inside, more); !closed {
 				return errOpenQuote
 			}
 			text, another = strings.CutPrefix(strings.TrimLeft(text, " "), d.separator)
@@ -232,9 +244,22 @@ func (d *delimited) split(text string, more func() (string, bool)) error {
 
 // unquote returns the cell whose opening quote stood before text, and what follows
 // its closing quote.
-func unquote(text string, more func() (string, bool)) (cell, rest string, closed bool) {
+func (d *delimited) unquote(text string, more func() (string, bool)) (cell, rest string, closed bool) {
 	var parts strings.Builder
+	special := ""
+	if d.backslash {
+		special = `"\`
+	}
 	for {
+		if at := strings.IndexAny(text, special); at >= 0 && text[at] == '\\' && at+1 < len(text) {
+			parts.WriteString(text[:at])
+			if escaped := text[at+1]; escaped != '"' && escaped != '\\' {
+				parts.WriteByte('\\') // it escapes nothing, so it is text
+			}
+			parts.WriteByte(text[at+1])
+			text = text[at+2:]
+			continue
+		}
 		before, after, found := strings.Cut(text, `"`)
 		switch {
 		case !found:

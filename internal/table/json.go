@@ -17,7 +17,7 @@ const (
 	keySampleRows = 100
 	// keyDepth is how deep in nested objects a column may be.
 	keyDepth = 3
-	// mostKeys bounds the work on a file that uses ids as keys, so that each row has new ones.
+	// maxKeys bounds the work on a file that uses ids as keys, so that each row has new ones.
 	maxKeys = 1000
 )
 
@@ -29,6 +29,15 @@ type objectSource interface {
 }
 
 func (r *lineReader) failure() error { return r.err }
+
+// pythonLines yields lines of Python's dicts as JSON.
+type pythonLines struct{ *lineReader }
+
+func (p pythonLines) nextNonBlank() (line, bool) {
+	l, ok := p.lineReader.nextNonBlank()
+	l.text = pythonToJSON(l.text)
+	return l, ok
+}
 
 // startsJSONLines looks at a second line too, since the first may be the bad one.
 func startsJSONLines(first []line) bool {
@@ -61,7 +70,7 @@ func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 		if sample, size = append(sample, l), size+len(l.text); l.fault == nil {
 			valid++
 			t.addKeys(l.text)
-		} else if errors.Is(l.fault, errTooLong) {
+		} else if errors.Is(l.fault, ErrTooLong) {
 			break
 		}
 	}
@@ -168,7 +177,7 @@ func (t *jsonTable) rebind(b *binding) error {
 	for i, name := range b.names {
 		if t.binding != nil && t.names[i] != "" && t.names[i] != name {
 			c := b.layout.Columns[i]
-			return &ColumnsError{[]string{c.Name}, []string{ambiguous(c, t.names[i], name)}, t.keys}
+			return &ColumnsError{Wanted: []string{c.Name}, faults: []string{ambiguous(c, t.names[i], name)}, found: t.keys}
 		}
 		if name != "" && !slices.Contains(t.columns[name], i) {
 			t.columns[name] = append(t.columns[name], i)
@@ -183,21 +192,21 @@ func (t *jsonTable) yieldRow(s *stream, l line) error {
 	if l.fault != nil {
 		return s.handleRowError(l.number, l.locate(l.fault))
 	}
-	newKeys, err := t.fill(l.text)
+	newKeys, err := t.fillFrom(l.text)
 	if newKeys {
 		t.addKeys(l.text)
 		if err := t.rebind(bindLayout(t.layout, t.keys)); err != nil {
 			return s.failAt(l.number, err)
 		}
-		_, err = t.fill(l.text)
+		_, err = t.fillFrom(l.text)
 	}
 	if err == nil {
-		err = t.yield(l.number)
+		err = t.yield(s, l.number)
 	}
 	return s.handleRowError(l.number, l.locate(err))
 }
 
-func (t *jsonTable) fill(text string) (newKeys bool, err error) {
+func (t *jsonTable) fillFrom(text string) (newKeys bool, err error) {
 	clear(t.cells)
 	clear(t.filled)
 	walk(gjson.Parse(text), "", 1, func(key string, value gjson.Result) {

@@ -92,7 +92,7 @@ func (j *jsonStream) nextNonBlank() (line, bool) {
 	return line{}, false
 }
 
-// passBrackets moves past the starts and ends of arrays, to the next row.
+// skipBrackets moves past the starts and ends of arrays, to the next row.
 func (j *jsonStream) skipBrackets() error {
 	for {
 		more := j.decoder.More()

@@ -13,10 +13,11 @@ import (
 // MaxLine is the most bytes that a line or a row may have.
 const MaxLine = 16 << 20
 
-var errTooLong = errors.New("the row is longer than the limit")
+// ErrTooLong is the cause of an error about a row that is past the limit.
+var ErrTooLong = errors.New("the row is longer than the limit")
 
 // tooLong returns errTooLong with a limit in bytes.
-func tooLong(limit int) error { return fmt.Errorf("%w of %d MiB", errTooLong, limit>>20) }
+func tooLong(limit int) error { return fmt.Errorf("%w of %d MiB", ErrTooLong, limit>>20) }
 
 // Lines calls yield with each line of the file at path that is not blank,
 // without its line ending. An error from yield stops the reading, and comes back
@@ -142,7 +143,7 @@ func (r *lineReader) peek(n int) (filled []line) {
 		if l.fault != nil || strings.TrimSpace(l.text) != "" {
 			filled = append(filled, l)
 		}
-		if errors.Is(l.fault, errTooLong) {
+		if errors.Is(l.fault, ErrTooLong) {
 			break
 		}
 	}

@@ -1,6 +1,6 @@
 // Package table reads files as people save them: compressed or not, and as CSV,
-// TSV, JSON or Parquet with columns found by name. Its errors give the file and
-// the line.
+// TSV, JSON, Parquet or xlsx, alone or in a folder or a zip archive, with columns
+// found by name. Its errors give the file and the line.
 package table
 
 import (
@@ -10,15 +10,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/seer-toolkit/seer/internal/scratch"
 )
 
 // Options says how to read a file. The zero Options are the defaults.
@@ -33,6 +29,12 @@ type Options struct {
 	// Bad is given each *Error that concerns one row alone. Reading goes on if
 	// it returns nil. Without it the first such error stops the reading.
 	Bad func(error) error
+	// BackslashEscapes reads \" and \\ in a quoted cell of a CSV file as " and \.
+	BackslashEscapes bool
+	// PythonDicts reads lines of Python's dicts as JSON. Without it they are refused.
+	PythonDicts bool
+
+	inFolder bool // the file is one of a folder's, or of a zip archive's
 }
 
 // Name returns what messages call the file at path.
@@ -60,6 +62,7 @@ var ErrEncoding = errors.New("bytes that are not")
 
 const (
 	bufferSize = 64 << 10
+	zipMagic   = "PK\x03\x04"
 	gzipMagic  = "\x1f\x8b"
 	zstdMagic  = "\x28\xb5\x2f\xfd"
 	pzstdMagic = "\x50\x2a\x4d\x18" // the skippable frame that parallel zstd puts first
@@ -96,21 +99,54 @@ func Open(path string, opts Options) (io.ReadCloser, error) {
 }
 
 func open(path string, opts Options) (*stream, error) {
-	s, source := &stream{name: Name(path), opts: opts}, opts.Stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		source, s.file, s.closers = file, file, []io.Closer{file}
-	} else if source == nil {
-		source = os.Stdin
+	if path == "-" {
+		return newStream(Name(path), cmp.Or[io.Reader](opts.Stdin, os.Stdin), opts)
 	}
-	s.Reader = bufio.NewReaderSize(source, bufferSize)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return newStream(path, file, opts, file)
+}
+
+// newStream starts to read source. The stream's Close calls the closers, as does a failure.
+func newStream(name string, source io.Reader, opts Options, closers ...io.Closer) (*stream, error) {
+	s := &stream{Reader: bufio.NewReaderSize(source, bufferSize), name: name, opts: opts, closers: closers}
+	s.file, _ = source.(*os.File)
 	if err := s.unpack(); err != nil {
 		return nil, errors.Join(s.fail(err), s.Close())
 	}
 	return s, nil
+}
+
+// randomAccess returns all of the stream's bytes, for formats that are read from
+// their end. It first copies a pipe, or what was compressed, to a temporary file.
+func (s *stream) randomAccess() (*io.SectionReader, error) {
+	if s.file != nil {
+		if size, err := s.file.Seek(0, io.SeekEnd); err == nil {
+			return io.NewSectionReader(s.file, 0, size), nil
+		}
+	}
+	file, err := scratch.File()
+	if err != nil {
+		return nil, err
+	}
+	s.closers = append(s.closers, file)
+	size, err := io.Copy(file, s.Reader)
+	return io.NewSectionReader(file, 0, size), err
+}
+
+// recoverPanic runs a call into a format's library, which may panic on a damaged file.
+func (s *stream) recoverPanic(format string, call func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: cannot be read as %s: %w", s.name, format, err)
+		}
+	}()
+	return call()
 }
 
 func (s *stream) unpack() error {
@@ -128,8 +164,8 @@ func (s *stream) unpack() error {
 			return err
 		}
 		unpacked = r.IOReadCloser()
-	case s.startsWith("PK\x03\x04"):
-		return errors.New("this is a zip archive or a workbook; unpack it, or save it as CSV")
+	case s.startsWith("\xd0\xcf\x11\xe0"):
+		return errors.New("this is an old Excel workbook, or one with a password; save it as xlsx or CSV")
 	case s.startsWith("BZh9"), s.startsWith("\xfd7zXZ"):
 		return errors.New("this is compressed with bzip2 or xz, and only gzip and zstd are read; unpack it")
 	default:
@@ -137,77 +173,6 @@ func (s *stream) unpack() error {
 	}
 	s.Reader, s.file, s.closers = bufio.NewReaderSize(unpacked, bufferSize), nil, append(s.closers, unpacked)
 	return nil
-}
-
-// CheckEncoding reports whether name will do for Options.Encoding.
-func CheckEncoding(name string) error {
-	_, err := findEncoding(name)
-	return err
-}
-
-func findEncoding(name string) (encoding.Encoding, error) {
-	// Python's spellings "latin-1" and "shift-jis" differ from WHATWG's in hyphens.
-	for _, label := range []string{cmp.Or(name, "utf-8"), strings.ReplaceAll(name, "-", "")} {
-		if e, err := htmlindex.Get(label); err == nil && e != encoding.Replacement {
-			return e, nil
-		}
-	}
-	return nil, fmt.Errorf("encoding %q is not one such as utf-8, windows-1252, utf-16le or shift_jis", name)
-}
-
-// decode makes s yield UTF-8 with no byte-order mark. It leaves invalid UTF-8 as
-// it is, for checkText to find.
-func (s *stream) decode() error {
-	e, err := findEncoding(s.opts.Encoding)
-	if err != nil {
-		return err
-	}
-	if e == unicode.UTF8 {
-		e = encoding.Nop
-	}
-	_, err = e.NewEncoder().String(string(utf8.RuneError))
-	s.lossy = err != nil
-	s.Reader = bufio.NewReaderSize(transform.NewReader(s.Reader, unicode.BOMOverride(e.NewDecoder())), bufferSize)
-	return nil
-}
-
-// checkText reports whether text was made of bytes that are in the encoding.
-func (s *stream) checkText(text string) error {
-	if utf8.ValidString(text) {
-		if s.lossy && strings.ContainsRune(text, utf8.RuneError) {
-			return s.encodingError()
-		}
-		if s.utf8Score < decisiveScore {
-			s.utf8Score += utf8Score(text)
-		}
-		return nil
-	}
-	// Another encoding would garble the rest of a file that is mostly UTF-8.
-	if s.utf8Score += utf8Score(text); s.utf8Score > -decisiveScore && s.utf8Score+utf8Score(s.head(s.Buffered())) >= 0 {
-		return errStrayBytes
-	}
-	return s.encodingError()
-}
-
-// decisiveScore is the utf8Score past which no more text is counted to tell UTF-8
-// from another encoding.
-const decisiveScore = 100
-
-var errStrayBytes = errors.New("the line has bytes that are not UTF-8, although the rest of the file is; mend the line")
-
-func utf8Score(text string) (lead int) {
-	for i, r := range text {
-		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {
-			lead--
-		} else if r >= utf8.RuneSelf {
-			lead++
-		}
-	}
-	return lead
-}
-
-func (s *stream) encodingError() error {
-	return fmt.Errorf("%w %s text", ErrEncoding, cmp.Or(s.opts.Encoding, "UTF-8"))
 }
 
 // head returns up to n of the coming bytes without using them up.

@@ -3,7 +3,6 @@ package table
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/big"
 	"strconv"
 	"strings"
@@ -13,8 +12,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
-
-	"github.com/seer-toolkit/seer/internal/scratch"
 )
 
 const (
@@ -39,8 +36,12 @@ func readParquet(s *stream, layouts []Layout) (Info, error) {
 	t := &parquetTable{s: s}
 	var names []string
 	var groups []parquet.RowGroup
-	if err := t.recoverPanic(func() error {
-		if err := t.open(); err != nil {
+	if err := t.s.recoverPanic("Parquet", func() error {
+		file, err := s.randomAccess()
+		if err != nil {
+			return err
+		}
+		if t.file, err = parquet.OpenFile(file, file.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
 			return err
 		}
 		for _, path := range t.file.Schema().Columns() {
@@ -64,46 +65,12 @@ func readParquet(s *stream, layouts []Layout) (Info, error) {
 	return t.info("parquet"), nil
 }
 
-// recoverPanic runs a call into the Parquet library, which panics on some damaged files.
-func (t *parquetTable) recoverPanic(call func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-		if err != nil {
-			err = fmt.Errorf("%s: cannot be read as Parquet: %w", t.s.name, err)
-		}
-	}()
-	return call()
-}
-
-// open opens the file, by way of a copy if it is a pipe or was compressed, since
-// Parquet is read from its end.
-func (t *parquetTable) open() (err error) {
-	var size int64
-	file := t.s.file
-	if file != nil {
-		size, err = file.Seek(0, io.SeekEnd)
-	}
-	if file == nil || err != nil {
-		if file, err = scratch.File(); err != nil {
-			return err
-		}
-		t.s.closers = append(t.s.closers, file)
-		if size, err = io.Copy(file, t.s.Reader); err != nil {
-			return err
-		}
-	}
-	t.file, err = parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	return err
-}
-
 func (t *parquetTable) readGroup(group parquet.RowGroup) error {
 	readers := make([]parquet.ColumnChunkValueReader, len(t.places))
 	defer func() {
 		for _, r := range readers {
 			if r != nil {
-				_ = t.recoverPanic(r.Close) // it was only read
+				_ = t.s.recoverPanic("Parquet", r.Close) // it was only read
 			}
 		}
 	}()
@@ -111,7 +78,7 @@ func (t *parquetTable) readGroup(group parquet.RowGroup) error {
 	for range group.NumRows() {
 		t.rows++
 		var fault error
-		if err := t.recoverPanic(func() error {
+		if err := t.s.recoverPanic("Parquet", func() error {
 			for i, place := range t.places {
 				if place < 0 {
 					continue
@@ -132,7 +99,7 @@ func (t *parquetTable) readGroup(group parquet.RowGroup) error {
 			return err
 		}
 		if fault == nil {
-			fault = t.yield(t.rows)
+			fault = t.yield(t.s, t.rows)
 		}
 		if err := t.s.handleRowError(t.rows, fault); err != nil {
 			return err

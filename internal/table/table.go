@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 )
@@ -17,12 +18,16 @@ type Layout struct {
 
 // Info says how a file was understood.
 type Info struct {
-	// Format is "csv", "tsv", "json" or "parquet".
+	// Format is "csv", "tsv", "json", "parquet" or "xlsx".
 	Format string
 	// Columns maps the Name of each Column that was found to its name in the file.
 	Columns map[string]string
 	// TitleLines counts the lines with text that were passed over above the header.
 	TitleLines int
+	// Parts counts the files or sheets that were read of a folder, an archive or a
+	// workbook, and Skipped names those that are no such table.
+	Parts   int
+	Skipped []string
 }
 
 var errEmpty = errors.New("the file is empty")
@@ -38,21 +43,35 @@ func Read(path string, opts Options, columns []Column, yield func(*Row) error) e
 // ReadAny is Read with the first of several layouts whose columns the table has.
 // If it has none of them, the error is about the one that comes closest.
 func ReadAny(path string, opts Options, layouts ...Layout) (Info, error) {
+	if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() {
+		return readFolder(os.DirFS(path), path, opts, layouts)
+	}
 	s, err := open(path, opts)
 	if err != nil {
 		return Info{}, err
 	}
 	defer s.Close()
-	if s.startsWith(parquetMagic) {
+	return s.readTable(layouts)
+}
+
+func (s *stream) readTable(layouts []Layout) (Info, error) {
+	switch {
+	case s.startsWith(parquetMagic):
 		return readParquet(s, layouts)
-	}
-	if strings.HasSuffix(s.head(tarMagicEnd), tarMagic) {
+	case s.startsWith(zipMagic):
+		return readZip(s, layouts)
+	case strings.HasSuffix(s.head(tarMagicEnd), tarMagic):
 		return Info{}, s.fail(errors.New("this is a tar archive; unpack it"))
 	}
 	if err := s.decode(); err != nil {
 		return Info{}, err
 	}
-	if startsJSONStream(s.head(bufferSize)) {
+	switch head := s.head(bufferSize); {
+	case pythonDict.MatchString(head) && s.opts.PythonDicts:
+		return readJSON(s, pythonLines{newLineReader(s)}, layouts)
+	case pythonDict.MatchString(head):
+		return Info{}, s.fail(errPythonDicts)
+	case startsJSONStream(head):
 		return readJSON(s, newJSONStream(s), layouts)
 	}
 	lines := newLineReader(s)
@@ -74,8 +93,11 @@ func ReadAny(path string, opts Options, layouts ...Layout) (Info, error) {
 // that was asked for. A Row is reused, but its strings may be kept; they may
 // share the memory of the whole row.
 type Row struct {
-	// Line is where the row starts.
+	// File and Line are where the row starts.
+	File string
 	Line int
+	// Spreadsheet is set for a row of a workbook, in which a date is a number of days.
+	Spreadsheet bool
 
 	layout Layout
 	names  []string // the file's name for each column, or ""
@@ -101,10 +123,17 @@ func (r *Row) Missing(column int) bool {
 	return false
 }
 
-// Number returns a cell as a finite number. It takes a decimal comma, except
-// where that could as well mark thousands.
+// Number returns a cell as ParseNumber reads it.
 func (r *Row) Number(column int) (float64, error) {
-	text := r.Text(column)
+	if x, ok := ParseNumber(r.Text(column)); ok {
+		return x, nil
+	}
+	return 0, r.Wrong(column, "is not a number")
+}
+
+// ParseNumber reads a finite number. It takes a decimal comma, except where that
+// could as well mark thousands.
+func ParseNumber(text string) (float64, bool) {
 	if whole, part, ok := strings.Cut(text, ","); ok {
 		digits := strings.TrimLeft(whole, "+-")
 		if len(part) != 3 || len(digits) > 3 || digits == "0" {
@@ -112,10 +141,7 @@ func (r *Row) Number(column int) (float64, error) {
 		}
 	}
 	x, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
-		return 0, r.Wrong(column, "is not a number")
-	}
-	return x, nil
+	return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
 }
 
 // Wrong returns an error that names a column and its value, and says what is

@@ -167,7 +167,9 @@ func TestFaultsThatEndAFile(t *testing.T) {
 	for _, c := range [][]string{
 		{"", "stdin: the file is empty"},
 		{" \n\n", "the file is empty"},
-		{"PK\x03\x04", "zip archive"},
+		{"PK\x03\x04", "archive is damaged"},
+		{"{'who': 'a', 'note': 'one'}\n", "Python's dicts and not JSON"},
+		{"\xd0\xcf\x11\xe0", "save it as xlsx"},
 		{gzipped("notes.csv" + strings.Repeat("\x00", 248) + "ustar\x0000"), "tar archive"},
 		{`{"who":{"0":"a"},"note":{"0":"one"}}`, `orient="records"`},
 		{"\xfd7zXZ", "only gzip and zstd"},
@@ -236,7 +238,7 @@ func TestChosenColumns(t *testing.T) {
 			return fmt.Errorf("saw %s%s%s", r.Text(0), r.Text(1), r.Text(2))
 		}})
 	wantError(t, err, "stdin:3: saw ba")
-	if got := fmt.Sprint(info); got != "{tsv map[note:note who:Note] 1}" {
+	if got := fmt.Sprint(info); got != "{tsv map[note:note who:Note] 1 0 []}" {
 		t.Errorf("got %s", got)
 	}
 }
