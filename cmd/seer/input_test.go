@@ -29,7 +29,7 @@ func TestInputFlags(t *testing.T) {
 	// Each error names the next flag that the file needs.
 	var flags []string
 	for _, step := range [][]string{
-		{`reviews.csv:2: no user column, no text column; the columns found are "critic", "item", "quote", "date"`, "--columns", "user=critic,text=quote"},
+		{`reviews.csv:2: no text column; the columns found are "critic", "item", "quote", "date"`, "--columns", "user=critic,text=quote"},
 		{"reviews.csv:3: bytes that are not UTF-8", "--encoding", "windows-1252"},
 		{"reviews.csv:6: the row has 5 cells", "--skip-bad"},
 		{`reviews.csv:3: time "03/04/2021"`, "--dates", "day-first"},
