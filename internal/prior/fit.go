@@ -2,11 +2,8 @@ package prior
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/viterin/vek/vek32"
 
 	"github.com/seer-toolkit/seer/internal/kernel"
 )
@@ -14,10 +11,10 @@ import (
 // The fitting of the weights. A step moves none by more than about fitRate, so
 // with few examples they stay near where they began.
 const (
-	fitPasses = 6
-	fitBatch  = 16
-	fitRate   = 0.02
-	fitMemory = 0.99 // of the gradient's mean square
+	fitPasses      = 6
+	fitBatch       = 16
+	fitRate        = 0.02
+	fitSquareDecay = 0.99 // of the gradient's mean square
 )
 
 // initialWeights returns the starting weights, which stay if there is no validation data.
@@ -49,45 +46,40 @@ func (m *Model) Fit(ctx context.Context, examples []Example, random *rand.Rand) 
 		for range fitPasses {
 			order = append(order, random.Perm(len(examples))...)
 		}
-		var squares [featureCount]float64
-		var done, mass float64 // the latter is what squares would be for gradients of 1
-		for batch := range slices.Chunk(order, fitBatch) {
+		var square Weights
+		for step, batch := range slices.Collect(slices.Chunk(order, fitBatch)) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			var ascent Weights
+			var gradient Weights
 			for _, i := range batch {
-				m.addGradient(&ascent, w, &examples[i], lifts[i], probabilities)
+				m.addGradient(&gradient, w, &examples[i], lifts[i], probabilities)
 			}
 			if w == &m.Alone {
-				ascent[networkFeature] = 0
+				gradient[networkFeature] = 0
 			}
-			mass = fitMemory*mass + 1
-			for f, g := range ascent {
-				if squares[f] = fitMemory*squares[f] + float64(g)*float64(g); squares[f] > 0 {
-					w[f] += g * float32(fitRate*(1-done/float64(len(order)))/math.Sqrt(squares[f]/mass))
-				}
-			}
-			done += float64(len(batch))
+			rate := fitRate * (1 - float64(step*fitBatch)/float64(len(order)))
+			update := kernel.Adam{Beta2: fitSquareDecay}.Step(step+1, rate, 0)
+			update.Apply(w[:], gradient[:], gradient[:], square[:])
 		}
 	}
 	return nil
 }
 
-// addGradient adds the gradient of an example's log-likelihood: the true opinion's features
-// less the expected ones. probabilities is scratch space.
+// addGradient adds the gradient of an example's log loss: the expected features less
+// the true opinion's. probabilities is scratch space.
 func (m *Model) addGradient(sum, w *Weights, c *Example, lifts [featureCount]counts, probabilities []float32) {
 	copy(probabilities, c.Network)
 	m.score(probabilities, lifts, w)
 	kernel.Softmax(probabilities)
 	probabilities[c.Tokens[c.Slot]-1]--
-	sum[networkFeature] -= vek32.Dot(probabilities, c.Network)
+	sum[networkFeature] += kernel.Dot(probabilities, c.Network)
 	for t, property := range m.properties {
-		sum[firstProperty+t] -= vek32.Dot(probabilities, property)
+		sum[firstProperty+t] += kernel.Dot(probabilities, property)
 	}
 	for feature, entries := range lifts {
 		for _, e := range entries {
-			sum[feature] -= probabilities[e.opinion()] * e.lift
+			sum[feature] += probabilities[e.opinion()] * e.lift
 		}
 	}
 }
