@@ -101,9 +101,10 @@ func TestAHistoryRaisesItsWords(t *testing.T) {
 	for i := range 30 {
 		c.Mentions = append(c.Mentions, kettleMention("neat", i))
 	}
-	histories, queries := r.Histories(c), slices.Repeat(kettleQueries(1), 3)
-	queries[0].User, queries[0].Item = histories.User("k1"), histories.Item("ann") // who are strangers
-	queries[1].User, queries[2].Item = histories.User("ann"), histories.Item("k1")
+	userHistory, itemHistory := r.Histories(c)
+	queries := slices.Repeat(kettleQueries(1), 3)
+	queries[0].User, queries[0].Item = userHistory("k1"), itemHistory("ann") // who are strangers
+	queries[1].User, queries[2].Item = userHistory("ann"), itemHistory("k1")
 	var chances []float32
 	for _, all := range top(t, r, queries, 4) {
 		chances = append(chances, all[slices.IndexFunc(all, func(o infer.Opinion) bool { return o.Word == "neat" })].Score)

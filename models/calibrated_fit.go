@@ -13,7 +13,7 @@ const (
 	sentimentRows = 400_000
 	// networkRows is the fewest that the network is fitted to.
 	networkRows = 10 * networkBatch
-	// One review in hiddenOneIn has its user treated as unknown, and as many have their item.
+	// One review in hiddenOneIn is fitted as if its user were unknown, and likewise for its item.
 	hiddenOneIn = 50
 	biasRounds  = 10
 	// ownersPerBlock is how many users or items one thread takes at a time.

@@ -74,7 +74,7 @@ func (c *category) bestSmoothing() float64 {
 	return best
 }
 
-// computePriors computes the priors.
+// computePriors sets unseen and priors from the tallies.
 func (c *category) computePriors() {
 	positive, verdicts := 1.0, 2.0 // Laplace's rule
 	for _, t := range c.all.tallies {

@@ -182,8 +182,12 @@ func countEach(groups [][]*review) []*Params {
 func countReviews(reviews []*review) *Params {
 	p := new(Params)
 	for _, r := range reviews {
-		p.record(r)
+		p.reviews++
+		p.mentions += int32(len(r.stances))
+		for _, s := range r.stances {
+			p.tallies = append(p.tallies, s.tally())
+		}
 	}
-	p.mergeTallies()
+	p.tallies = merge(p.tallies, func(t tally) int32 { return int32(t.aspect) }, tally.plus)
 	return p
 }

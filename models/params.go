@@ -19,20 +19,6 @@ type Params struct {
 	cells []cell // sorted by item and aspect
 }
 
-// record counts one more review. The tallies are in order only after mergeTallies.
-func (p *Params) record(r *review) {
-	p.reviews++
-	p.mentions += int32(len(r.stances))
-	for _, s := range r.stances {
-		p.tallies = append(p.tallies, s.tally())
-	}
-}
-
-// mergeTallies sorts the tallies, and merges those of one aspect.
-func (p *Params) mergeTallies() {
-	p.tallies = merge(p.tallies, func(t tally) int32 { return int32(t.aspect) }, tally.plus)
-}
-
 // merge sorts xs by key, and sums those with one key in the order that they had.
 func merge[T any](xs []T, key func(T) int32, sum func(T, T) T) []T {
 	order := make([]int64, len(xs)) // sorting plain numbers is several times faster

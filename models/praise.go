@@ -9,8 +9,8 @@ type praise struct {
 }
 
 // Praise returns MTER's score of each opinion as a user's praise of an item's
-// aspect, by which it words its explanations. It is 0 for an opinion that praised
-// nothing in train, and for all unless f is an MTER model that Fit trained.
+// aspect, which MTER's own explanations rank by. An opinion with no positive train
+// mention scores 0. So do all, unless f is an MTER model that Fit trained.
 func (f *Fitted) Praise(user, item, aspect string, opinions []string) []float64 {
 	scores := make([]float64, len(opinions))
 	m, ok := f.Model.(*mterModel)

@@ -22,6 +22,19 @@ const (
 	operatorCount
 )
 
+var operators = [operatorCount]struct {
+	name       string
+	attributes onnx.Attributes
+	operands   int
+}{
+	affineOperator:    {"Gemm", onnx.Attributes{"transB": 1}, 3},
+	forwardOperator:   {"Gemm", onnx.Attributes{"transB": 1}, 2},
+	inputOperator:     {"Gemm", nil, 2},
+	weightOperator:    {"Gemm", onnx.Attributes{"transA": 1}, 2},
+	softmaxOperator:   {"Softmax", nil, 1},
+	transposeOperator: {"Transpose", nil, 1},
+}
+
 // A product is split among threads only into pieces of at least this size, since
 // smaller ones take less time than handing them over.
 const (
@@ -60,27 +73,11 @@ func newEngine(threads int) (*engine, error) {
 }
 
 func (k operator) open() (*ort.Session, error) {
-	w := onnx.NewWriter("operator")
-	var inputs []string
-	input := func(name string) string {
-		inputs = append(inputs, name)
-		return w.FloatInput(name, name+"_rows", name+"_cols")
+	w, inputs := onnx.NewWriter("operator"), []string{"a", "b", "c"}[:operators[k].operands]
+	for _, name := range inputs {
+		w.FloatInput(name, name+"_rows", name+"_cols")
 	}
-	var result string
-	switch k {
-	case affineOperator:
-		result = w.Op("Gemm", onnx.Attributes{"transB": 1}, input("a"), input("b"), input("c"))
-	case forwardOperator:
-		result = w.Op("Gemm", onnx.Attributes{"transB": 1}, input("a"), input("b"))
-	case inputOperator:
-		result = w.Op("Gemm", nil, input("a"), input("b"))
-	case weightOperator:
-		result = w.Op("Gemm", onnx.Attributes{"transA": 1}, input("a"), input("b"))
-	case transposeOperator:
-		result = w.Op("Transpose", nil, input("a"))
-	default:
-		result = w.Op("Softmax", nil, input("a"))
-	}
+	result := w.Op(operators[k].name, operators[k].attributes, inputs...)
 	w.Output("y", result, "rows", "cols")
 	model, err := w.Bytes()
 	if err != nil {

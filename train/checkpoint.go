@@ -121,7 +121,11 @@ func (o fingerprint) differences(other fingerprint) error {
 }
 
 func (c *checkpoint) numbers() []any {
-	return slices.Concat(c.trainer.optimiser.State(), c.trainer.average.state(), c.trainer.best.state())
+	numbers := c.trainer.optimiser.State()
+	for _, values := range slices.Concat(c.trainer.average.values, c.trainer.best.values) {
+		numbers = append(numbers, values)
+	}
+	return numbers
 }
 
 // save replaces the file in one step.
@@ -129,13 +133,6 @@ func (c *checkpoint) save() error {
 	if c == nil {
 		return nil
 	}
-	if err := c.write(); err != nil {
-		return fmt.Errorf("writing the checkpoint: %w", err)
-	}
-	return nil
-}
-
-func (c *checkpoint) write() error {
 	file, err := renameio.NewPendingFile(c.path, renameio.WithTempDir(filepath.Dir(c.path)))
 	if err != nil {
 		return err

@@ -79,10 +79,10 @@ func openRanker(tb testing.TB, files NetworkFiles, threads int) *infer.Ranker {
 // queriesOf asks for the opinions of some mentions of c, with the train histories
 // of their users and items.
 func queriesOf(ranker *infer.Ranker, c *corpus.Corpus, mentions []corpus.Mention, sentiment sentimentFunc) (queries []infer.Query, opinions []string) {
-	histories := ranker.Histories(c.Only(corpus.Train))
+	userHistory, itemHistory := ranker.Histories(c.Only(corpus.Train))
 	for _, m := range mentions {
 		r := c.Reviews[m.Review]
-		q := infer.Query{Text: m.Text, Slot: m.OpinionSpan, Aspect: m.Aspect, User: histories.User(r.User), Item: histories.Item(r.Item)}
+		q := infer.Query{Text: m.Text, Slot: m.OpinionSpan, Aspect: m.Aspect, User: userHistory(r.User), Item: itemHistory(r.Item)}
 		q.Z, q.Sentiment = sentiment(r.User, r.Item, m.Aspect)
 		queries, opinions = append(queries, q), append(opinions, m.Opinion)
 	}

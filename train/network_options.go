@@ -51,7 +51,7 @@ type NetworkOptions struct {
 	NetworkSettings
 	Seed uint64
 	// Threads, unless 0, bounds the threads at work, of which there is at most one
-	// a core. The result does not depend on it.
+	// for each core. The result does not depend on it.
 	Threads int
 	// Runtime is the onnxruntime library or its folder, or "" to look for it.
 	Runtime string

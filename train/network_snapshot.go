@@ -42,12 +42,3 @@ func (s *snapshot) swap() {
 		}
 	}
 }
-
-// state returns the snapshot's values for a checkpoint.
-func (s *snapshot) state() []any {
-	state := make([]any, len(s.values))
-	for k, values := range s.values {
-		state[k] = values
-	}
-	return state
-}

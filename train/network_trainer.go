@@ -77,7 +77,7 @@ func (tr *trainer) run(ctx context.Context) error {
 			return err
 		}
 		if err := checkpoint.save(); err != nil {
-			return err
+			return fmt.Errorf("writing the checkpoint: %w", err)
 		}
 		tr.report(tr.Curve[e.Epoch-1])
 	}
@@ -141,7 +141,7 @@ func (tr *trainer) updateAverage(left int) {
 	}
 }
 
-// validate validates the averaged weights, keeps them if they are the best, and adds
+// validate scores the averaged weights, keeps them if they are the best, and adds
 // the epoch to the curve. With too little to validate on, the latest are the best.
 func (tr *trainer) validate(ctx context.Context, e Epoch) error {
 	tr.average.swap()

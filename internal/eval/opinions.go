@@ -122,13 +122,13 @@ func Opinions(ctx context.Context, b *bundle.Bundle, opts OpinionOptions) (*Opin
 		return nil, fmt.Errorf("the manifest's sentiment settings: %w", err)
 	}
 	s.Sentiment = string(settings.Kind)
-	histories := ranker.Histories(train)
+	userHistory, itemHistory := ranker.Histories(train)
 	report := opts.Log.Step("ranking opinions", "sentences")
 	for part := range slices.Chunk(tests, opinionChunk) {
 		queries, opinions := make([]infer.Query, len(part)), make([]string, len(part))
 		for i, m := range part {
 			r := &c.Reviews[m.Review]
-			q := infer.Query{Text: m.Text, Slot: m.Slot(), Aspect: m.Aspect, User: histories.User(r.User), Item: histories.Item(r.Item)}
+			q := infer.Query{Text: m.Text, Slot: m.Slot(), Aspect: m.Aspect, User: userHistory(r.User), Item: itemHistory(r.Item)}
 			q.Z, q.Sentiment = sentiment.Z(r.User, r.Item, m.Aspect)
 			queries[i], opinions[i] = q, m.Opinion
 			s.slots = append(s.slots, opinionSlot{r.User, r.Item, m.Aspect, m.Opinion})

@@ -1,4 +1,5 @@
 #include "textflag.h"
+#include "fallback_amd64.h"
 
 DATA tiny<>+0(SB)/4, $0x2b8cbccc // 1e-12
 GLOBL tiny<>(SB), RODATA|NOPTR, $4
@@ -20,11 +21,7 @@ GLOBL mask<>(SB), RODATA|NOPTR, $64
 	VADDPS     Y1, Y0, Y0
 
 TEXT ·Dot(SB), NOSPLIT, $0-52
-	CMPB ·vectorised(SB), $0
-	JNE  start
-	JMP  ·dotGo(SB)
-
-start:
+	FALLBACK(·dotGo(SB))
 	MOVQ    x_base+0(FP), SI
 	MOVQ    x_len+8(FP), CX
 	MOVQ    y_base+24(FP), DI
@@ -59,11 +56,7 @@ done:
 	RET
 
 TEXT ·Axpy(SB), NOSPLIT, $0-56
-	CMPB ·vectorised(SB), $0
-	JNE  start
-	JMP  ·axpyGo(SB)
-
-start:
+	FALLBACK(·axpyGo(SB))
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	VBROADCASTSS a+24(FP), Y0
@@ -90,11 +83,7 @@ lanes:
 // odd last cell is paired with itself at weight zero. It prefetches the rows of the
 // cells six and seven on, up to the slice's capacity, which are the next call's.
 TEXT ·GradientParts(SB), NOSPLIT, $0-128
-	CMPB ·vectorised(SB), $0
-	JNE  start
-	JMP  ·gradientPartsGo(SB)
-
-start:
+	FALLBACK(·gradientPartsGo(SB))
 	MOVQ x_base+0(FP), SI
 	MOVQ x_len+8(FP), CX
 	MOVQ num_base+24(FP), R8
@@ -173,11 +162,7 @@ more:
 	RET
 
 TEXT ·MultiplicativeUpdate(SB), NOSPLIT, $0-100
-	CMPB ·vectorised(SB), $0
-	JNE  start
-	JMP  ·multiplicativeUpdateGo(SB)
-
-start:
+	FALLBACK(·multiplicativeUpdateGo(SB))
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -204,11 +189,7 @@ lanes:
 	RET
 
 TEXT ·AdaGrad(SB), NOSPLIT, $0-80
-	CMPB ·vectorised(SB), $0
-	JNE  start
-	JMP  ·adaGradGo(SB)
-
-start:
+	FALLBACK(·adaGradGo(SB))
 	MOVQ         x_base+0(FP), DI
 	MOVQ         x_len+8(FP), CX
 	MOVQ         squares_base+24(FP), R8
@@ -253,11 +234,7 @@ lanes:
 
 // Product keeps a block of 4 × 16 results in Y0 to Y7.
 TEXT ·Product(SB), NOSPLIT, $0-112
-	CMPB ·vectorised(SB), $0
-	JNE  start
-	JMP  ·productGo(SB)
-
-start:
+	FALLBACK(·productGo(SB))
 	MOVQ c_base+0(FP), DI
 	MOVQ a_base+24(FP), SI
 	MOVQ rows+72(FP), R8

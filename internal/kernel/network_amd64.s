@@ -1,5 +1,6 @@
 #include "go_asm.h"
 #include "textflag.h"
+#include "fallback_amd64.h"
 
 // Except for gates and those of SparseRow, every slice has the length of the first, a positive multiple of 8.
 
@@ -152,11 +153,7 @@ loop:
 
 // func SparseRow(y *[Tile]float32, table []float32, stride int, row []Cell)
 TEXT ·SparseRow(SB), NOSPLIT, $0-64
-	CMPB ·vectorised(SB), $0
-	JNE  start
-	JMP  ·sparseRowGo(SB)
-
-start:
+	FALLBACK(·sparseRowGo(SB))
 	MOVQ y+0(FP), DI
 	MOVQ table_base+8(FP), SI
 	MOVQ stride+32(FP), DX

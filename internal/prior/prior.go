@@ -23,6 +23,8 @@ import (
 const (
 	maxEntries   = 120_000
 	maxSentences = 400_000
+	// MaxHistory is the most sentences that are counted for a History.
+	MaxHistory = 2000
 )
 
 // The conditions that are counted over the category, and for one user or item.
@@ -133,9 +135,6 @@ func (m *Model) shares(c condition) []float32 {
 	return m.wordShares
 }
 
-// MaxHistory is the most sentences that are counted for a History.
-const MaxHistory = 2000
-
 // History is what one user wrote, or what was written of one item. A nil History
 // is empty. It is read-only.
 type History struct{ counts counts }
@@ -145,6 +144,26 @@ func (m *Model) History(sentences []encode.Sentence) *History {
 	h := &History{count(m.vocabulary, sentences, personalConditions[:])}
 	h.counts.setLifts(m.shares)
 	return h
+}
+
+// Histories groups n sentences by their owner, a user or an item, and returns a function
+// that gives an owner's History. It counts each when first asked, and is for one goroutine.
+// An unknown or anonymous ("") owner has an empty History, as has everyone if m is nil.
+func (m *Model) Histories(n int, owner func(i int) string, sentence func(i int) encode.Sentence) func(owner string) *History {
+	indexes, histories := map[string][]int32{}, map[string]*History{}
+	for i := range n {
+		indexes[owner(i)] = append(indexes[owner(i)], int32(i))
+	}
+	return func(id string) *History {
+		if histories[id] == nil && id != "" && m != nil {
+			var sentences []encode.Sentence
+			for _, i := range metrics.EvenlySpaced(indexes[id], MaxHistory) {
+				sentences = append(sentences, sentence(int(i)))
+			}
+			histories[id] = m.History(sentences)
+		}
+		return histories[id]
+	}
 }
 
 // Query is a slot to fill, for a user and an item. What is in the slot is not read.
