@@ -68,7 +68,7 @@ type side struct {
 }
 
 func newSide(table *nn.Param, lstm *nn.LSTM) side {
-	return side{lstm: lstm, table: table, words: nn.NewBag(table), rowOf: make([]int32, table.Rows)}
+	return side{lstm: lstm, table: table, words: &nn.Bag{Table: table}, rowOf: make([]int32, table.Rows)}
 }
 
 func (s *side) reset() {

@@ -20,7 +20,7 @@ type softmaxHead struct {
 }
 
 func newSoftmaxHead(v *encode.Vocabulary, counts []float64, table *nn.Param) *softmaxHead {
-	h := &softmaxHead{nn.NewBag(table), &nn.SoftmaxLoss{Bias: nn.NewParam("opinion_bias", 1, len(v.Polarity), 0, nil)}}
+	h := &softmaxHead{&nn.Bag{Table: table}, &nn.SoftmaxLoss{Bias: nn.NewParam("opinion_bias", 1, len(v.Polarity), 0, nil)}}
 	for k := range v.Polarity {
 		h.softmax.Bias.Data[k] = float32(math.Log1p(counts[k+1]))
 		h.vectors.Add(k, int32(k+1), 1)

@@ -112,7 +112,7 @@ func (n *Network) makeLayers(counts []float64, random *rand.Rand) {
 		tables[left] = nn.NewTable("word_vectors", len(counts), s.Embedding, fastWordLimit, random)
 		tables[right] = tables[left]
 		joined, width = joined+2*s.Embedding, s.Embedding
-		n.bagOfWords = nn.NewBag(tables[left])
+		n.bagOfWords = &nn.Bag{Table: tables[left]}
 		n.head = newSoftmaxHead(n.vocabulary, counts, tables[left])
 	}
 	for k, name := range [...]string{left: "left", right: "right"} {

@@ -23,7 +23,7 @@ type startToken struct {
 
 func newStartToken(shape Shape, aspects int) *startToken {
 	table := nn.NewTable("start", 2*aspects+1, shape.Embedding, 0, nil)
-	return &startToken{shape.Recipe, aspects, table, nn.NewBag(table)}
+	return &startToken{shape.Recipe, aspects, table, &nn.Bag{Table: table}}
 }
 
 func (s *startToken) slopeRow(aspect int32) int32 { return int32(s.aspects) + aspect }
@@ -55,7 +55,7 @@ const (
 )
 
 func (s *startToken) export(w *onnx.Writer, aspects, z string) string {
-	bases, slopes := nn.NewBag(s.table), nn.NewBag(s.table)
+	bases, slopes := &nn.Bag{Table: s.table}, &nn.Bag{Table: s.table}
 	for a := range int32(s.aspects) {
 		bases.Add(int(a), encode.Unknown, 1)
 		slopes.Add(int(a), s.slopeRow(encode.Unknown), 1)

@@ -69,20 +69,23 @@ func (m *efmModel) code(c *codec) {
 // efmTraining starts EFM on d's ratings, attention and quality.
 func efmTraining(d *dataset, seed uint64) training {
 	data := efm.Data{Users: len(d.users), Items: len(d.items), Aspects: len(d.names)}
-	for u, own := range d.byUser {
+	for _, own := range d.byUser {
 		for _, r := range own {
 			if r.rating > 0 {
-				data.Ratings = append(data.Ratings, efm.Cell{Row: r.user, Column: r.item, Value: float32(r.rating)})
+				data.Ratings.Add(r.item, float32(r.rating))
 			}
 		}
 		for _, s := range sumStances(own) {
-			data.Attention = append(data.Attention, efm.Cell{Row: int32(u), Column: int32(s.aspect), Value: attention(s.mentions)})
+			data.Attention.Add(int32(s.aspect), attention(s.mentions))
 		}
+		data.Ratings.EndRow()
+		data.Attention.EndRow()
 	}
-	for i, own := range d.byItem {
+	for _, own := range d.byItem {
 		for _, s := range sumStances(own) {
-			data.Quality = append(data.Quality, efm.Cell{Row: int32(i), Column: int32(s.aspect), Value: quality(s.polarity)})
+			data.Quality.Add(int32(s.aspect), quality(s.polarity))
 		}
+		data.Quality.EndRow()
 	}
 	t := efm.New(data, seed)
 	return training{

@@ -119,18 +119,18 @@ func mterTraining(d *dataset, seed uint64) training {
 	data := mter.Data{Users: len(d.users), Items: len(d.items), Aspects: len(d.names)}
 	for _, r := range d.reviews {
 		if r.rating > 0 {
-			data.Sentiment = append(data.Sentiment, mter.Cell{User: r.user, Item: r.item, Aspect: int32(data.Aspects), Value: float32(r.rating)})
+			data.Sentiment = append(data.Sentiment, mter.Cell{Outer: r.user, Inner: r.item, Aspect: int32(data.Aspects), Value: float32(r.rating)})
 		}
 		for _, s := range r.stances {
-			data.Sentiment = append(data.Sentiment, mter.Cell{User: r.user, Item: r.item, Aspect: int32(s.aspect), Value: quality(s.polarity)})
+			data.Sentiment = append(data.Sentiment, mter.Cell{Outer: r.user, Inner: r.item, Aspect: int32(s.aspect), Value: quality(s.polarity)})
 		}
 	}
 	opinions := numbering{}
 	for _, m := range d.corpus.Mentions {
 		if m.Polarity > 0 {
 			r, aspect, opinion := d.reviews[m.Review], d.aspects[m.Aspect], opinions.add(m.Opinion)
-			data.UserPraise = append(data.UserPraise, mter.Cell{User: r.user, Aspect: aspect, Opinion: opinion})
-			data.ItemPraise = append(data.ItemPraise, mter.Cell{Item: r.item, Aspect: aspect, Opinion: opinion})
+			data.UserPraise = append(data.UserPraise, mter.Cell{Outer: opinion, Aspect: aspect, Inner: r.user})
+			data.ItemPraise = append(data.ItemPraise, mter.Cell{Outer: opinion, Aspect: aspect, Inner: r.item})
 		}
 	}
 	data.Opinions, data.UserPraise, data.ItemPraise = len(opinions), mergeCells(data.UserPraise), mergeCells(data.ItemPraise)
@@ -147,7 +147,7 @@ func mterTraining(d *dataset, seed uint64) training {
 // mergeCells merges equal cells into one, whose value is the attention of their count.
 func mergeCells(cells []mter.Cell) (merged []mter.Cell) {
 	slices.SortFunc(cells, func(a, b mter.Cell) int {
-		return int(cmp.Or(a.User-b.User, a.Item-b.Item, a.Aspect-b.Aspect, a.Opinion-b.Opinion))
+		return int(cmp.Or(a.Inner-b.Inner, a.Aspect-b.Aspect, a.Outer-b.Outer))
 	})
 	var n int32
 	for k, c := range cells {

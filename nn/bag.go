@@ -5,7 +5,9 @@ import "github.com/seer-toolkit/seer/internal/kernel"
 // Bag is a layer of no inputs, each of whose output rows is a weighted sum of
 // rows of a table. A plain embedding lookup is a bag of one.
 type Bag struct {
-	table *Param
+	// Table must come from NewTable.
+	Table *Param
+
 	terms []term
 	rows  int
 	y     Matrix
@@ -15,9 +17,6 @@ type term struct {
 	to, from int32
 	weight   float32
 }
-
-// NewBag returns an empty Bag over a table from NewTable.
-func NewBag(table *Param) *Bag { return &Bag{table: table} }
 
 // Reset starts a batch with the given number of output rows, all zero.
 func (b *Bag) Reset(rows int) { b.terms, b.rows = b.terms[:0], rows }
@@ -30,20 +29,20 @@ func (b *Bag) Add(to int, from int32, weight float32) {
 
 // Sums returns the output, which lasts until the Bag is next computed.
 func (b *Bag) Sums() Matrix {
-	b.y.zero(b.rows, b.table.Cols)
+	b.y.zero(b.rows, b.Table.Cols)
 	for _, t := range b.terms {
-		kernel.AddScaled(b.y.Row(int(t.to)), b.table.Row(int(t.from)), t.weight)
+		kernel.AddScaled(b.y.Row(int(t.to)), b.Table.Row(int(t.from)), t.weight)
 	}
 	return b.y
 }
 
-func (b *Bag) signature([]int) ([]*Param, int) { return []*Param{b.table}, b.table.Cols }
+func (b *Bag) signature([]int) ([]*Param, int) { return []*Param{b.Table}, b.Table.Cols }
 
 func (b *Bag) forward(*pass, []Matrix) Matrix { return b.Sums() }
 
 func (b *Bag) backward(_ *pass, _ []Matrix, d Matrix) []Matrix {
 	for _, t := range b.terms {
-		b.table.accumulate(t.from, d.Row(int(t.to)), t.weight)
+		b.Table.accumulate(t.from, d.Row(int(t.to)), t.weight)
 	}
 	return nil
 }

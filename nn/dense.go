@@ -15,8 +15,8 @@ type Dense struct {
 	parts         []Matrix
 
 	sparseInput       bool
-	nonzero, nonzeroT sparse // x or the gradient, and its transpose
-	transposed        Matrix // Wᵀ, and then its gradient
+	nonzero, nonzeroT kernel.Sparse // x or the gradient, and its transpose
+	transposed        Matrix        // Wᵀ, and then its gradient
 }
 
 // NewDense returns a layer from in columns to out.
@@ -44,7 +44,7 @@ func (l *Dense) forward(p *pass, inputs []Matrix) Matrix {
 			}
 		}
 	}
-	if l.sparseInput = l.nonzero.compress(l.x, l.Weights.Rows); !l.sparseInput {
+	if l.sparseInput = compress(&l.nonzero, l.x, l.Weights.Rows); !l.sparseInput {
 		p.affine(&l.y, l.x, l.Weights.Matrix, l.Bias.Matrix)
 		return l.y
 	}
@@ -59,7 +59,7 @@ func (l *Dense) forward(p *pass, inputs []Matrix) Matrix {
 }
 
 func (l *Dense) backward(p *pass, inputs []Matrix, d Matrix) []Matrix {
-	if l.sparseInput || l.nonzero.compress(d, l.x.Cols) {
+	if l.sparseInput || compress(&l.nonzero, d, l.x.Cols) {
 		l.sparseBackward(p.engine, d)
 	} else {
 		p.affineBackward(&l.dx, l.Weights.grad, l.Bias.grad, d, l.x, l.Weights.Matrix)
@@ -84,10 +84,10 @@ func (l *Dense) sparseBackward(e *engine, d Matrix) {
 	e.pool.For(2, func(task int) {
 		switch {
 		case task == 0 && l.sparseInput:
-			e.sparseProduct(l.transposed, l.nonzeroT.transpose(&l.nonzero, l.x.Cols), d)
+			e.sparseProduct(l.transposed, l.nonzeroT.Transpose(&l.nonzero, l.x.Cols), d)
 			e.run(transposeOperator, l.Weights.grad, l.transposed)
 		case task == 0:
-			e.sparseProduct(l.Weights.grad, l.nonzeroT.transpose(&l.nonzero, d.Cols), l.x)
+			e.sparseProduct(l.Weights.grad, l.nonzeroT.Transpose(&l.nonzero, d.Cols), l.x)
 		case l.sparseInput:
 			e.product(inputOperator, l.dx, d, l.Weights.Matrix)
 		default:

@@ -23,7 +23,7 @@ func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 // freeInput adds a matrix to g whose every element is a parameter.
 func freeInput(g *Graph, name string, rows, cols int, random *rand.Rand) *gorgonia.Node {
-	bag := NewBag(NewTable(name, rows, cols, 1, random))
+	bag := &Bag{Table: NewTable(name, rows, cols, 1, random)}
 	for i := range rows {
 		bag.Add(i, int32(i), 1)
 	}
@@ -90,7 +90,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		},
 		"weighted bags of a table that the loss shares": func(g *Graph, r *rand.Rand) *gorgonia.Node {
 			table := NewTable("table", 6, 5, 1, r)
-			bag := NewBag(table)
+			bag := &Bag{Table: table}
 			for range 7 {
 				bag.Add(r.IntN(2), r.Int32N(5), r.Float32())
 			}

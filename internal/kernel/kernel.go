@@ -20,12 +20,6 @@ const (
 	tiny = 1e-12
 )
 
-// Cell is one observed value in a row of a sparse matrix.
-type Cell struct {
-	Column int32
-	Value  float32
-}
-
 // dotGo returns x·y over the shorter of the two.
 func dotGo(x, y []float32) (sum float32) {
 	for i := range min(len(x), len(y)) {

@@ -138,17 +138,3 @@ func (s *AdamStep) Apply(w, g, mean, square []float32) {
 		w[i] = s.keepWeight*w[i] - s.rate*mean[i]/(sqrt(square[i])+s.epsilon)
 	}
 }
-
-// Tile is how many columns SparseRow computes at once, in registers.
-const Tile = 64
-
-// Vectorised reports whether the assembly is in use, without which SparseRow is slow.
-func Vectorised() bool { return vectorised }
-
-// sparseRowGo sets y to the sum of Value·table[Column·stride:] over the cells of row.
-func sparseRowGo(y *[Tile]float32, table []float32, stride int, row []Cell) {
-	clear(y[:])
-	for _, c := range row {
-		axpyGo(y[:], c.Value, table[int(c.Column)*stride:])
-	}
-}

@@ -3,16 +3,14 @@ package metrics
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // RMSE returns the root of the mean squared difference between two lists of
 // one length, or 0 if they are empty.
 func RMSE(predicted, actual []float64) float64 {
-	var sum float64
-	for i, p := range predicted {
-		sum += (p - actual[i]) * (p - actual[i])
-	}
-	return math.Sqrt(sum / float64(max(len(predicted), 1)))
+	return floats.Distance(predicted, actual, 2) / math.Sqrt(float64(max(len(predicted), 1)))
 }
 
 // NDCG returns the normalised discounted cumulative gain of the first k of

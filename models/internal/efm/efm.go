@@ -28,17 +28,11 @@ const (
 	width = (Explicit + Latent + kernel.Lanes - 1) / kernel.Lanes * kernel.Lanes
 )
 
-// Cell is one observed value of a matrix.
-type Cell struct {
-	Row, Column int32
-	Value       float32
-}
-
 // Data is what EFM is fitted to.
 type Data struct {
 	Users, Items, Aspects int
 	// Ratings is user × item, Attention user × aspect, and Quality item × aspect.
-	Ratings, Attention, Quality []Cell
+	Ratings, Attention, Quality kernel.Sparse
 }
 
 // side is the factors of the users, the items or the aspects.
@@ -54,35 +48,8 @@ type side struct {
 
 // relation is a sparse matrix between one side's rows and another's.
 type relation struct {
-	other  *side
-	starts []int
-	cells  []kernel.Cell
-}
-
-func (r *relation) row(i int) []kernel.Cell { return r.cells[r.starts[i]:r.starts[i+1]] }
-
-// relate groups cells by their Row, or by their Column if transposed.
-func relate(rows int, other *side, cells []Cell, transposed bool) relation {
-	r := relation{other, make([]int, rows+2), make([]kernel.Cell, len(cells))}
-	ends := func(c Cell) (own, far int32) {
-		if transposed {
-			return c.Column, c.Row
-		}
-		return c.Row, c.Column
-	}
-	for _, c := range cells {
-		own, _ := ends(c)
-		r.starts[own+2]++
-	}
-	for i := range rows {
-		r.starts[i+2] += r.starts[i+1]
-	}
-	for _, c := range cells {
-		own, far := ends(c)
-		r.cells[r.starts[own+1]] = kernel.Cell{Column: far, Value: c.Value}
-		r.starts[own+1]++
-	}
-	return r
+	other *side
+	*kernel.Sparse
 }
 
 // Trainer holds the factors while they are fitted.
@@ -93,8 +60,8 @@ type Trainer struct{ users, items, aspects side }
 func New(d Data, seed uint64) *Trainer {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	var mean float64
-	for _, c := range d.Ratings {
-		mean += float64(c.Value) / float64(len(d.Ratings))
+	for _, c := range d.Ratings.Cells {
+		mean += float64(c.Value) / float64(len(d.Ratings.Cells))
 	}
 	typical := float32(math.Sqrt(mean / (Explicit + Latent)))
 	start := func(rows, used, stride, block int) side {
@@ -111,9 +78,10 @@ func New(d Data, seed uint64) *Trainer {
 		items:   start(d.Items, Explicit+Latent, width, 512),
 		aspects: start(d.Aspects, Explicit, Explicit, 4),
 	}
-	t.users.first, t.users.second = relate(d.Users, &t.items, d.Ratings, false), relate(d.Users, &t.aspects, d.Attention, false)
-	t.items.first, t.items.second = relate(d.Items, &t.users, d.Ratings, true), relate(d.Items, &t.aspects, d.Quality, false)
-	t.aspects.first, t.aspects.second = relate(d.Aspects, &t.users, d.Attention, true), relate(d.Aspects, &t.items, d.Quality, true)
+	transposed := func(m *kernel.Sparse, columns int) *kernel.Sparse { return new(kernel.Sparse).Transpose(m, columns) }
+	t.users.first, t.users.second = relation{&t.items, &d.Ratings}, relation{&t.aspects, &d.Attention}
+	t.items.first, t.items.second = relation{&t.users, transposed(&d.Ratings, d.Items)}, relation{&t.aspects, &d.Quality}
+	t.aspects.first, t.aspects.second = relation{&t.users, transposed(&d.Attention, d.Aspects)}, relation{&t.items, transposed(&d.Quality, d.Aspects)}
 	return t
 }
 
@@ -133,7 +101,7 @@ func (s *side) update(from, to int) {
 	for i := from; i < to; i++ {
 		var num, den [width]float32
 		now, next := s.now[i*s.stride:][:s.stride], s.next[i*s.stride:][:s.stride]
-		first, second := s.first.row(i), s.second.row(i)
+		first, second := s.first.Row(i), s.second.Row(i)
 		kernel.GradientParts(now, num[:], den[:], s.first.other.now, s.first.other.stride, first)
 		kernel.GradientParts(now[:Explicit], num[:], den[:], s.second.other.now, s.second.other.stride, second)
 		kernel.MultiplicativeUpdate(next[:Explicit], now, num[:], den[:], penalty*float32(len(first)+len(second)))

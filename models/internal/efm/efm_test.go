@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
 // plainStep is the update in float64, cell by cell. A matrix is indexed by side, row and factor.
@@ -12,15 +14,19 @@ func plainStep(d Data, p [3][][]float64) {
 	for side := range p {
 		num[side], den[side] = map[[2]int]float64{}, map[[2]int]float64{}
 	}
-	add := func(cells []Cell, left, right, factors int) {
-		for _, c := range cells {
-			x, y, predicted := p[left][c.Row], p[right][c.Column], 0.0
+	add := func(m kernel.Sparse, left, right, factors int) {
+		row := 0
+		for at, c := range m.Cells {
+			for at >= m.Ends[row] {
+				row++
+			}
+			x, y, predicted := p[left][row], p[right][c.Column], 0.0
 			for k := range factors {
 				predicted += x[k] * y[k]
 			}
 			for k := range factors {
-				num[left][[2]int{int(c.Row), k}] += float64(c.Value) * y[k]
-				den[left][[2]int{int(c.Row), k}] += predicted*y[k] + penalty*x[k]
+				num[left][[2]int{row, k}] += float64(c.Value) * y[k]
+				den[left][[2]int{row, k}] += predicted*y[k] + penalty*x[k]
 				num[right][[2]int{int(c.Column), k}] += float64(c.Value) * x[k]
 				den[right][[2]int{int(c.Column), k}] += predicted*x[k] + penalty*y[k]
 			}
@@ -38,13 +44,14 @@ func plainStep(d Data, p [3][][]float64) {
 
 func TestStepsAgreeWithThePlainUpdate(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
-	cells := func(rows, columns int32) (some []Cell) {
+	cells := func(rows, columns int32) (some kernel.Sparse) {
 		for r := range rows {
 			for c := range columns {
 				if r == 0 || c == 0 || rng.IntN(2) == 0 {
-					some = append(some, Cell{r, c, 1 + 4*rng.Float32()})
+					some.Add(c, 1+4*rng.Float32())
 				}
 			}
+			some.EndRow()
 		}
 		return some
 	}

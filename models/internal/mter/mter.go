@@ -33,11 +33,11 @@ const (
 	typical = 3
 )
 
-// Cell is one observed value of a tensor.
+// Cell is one observed value of a tensor. Outer and Inner are the user and the item in
+// Sentiment, the opinion and the user in UserPraise, and the opinion and the item in ItemPraise.
 type Cell struct {
-	// User and Item are set as the tensor has them.
-	User, Item, Aspect, Opinion int32
-	Value                       float32
+	Outer, Aspect, Inner int32
+	Value                float32
 }
 
 // Data is what MTER is fitted to.
@@ -72,21 +72,15 @@ func New(d Data, seed uint64) *Trainer {
 		aspects:  newTable(d.Aspects+1, AspectRank, random),
 		opinions: newTable(d.Opinions, OpinionRank, random),
 	}
-	var all [][]entry
-	add := func(cells []Cell, outer, inner *table, ends func(Cell) (outer, inner int32)) {
-		if len(cells) == 0 {
-			return
+	var all [][]Cell
+	add := func(cells []Cell, outer, inner *table) {
+		if len(cells) > 0 {
+			all, t.tensors = append(all, cells), append(t.tensors, newTensor(outer, t.aspects, inner, random))
 		}
-		entries := make([]entry, len(cells))
-		for k, c := range cells {
-			o, i := ends(c)
-			entries[k] = entry{o, c.Aspect, i, c.Value}
-		}
-		all, t.tensors = append(all, entries), append(t.tensors, newTensor(outer, t.aspects, inner, random))
 	}
-	add(d.Sentiment, t.users, t.items, func(c Cell) (int32, int32) { return c.User, c.Item })
-	add(d.UserPraise, t.opinions, t.users, func(c Cell) (int32, int32) { return c.Opinion, c.User })
-	add(d.ItemPraise, t.opinions, t.items, func(c Cell) (int32, int32) { return c.Opinion, c.Item })
+	add(d.Sentiment, t.users, t.items)
+	add(d.UserPraise, t.opinions, t.users)
+	add(d.ItemPraise, t.opinions, t.items)
 	t.ranking, t.sampler = newRanking(t.tensors[0], int32(d.Aspects)), newSampler(d, all, seed)
 	return t
 }

@@ -11,9 +11,9 @@ func smallData() Data {
 	d := Data{Users: 5, Items: 6, Aspects: 3, Opinions: 4}
 	for k := range int32(20) {
 		u, i, a, o := k%5, k%6, rng.Int32N(3), rng.Int32N(4)
-		d.Sentiment = append(d.Sentiment, Cell{u, i, a, 0, 1 + 4*rng.Float32()}, Cell{u, i, 3, 0, float32(1 + rng.IntN(5))})
-		d.UserPraise = append(d.UserPraise, Cell{u, 0, a, o, 1 + 4*rng.Float32()})
-		d.ItemPraise = append(d.ItemPraise, Cell{0, i, a, o, 1 + 4*rng.Float32()})
+		d.Sentiment = append(d.Sentiment, Cell{u, a, i, 1 + 4*rng.Float32()}, Cell{u, 3, i, float32(1 + rng.IntN(5))})
+		d.UserPraise = append(d.UserPraise, Cell{o, a, u, 1 + 4*rng.Float32()})
+		d.ItemPraise = append(d.ItemPraise, Cell{o, a, i, 1 + 4*rng.Float32()})
 	}
 	return d
 }
@@ -34,14 +34,14 @@ func (t *tensor) plain(outer, aspect, inner int32) (sum float64) {
 func (t *Trainer) plainLoss(d Data, s *sample) (loss float64) {
 	for k, x := range t.tensors {
 		for _, e := range s.cells[k] {
-			miss := x.plain(e.outer, e.aspect, e.inner) - float64(e.value)
+			miss := x.plain(e.Outer, e.Aspect, e.Inner) - float64(e.Value)
 			loss += miss * miss
 		}
 	}
 	var rating, score [5][6]float64
 	for _, c := range d.Sentiment {
 		if int(c.Aspect) == d.Aspects {
-			rating[c.User][c.Item] = float64(c.Value)
+			rating[c.Outer][c.Inner] = float64(c.Value)
 		}
 	}
 	for k := range int32(30) {

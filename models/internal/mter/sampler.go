@@ -12,7 +12,7 @@ const stepsAhead = 32
 
 // sample is what one step learns from.
 type sample struct {
-	cells [tensorCount][cellsPerStep]entry
+	cells [tensorCount][cellsPerStep]Cell
 	// A pair is a user, an item that they rated and any item. Its sign is +1 where
 	// the rated item is preferred, −1 where the other, and 0 for a tie.
 	users, rated, others [pairsPerStep]int32
@@ -24,10 +24,10 @@ type sample struct {
 // threads too would be slower, since rows would keep moving between their caches.
 type sampler struct {
 	rng     *rand.Rand
-	tensors [][]entry
+	tensors [][]Cell
 	items   int32
 	// ratings are sorted by user and item; starts[u] is where a user's begin.
-	ratings []entry
+	ratings []Cell
 	starts  []int32
 	// filter is a Bloom filter of the rated pairs, with one hash. It lets most pairs skip
 	// the binary search.
@@ -39,19 +39,19 @@ type sampler struct {
 	ready   chan []sample
 }
 
-// newSampler takes the entries of each tensor. The first has the ratings.
-func newSampler(d Data, tensors [][]entry, seed uint64) *sampler {
+// newSampler takes the cells of each tensor. The first has the ratings.
+func newSampler(d Data, tensors [][]Cell, seed uint64) *sampler {
 	s := &sampler{
 		rng: rand.New(rand.NewPCG(seed, 1)), tensors: tensors, items: int32(d.Items), starts: make([]int32, d.Users+1),
 		current: make([]sample, stepsAhead), used: stepsAhead, ready: make(chan []sample, 1),
 	}
-	s.ratings = slices.DeleteFunc(slices.Clone(tensors[0]), func(e entry) bool { return int(e.aspect) != d.Aspects })
-	slices.SortFunc(s.ratings, func(a, b entry) int { return cmp.Or(cmp.Compare(a.outer, b.outer), cmp.Compare(a.inner, b.inner)) })
+	s.ratings = slices.DeleteFunc(slices.Clone(tensors[0]), func(e Cell) bool { return int(e.Aspect) != d.Aspects })
+	slices.SortFunc(s.ratings, func(a, b Cell) int { return cmp.Or(cmp.Compare(a.Outer, b.Outer), cmp.Compare(a.Inner, b.Inner)) })
 	s.filter = make([]uint16, len(s.ratings))
 	for _, e := range s.ratings {
-		word, bit := s.filterBit(e.outer, e.inner)
+		word, bit := s.filterBit(e.Outer, e.Inner)
 		*word |= bit
-		s.starts[e.outer+1]++
+		s.starts[e.Outer+1]++
 	}
 	for u := range d.Users {
 		s.starts[u+1] += s.starts[u]
@@ -87,9 +87,9 @@ func (s *sampler) fill(samples []sample) {
 
 // draw fills one sample. It counts an item that the user has not rated as worse than all that they have.
 func (s *sampler) draw(to *sample) {
-	for t, entries := range s.tensors {
+	for t, cells := range s.tensors {
 		for k := range cellsPerStep {
-			to.cells[t][k] = entries[s.rng.IntN(len(entries))]
+			to.cells[t][k] = cells[s.rng.IntN(len(cells))]
 		}
 	}
 	for k := range pairsPerStep {
@@ -97,7 +97,7 @@ func (s *sampler) draw(to *sample) {
 	}
 	for k, drawn := range to.rated { // a loop of its own, so that its cache misses overlap
 		e := s.ratings[drawn]
-		to.users[k], to.rated[k], to.signs[k] = e.outer, e.inner, e.value
+		to.users[k], to.rated[k], to.signs[k] = e.Outer, e.Inner, e.Value
 	}
 	for k, u := range to.users {
 		other, rating := to.others[k], to.signs[k]
@@ -106,8 +106,8 @@ func (s *sampler) draw(to *sample) {
 			continue
 		}
 		own := s.ratings[s.starts[u]:s.starts[u+1]]
-		if at, ok := slices.BinarySearchFunc(own, other, func(e entry, item int32) int { return int(e.inner - item) }); ok {
-			to.signs[k] = float32(cmp.Compare(rating, own[at].value))
+		if at, ok := slices.BinarySearchFunc(own, other, func(e Cell, item int32) int { return int(e.Inner - item) }); ok {
+			to.signs[k] = float32(cmp.Compare(rating, own[at].Value))
 		}
 	}
 }

@@ -5,12 +5,6 @@ import "github.com/seer-toolkit/seer/internal/kernel"
 // slab is the part of a core that belongs to one outer factor.
 const slab = AspectRank * width
 
-// entry is a Cell by the axes of its tensor.
-type entry struct {
-	outer, aspect, inner int32
-	value                float32
-}
-
 // tensor is one Tucker decomposition under a squared error. With the core as a
 // matrix G of outer × (aspect, inner), a cell's prediction is xᵀG(a ⊗ y), so a
 // step's cells take three matrix products.
@@ -38,9 +32,9 @@ func newTensor(outer, aspects, inner *table, random func([]float32)) *tensor {
 
 // differentiate leaves the gradient of the cells' summed squared error in grad
 // and the three batches.
-func (t *tensor) differentiate(cells *[cellsPerStep]entry) {
+func (t *tensor) differentiate(cells *[cellsPerStep]Cell) {
 	for k, e := range cells {
-		t.outer.rows[k], t.aspect.rows[k], t.inner.rows[k] = e.outer, e.aspect, e.inner
+		t.outer.rows[k], t.aspect.rows[k], t.inner.rows[k] = e.Outer, e.Aspect, e.Inner
 	}
 	t.outer.gather()
 	t.aspect.gather()
@@ -57,7 +51,7 @@ func (t *tensor) differentiate(cells *[cellsPerStep]entry) {
 			byAspect[q] = kernel.Dot(row, y)
 			kernel.Axpy(byInner, factor, row)
 		}
-		slope := 2 * (kernel.Dot(byInner, y) - e.value)
+		slope := 2 * (kernel.Dot(byInner, y) - e.Value)
 		for q, factor := range a {
 			kernel.Axpy(at(t.spread, k*AspectRank+q), slope*factor, y)
 		}
