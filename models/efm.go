@@ -11,7 +11,13 @@ type efmModel struct{ factored }
 
 // efmZ returns X̂[u, a]·Ŷ[i, a].
 func efmZ(user, item, aspect []float32) float64 {
-	return exactDot(aspect, user) * exactDot(aspect, item)
+	var attention, quality float64
+	user, item = user[:len(aspect)], item[:len(aspect)]
+	for k, v := range aspect {
+		attention += float64(user[k]) * float64(v)
+		quality += float64(item[k]) * float64(v)
+	}
+	return attention * quality
 }
 
 func (m *efmModel) raw(user, item *Params, a Aspect) (float64, bool) {

@@ -3,8 +3,6 @@ package models
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/blas/gonum"
 )
 
 // factors is an EFM or MTER model as matrices, by a dataset's indexes. A row is
@@ -116,7 +114,13 @@ func sumStances(reviews []*review) []stance {
 }
 
 // exactDot returns x·y, for a y that is at least as long, summed in float64.
-func exactDot(x, y []float32) float64 { return gonum.Implementation{}.Dsdot(len(x), x, 1, y, 1) }
+// gonum's Dsdot makes Care, whose vectors are 6 long, a quarter slower.
+func exactDot(x, y []float32) (sum float64) {
+	for k, v := range y[:len(x)] {
+		sum += float64(x[k]) * float64(v)
+	}
+	return sum
+}
 
 // equation is one row of a least-squares problem: the dot product of a new user's
 // factors and coefficients, which may be shorter, should be target.
