@@ -25,21 +25,13 @@ const (
 )
 
 // reviewColumns has the names of the Amazon (2014, 2018, 2023 and US), Fine Food
-// and Yelp data sets, and plain ones. Amazon's parent_asin joins the colours and
-// sizes of one product, so it is preferred to asin.
+// and Yelp data sets, and plain ones.
 func reviewColumns() []table.Column {
-	words := strings.Fields
+	words, user := strings.Fields, table.UserColumn()
+	user.Optional = true
 	return []table.Column{
-		userColumn: {
-			Name: "user", Optional: true,
-			Aliases:   words("user_id reviewer_id reviewer customer_id customer"),
-			Fallbacks: words("author_id author user_name"),
-		},
-		itemColumn: {
-			Name:      "item",
-			Aliases:   words("item_id product_id product parent_asin business_id"),
-			Fallbacks: words("asin sku"),
-		},
+		userColumn: user,
+		itemColumn: table.ItemColumn(),
 		ratingColumn: {
 			Name: "rating", Optional: true,
 			Aliases:   words("overall stars star_rating review_rating"),

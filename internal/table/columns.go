@@ -29,6 +29,14 @@ type Column struct {
 	partition *partition // gives the value where the table lacks the column
 }
 
+// Matches reports whether a name is one of the column's.
+func (c Column) Matches(name string) bool {
+	if c.Ignored || c.Chosen != "" {
+		return !c.Ignored && foldName(name) == foldName(c.Chosen)
+	}
+	return name == c.Name || foldedPlaces([]string{foldName(name)}, slices.Concat([]string{c.Name}, c.Aliases, c.Fallbacks)...) != nil
+}
+
 // ColumnsError says that a table lacks columns, or has several that could be one.
 type ColumnsError struct {
 	// Wanted has the Name of each Column at fault.
@@ -115,6 +123,11 @@ func bindLayout(layout Layout, names []string) *binding {
 			}
 		}
 	}
+	for at, name := range names {
+		if layout.Others && name != "" && !slices.Contains(b.places[:n], at) {
+			b.places, b.names, b.cells = append(b.places, at), append(b.names, name), append(b.cells, "")
+		}
+	}
 	return b
 }
 
@@ -153,9 +166,9 @@ func (b *binding) fill(cells []string) {
 // yield hands the row's cells to the layout.
 func (b *binding) yield(s *stream, line int) error {
 	b.File, b.Line = s.name, line
-	for i, place := range b.places {
-		if p := b.layout.Columns[i].partition; p != nil && place < 0 {
-			b.cells[i] = p.value
+	for i, c := range b.layout.Columns {
+		if c.partition != nil && b.places[i] < 0 {
+			b.cells[i] = c.partition.value
 		}
 	}
 	return b.layout.Yield(&b.Row)

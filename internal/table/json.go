@@ -54,6 +54,9 @@ type jsonTable struct {
 }
 
 func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
+	if layouts[0].Object != nil {
+		return readObjects(s, source, layouts[0])
+	}
 	t := &jsonTable{columns: map[string][]int{}}
 	var sample []line
 	for size, valid := 0, 0; valid < keySampleRows && size < MaxLine; {

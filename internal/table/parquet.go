@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ type parquetTable struct {
 
 func readParquet(s *stream, layouts []Layout) (Info, error) {
 	t := &parquetTable{s: s}
-	var names []string
+	var names, lists []string
 	var groups []parquet.RowGroup
 	if err := t.s.recoverPanic("Parquet", func() error {
 		file, err := s.randomAccess()
@@ -47,6 +48,8 @@ func readParquet(s *stream, layouts []Layout) (Info, error) {
 		for _, path := range t.file.Schema().Columns() {
 			if leaf, _ := t.file.Schema().Lookup(path...); leaf.MaxRepetitionLevel == 0 {
 				names, t.leaves = append(names, strings.Join(path, ".")), append(t.leaves, leaf)
+			} else {
+				lists = append(lists, fmt.Sprintf("%s[%s]", s.name, path[0]))
 			}
 		}
 		groups = t.file.RowGroups()
@@ -57,12 +60,17 @@ func readParquet(s *stream, layouts []Layout) (Info, error) {
 	if t.binding = bind(layouts, names); t.err != nil {
 		return Info{}, s.fail(t.err)
 	}
+	t.isString = make([]bool, t.Len())
 	for _, group := range groups {
 		if err := t.readGroup(group); err != nil {
 			return Info{}, err
 		}
 	}
-	return t.info("parquet"), nil
+	info := t.info("parquet")
+	if t.layout.Others {
+		info.Skipped = slices.Compact(lists)
+	}
+	return info, nil
 }
 
 func (t *parquetTable) readGroup(group parquet.RowGroup) error {
@@ -90,6 +98,7 @@ func (t *parquetTable) readGroup(group parquet.RowGroup) error {
 				if _, err := readers[i].ReadValues(value); err != nil {
 					return fmt.Errorf("row %d of column %s: %w", t.rows, quote(t.names[i]), err)
 				}
+				t.isString[i] = !value[0].IsNull() && value[0].Kind() == parquet.ByteArray
 				if t.cells[i] = cellText(value[0], leaf.Node.Type()); !utf8.ValidString(t.cells[i]) {
 					fault = errors.New(quote(t.names[i]) + " holds bytes and not text")
 				}

@@ -147,7 +147,7 @@ func withPartitions(layouts []Layout, dir string) []Layout {
 	}
 	for l, layout := range layouts {
 		layouts[l].Columns = slices.Clone(layout.Columns)
-		for i, place := range bindLayout(layout, keys).places {
+		for i, place := range bindLayout(Layout{Columns: layout.Columns}, keys).places {
 			if place >= 0 {
 				layouts[l].Columns[i].partition = &partition{keys[place], values[place]}
 			}

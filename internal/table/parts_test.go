@@ -29,7 +29,7 @@ func folderAndZip(t *testing.T, contents map[string]string) []string {
 }
 
 func readPath(path string) (rows []string, info Info, err error) {
-	info, err = ReadAny(path, Options{}, Layout{noteColumns, func(r *Row) error {
+	info, err = ReadAny(path, Options{}, Layout{Columns: noteColumns, Yield: func(r *Row) error {
 		rows = append(rows, fmt.Sprintf("%s|%s|%s", r.Text(0), r.Text(1), r.Text(2)))
 		return nil
 	}})

@@ -14,6 +14,11 @@ import (
 type Layout struct {
 	Columns []Column
 	Yield   func(*Row) error
+	// Others gives each Row the table's other named columns too, after Columns.
+	Others bool
+	// Object, if not nil, takes the text of each row of a JSON file in place of Yield,
+	// unchecked. JSON Lines are then read no further than the row. It goes with one layout alone.
+	Object func(file string, line int, text string) error
 }
 
 // Info says how a file was understood.
@@ -25,7 +30,8 @@ type Info struct {
 	// TitleLines counts the lines with text that were passed over above the header.
 	TitleLines int
 	// Parts counts the files or sheets that were read of a folder, an archive or a
-	// workbook, and Skipped names those that are no such table.
+	// workbook, and Skipped names those that are no such table, and with
+	// Layout.Others the columns of lists in a Parquet file.
 	Parts   int
 	Skipped []string
 }
@@ -36,7 +42,7 @@ var errEmpty = errors.New("the file is empty")
 // the reading, and comes back with the file and the line before it. The format is
 // told from the content. Empty rows are passed over, as is a title above the header.
 func Read(path string, opts Options, columns []Column, yield func(*Row) error) error {
-	_, err := ReadAny(path, opts, Layout{columns, yield})
+	_, err := ReadAny(path, opts, Layout{Columns: columns, Yield: yield})
 	return err
 }
 
@@ -60,6 +66,11 @@ func (s *stream) readTable(layouts []Layout) (Info, error) {
 		return readParquet(s, layouts)
 	case s.startsWith(zipMagic):
 		return readZip(s, layouts)
+	case layouts[0].Object != nil && s.startsObjectLine():
+		if err := s.decode(); err != nil {
+			return Info{}, err
+		}
+		return readObjects(s, newLineReader(s), layouts[0])
 	case strings.HasSuffix(s.head(tarMagicEnd), tarMagic):
 		return Info{}, s.fail(errors.New("this is a tar archive; unpack it"))
 	}
@@ -99,10 +110,17 @@ type Row struct {
 	// Spreadsheet is set for a row of a workbook, in which a date is a number of days.
 	Spreadsheet bool
 
-	layout Layout
-	names  []string // the file's name for each column, or ""
-	cells  []string
+	layout   Layout
+	names    []string // the file's name for each column, or ""
+	cells    []string
+	isString []bool // nil where the format has no types
 }
+
+// Len returns the number of columns: those that were asked for, and any others.
+func (r *Row) Len() int { return len(r.cells) }
+
+// IsString reports whether the format says that a cell is text, whatever it looks like.
+func (r *Row) IsString(column int) bool { return r.isString != nil && r.isString[column] }
 
 // Name returns what the file calls a column, or "" if it lacks the column.
 func (r *Row) Name(column int) string { return r.names[column] }
@@ -152,9 +170,9 @@ func (r *Row) Wrong(column int, why string) error {
 
 func (r *Row) info(format string) Info {
 	columns := map[string]string{}
-	for i, name := range r.names {
-		if name != "" {
-			columns[r.layout.Columns[i].Name] = name
+	for i, c := range r.layout.Columns {
+		if r.names[i] != "" {
+			columns[c.Name] = r.names[i]
 		}
 	}
 	return Info{Format: format, Columns: columns}

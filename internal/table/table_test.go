@@ -234,7 +234,7 @@ func TestEncodings(t *testing.T) {
 func TestChosenColumns(t *testing.T) {
 	columns := []Column{{Name: "who", Chosen: "Note"}, {Name: "note"}, {Name: "mark", Optional: true, Ignored: true}}
 	info, err := ReadAny("-", Options{Stdin: strings.NewReader("Title\nnote\tNote\tmark\na\tb\tc\n")},
-		Layout{Columns: []Column{{Name: "other"}}}, Layout{columns, func(r *Row) error {
+		Layout{Columns: []Column{{Name: "other"}}}, Layout{Columns: columns, Yield: func(r *Row) error {
 			return fmt.Errorf("saw %s%s%s", r.Text(0), r.Text(1), r.Text(2))
 		}})
 	wantError(t, err, "stdin:3: saw ba")
