@@ -22,6 +22,8 @@ type (
 	Result = explain.Result
 	// Recommendation is an Item for a user, with its Score, predicted Rating and Explanation.
 	Recommendation = explain.Recommendation
+	// Ranking is the recommended Items among some candidates, and the Unknown and Reviewed ones that were left out.
+	Ranking = explain.Ranking
 	// Completed is the Opinions that answer a Completion, the best first.
 	Completed = explain.Completed
 )

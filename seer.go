@@ -79,6 +79,12 @@ func (m *Model) Recommend(ctx context.Context, request Request, top int) ([]Reco
 	return m.engine.Recommend(ctx, request, top)
 }
 
+// RecommendAmong is Recommend over the candidates that another recommender gave. It lists
+// those that the model lacks or the user has reviewed, and fails with ErrUnknownItem if the model has none.
+func (m *Model) RecommendAmong(ctx context.Context, request Request, candidates []string, top int) (*Ranking, error) {
+	return m.engine.RecommendAmong(ctx, request, candidates, top)
+}
+
 // Complete ranks the opinions that could fill a sentence's blank, as substitution does.
 func (m *Model) Complete(ctx context.Context, c Completion) (*Completed, error) {
 	return m.engine.Complete(ctx, c)

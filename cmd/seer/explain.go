@@ -10,7 +10,6 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/internal/batch"
 )
 
 func explainCommand() *cli.Command {
@@ -20,10 +19,7 @@ func explainCommand() *cli.Command {
 		Flags: slices.Concat(
 			[]cli.Flag{modelFlag(), &cli.StringFlag{Name: "item", Usage: "the item's `ID`"}},
 			requestFlags(),
-			[]cli.Flag{
-				&cli.StringFlag{Name: "batch", TakesFile: true, Usage: "answer each line of a `FILE` of JSON requests, or of - for standard input"},
-				jsonFlag(), runtimeFlag(),
-			}),
+			batchFlags(), []cli.Flag{jsonFlag(), runtimeFlag()}),
 		Action: explain,
 	}
 }
@@ -42,7 +38,7 @@ func explain(c *cli.Context) error {
 	}
 	defer model.Close()
 	if c.IsSet("batch") {
-		return explainBatch(c, model, request.Options)
+		return explainBatch(c, model, request)
 	}
 	explanation, err := model.Explain(c.Context, request)
 	if err != nil {
@@ -50,29 +46,6 @@ func explain(c *cli.Context) error {
 	}
 	tell(c, explanation.Notices)
 	return show(c, explanation, func(p *page) { p.explanation(explanation) })
-}
-
-func checkExplainFlags(c *cli.Context) error {
-	if !c.IsSet("batch") {
-		if c.String("item") == "" {
-			return usagef("--item or --batch is needed; see `seer explain --help`")
-		}
-		return nil
-	}
-	for _, name := range []string{"user", "item", "aspects", "review", "reviews"} {
-		if c.IsSet(name) {
-			return usagef("--%s does not go with --batch, whose lines each have their own", name)
-		}
-	}
-	return nil
-}
-
-func explainBatch(c *cli.Context, model *seer.Model, defaults seer.Options) error {
-	job := batch.Job{
-		Model: model, Path: c.String("batch"), Stdin: c.App.Reader, Defaults: defaults,
-		Progress: notices(c).Step("explaining", "requests"),
-	}
-	return job.Run(c.Context, c.App.Writer)
 }
 
 // explanation shows each sentence with its source, and then the evidence by aspect.

@@ -39,7 +39,8 @@ func TestExplainPrintsTheContractsKeys(t *testing.T) {
 
 func TestExplainSaysWhatIsWrong(t *testing.T) {
 	refuse(t, exitFailed, explainArgs(t, "--item", "B0002"), `item "B0002" is not in this model`, "seer aspects")
-	refuse(t, exitFailed, explainArgs(t, "--model", t.TempDir()), "is not a model")
+	refuse(t, exitFailed, []string{"explain", "--item", "x", "--model", t.TempDir()}, "is not a model")
+	refuse(t, exitUsage, explainArgs(t, "--model", t.TempDir()), "this command takes one")
 	refuse(t, exitFailed, explainArgs(t, "--reviews", fileWith(t, "own.csv", "user,text\na,Good.\nb,Bad.\n")), "own.csv:3", "one user's")
 	refuse(t, exitUsage, []string{"explain", "--item", "x"}, "--model")
 	refuse(t, exitUsage, explainArgs(t, "--aspects", "strap:two"), `"two"`)
@@ -131,6 +132,22 @@ func TestRecommend(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	refuse(t, exitUsage, append(args, "--top", "0"), "top is 0")
+
+	first, second := got.Items[0].Item, got.Items[1].Item
+	for _, candidates := range [][]string{
+		{"--candidates", "none, " + second},
+		{"--candidates-file", fileWith(t, "ids.txt", "none\r\n"+second+"\r\n")},
+		{"--candidates-file", "-"},
+		{"--candidates-file", fileWith(t, "top.csv", "user_id,item_id\nhana,none\nother,"+first+"\nhana,"+second+"\n")},
+	} {
+		out := execute(t, "none\n"+second, append(args, append(candidates, "--json")...)...)
+		if among := decode[seer.Ranking](t, out.stdout); !reflect.DeepEqual(among.Items, got.Items[1:]) || !strings.Contains(out.stderr, "left out 1 candidate") {
+			t.Errorf("%q gave %+v and said %q", candidates, among, out.stderr)
+		}
+	}
+	refuse(t, exitFailed, append(args, "--candidates", "ids.txt"), "--candidates-file")
+	refuse(t, exitFailed, append(args, "--candidates", ""), "no candidate")
+	refuse(t, exitFailed, append(args, "--candidates-file", fileWith(t, "top.csv", "uid,iid\n1,2\n")), "no item column")
 }
 
 func TestDemoGivesTwoUsersDifferentExplanations(t *testing.T) {

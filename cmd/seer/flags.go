@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,7 +16,20 @@ func jsonFlag() cli.Flag {
 }
 
 func modelFlag() cli.Flag {
-	return &cli.StringFlag{Name: "model", TakesFile: true, Usage: "the model folder `DIR` that seer train wrote"}
+	return &cli.GenericFlag{Name: "model", TakesFile: true, Value: new(onePath), Usage: "the model folder `DIR` that seer train wrote"}
+}
+
+// onePath is a flag's value that refuses a second path, which would silently replace the first.
+type onePath string
+
+func (p *onePath) String() string { return string(*p) }
+
+func (p *onePath) Set(path string) error {
+	if *p != "" {
+		return fmt.Errorf("it is given already, as %q, and this command takes one", *p)
+	}
+	*p = onePath(path)
+	return nil
 }
 
 func seedFlag() cli.Flag {
@@ -45,4 +59,14 @@ func choiceFlag(name, usage string, choices ...string) enumFlag {
 			return nil
 		},
 	}, choices}
+}
+
+// listed returns the values of a flag that may be repeated, and may hold several between commas.
+func listed(c *cli.Context, flag string) (values []string) {
+	for value := range strings.SplitSeq(strings.Join(c.StringSlice(flag), ","), ",") {
+		if value = strings.TrimSpace(value); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
 }

@@ -56,6 +56,8 @@ func checkPaths(c *cli.Context) error {
 		var paths []string
 		if f, ok := flag.(*cli.StringFlag); ok && f.TakesFile && c.IsSet(f.Name) {
 			paths = []string{f.Get(c)}
+		} else if f, ok := flag.(*cli.GenericFlag); ok && f.TakesFile && c.IsSet(f.Name) {
+			paths = []string{c.String(f.Name)}
 		} else if f, ok := flag.(*cli.StringSliceFlag); ok && f.TakesFile {
 			paths = f.Get(c)
 		}

@@ -1,13 +1,10 @@
-// Package batch answers a stream of JSON requests on all cores, in their order.
+// Package batch answers a file of requests on all cores, in their order.
 package batch
 
 import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"runtime"
 	"sync"
@@ -21,22 +18,26 @@ import (
 // never waits to fill up, so a caller can also send one line and await its answer.
 const chunkSize = 64
 
-// Job is a file of requests, a JSON object on each line.
+// Job is a file of requests: JSON objects, or a table of users and items.
 type Job struct {
 	Model *seer.Model
 	// Path is "-" for Stdin.
 	Path  string
 	Stdin io.Reader
-	// Defaults apply where a line says nothing else.
-	Defaults seer.Options
-	// Progress, if not nil, is told how many lines have been answered.
+	// Encoding is as in table.Options.
+	Encoding string
+	// Columns maps "user" and "item" to the input's names for them, where those are not usual ones.
+	// An empty name leaves the column unread.
+	Columns map[string]string
+	// Pass names the keys of a JSON row that its answer repeats, beside UsualKeys. Any
+	// other key may be a misspelt option, and is refused. Of a table, all columns are repeated.
+	Pass []string
+	// Defaults has the Demand and the Options that apply where a row says nothing else.
+	Defaults seer.Request
+	// Progress, if not nil, is told how many rows have been answered.
 	Progress func(done, total int)
-}
-
-type line struct {
-	number int
-	text   string
-	err    error
+	// Skipped, if not nil, is told at the end of each file, sheet or column that was not read.
+	Skipped func(name string)
 }
 
 // answers is the output of one chunk.
@@ -46,7 +47,7 @@ type answers struct {
 }
 
 // Run writes a line of JSON to out for each request: its explanation, or a record
-// with an "error". It goes on after a bad line, and fails at the end if there was one.
+// with an "error". It goes on after a bad row, and fails at the end if there was one.
 func (j *Job) Run(ctx context.Context, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
@@ -54,17 +55,19 @@ func (j *Job) Run(ctx context.Context, out io.Writer) error {
 	defer cancel()
 
 	// Nothing can interrupt a read, so nothing waits for the reader.
-	lines, readErr := make(chan line, 2*chunkSize), make(chan error, 1)
+	rows := make(chan row, 2*chunkSize)
+	var info table.Info
+	var readErr error
 	go func() {
-		readErr <- j.read(ctx, lines)
-		close(lines)
+		info, readErr = j.read(ctx, rows)
+		close(rows)
 	}()
 	pending := make(chan chan *answers, 2*runtime.GOMAXPROCS(0))
 	workers.Go(func() {
 		defer close(pending)
 		cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 		for send(ctx, cores, struct{}{}) == nil {
-			chunk, done := nextChunk(ctx, lines), make(chan *answers, 1)
+			chunk, done := nextChunk(ctx, rows), make(chan *answers, 1)
 			if len(chunk) == 0 || send(ctx, pending, done) != nil {
 				return
 			}
@@ -91,7 +94,12 @@ func (j *Job) Run(ctx context.Context, out io.Writer) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return cmp.Or(<-readErr, total.Err("requests"))
+	for _, name := range info.Skipped {
+		if j.Skipped != nil {
+			j.Skipped(name)
+		}
+	}
+	return cmp.Or(readErr, total.Err("requests"))
 }
 
 func send[T any](ctx context.Context, to chan<- T, value T) error {
@@ -103,23 +111,11 @@ func send[T any](ctx context.Context, to chan<- T, value T) error {
 	}
 }
 
-func (j *Job) read(ctx context.Context, lines chan<- line) error {
-	bad := func(err error) error {
-		if at := new(table.Error); errors.As(err, &at) && ctx.Err() == nil {
-			return send(ctx, lines, line{number: at.Line, err: at.Err})
-		}
-		return err
-	}
-	return table.Lines(j.Path, table.Options{Stdin: j.Stdin, Bad: bad}, func(number int, text string) error {
-		return send(ctx, lines, line{number: number, text: text})
-	})
-}
-
-// nextChunk waits for one line, and adds those that are ready. It is empty at the end.
-func nextChunk(ctx context.Context, lines <-chan line) (chunk []line) {
-	for len(chunk) == 0 || len(chunk) < chunkSize && len(lines) > 0 {
+// nextChunk waits for one row, and adds those that are ready. It is empty at the end.
+func nextChunk(ctx context.Context, rows <-chan row) (chunk []row) {
+	for len(chunk) == 0 || len(chunk) < chunkSize && len(rows) > 0 {
 		select {
-		case next, ok := <-lines:
+		case next, ok := <-rows:
 			if !ok {
 				return chunk
 			}
@@ -131,48 +127,37 @@ func nextChunk(ctx context.Context, lines <-chan line) (chunk []line) {
 	return chunk
 }
 
-// request and answer pass the caller's own "id" through.
-type request struct {
-	ID json.RawMessage `json:"id"`
-	seer.Request
-}
-
-type answer struct {
-	ID json.RawMessage `json:"id,omitempty"`
-	*seer.Explanation
-}
-
-func (j *Job) answer(ctx context.Context, chunk []line) *answers {
-	ids, requests := make([]json.RawMessage, len(chunk)), make([]seer.Request, len(chunk))
+func (j *Job) answer(ctx context.Context, chunk []row) *answers {
+	requests, columns := make([]seer.Request, len(chunk)), j.columns()
 	for i := range chunk {
-		if l := &chunk[i]; l.err == nil {
-			var r request
-			if r, l.err = j.parse(l.text); l.err == nil {
-				requests[i] = r.Request
+		if r := &chunk[i]; r.err == nil {
+			if requests[i], r.err = j.request(r, columns); r.err != nil {
+				requests[i] = seer.Request{}
 			}
-			ids[i] = r.ID
 		}
 	}
 	a := &answers{Tally: jsonl.Tally{Lines: len(chunk)}}
 	for i, result := range j.Model.ExplainAll(ctx, requests) {
-		err := cmp.Or(chunk[i].err, result.Err)
+		r := &chunk[i]
+		err := cmp.Or(r.err, result.Err)
 		if err == nil {
-			err = jsonl.Write(&a.text, answer{ID: ids[i], Explanation: result.Explanation})
+			err = a.write(r.passed, result.Explanation)
 		}
 		if err != nil {
-			_ = jsonl.Write(&a.text, a.Fail(table.Name(j.Path), chunk[i].number, ids[i], err)) // it holds nothing that JSON lacks
+			_ = a.write(r.passed, a.Fail(r.file, r.line, nil, err)) // it holds nothing that JSON lacks
 		}
 	}
 	return a
 }
 
-func (j *Job) parse(text string) (request, error) {
-	// The weights are pointers, through which decoding would change the defaults.
-	r := request{Request: seer.Request{Options: j.Defaults}}
-	r.CoherenceWeight, r.SentenceWeight = nil, nil
-	if err := jsonl.Decode([]byte(text), &r); err != nil {
-		return r, fmt.Errorf(`%w; a request is written as {"user":"U","item":"I","demand":{"sound":1}}`, err)
+// write adds the JSON of a struct, with a row's passed members before its own.
+func (a *answers) write(passed []byte, value any) error {
+	var object bytes.Buffer
+	if err := jsonl.Write(&object, value); err != nil {
+		return err
 	}
-	r.CoherenceWeight, r.SentenceWeight = cmp.Or(r.CoherenceWeight, j.Defaults.CoherenceWeight), cmp.Or(r.SentenceWeight, j.Defaults.SentenceWeight)
-	return r, nil
+	a.text.Write(object.Next(len("{")))
+	a.text.Write(passed)
+	a.text.Write(object.Bytes())
+	return nil
 }

@@ -7,6 +7,8 @@ import "strings"
 type Explanation struct {
 	User string `json:"user"`
 	Item string `json:"item"`
+	// Title is the item's, if the model was given one.
+	Title string `json:"title,omitempty"`
 	// Personal is false if nothing is known of the user, who then gets the
 	// item's general explanation.
 	Personal bool `json:"personal"`

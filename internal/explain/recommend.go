@@ -23,7 +23,7 @@ type Recommendation struct {
 	Explanation *Explanation `json:"explanation"`
 }
 
-// catalogue is every item, with its part of the sentiment model.
+// catalogue is some items, each with its part of the sentiment model.
 type catalogue struct {
 	ids    []string
 	params []*models.Params
@@ -34,24 +34,70 @@ func (e *Engine) readCatalogue() (*catalogue, error) {
 	return &catalogue{ids, params}, err
 }
 
+// Ranking is the best of some candidates, and the candidates that could not be among them.
+type Ranking struct {
+	Items []Recommendation `json:"items"`
+	// Unknown lists the candidates that are not in the model, and Reviewed those that the user has reviewed.
+	Unknown  []string `json:"unknown,omitempty"`
+	Reviewed []string `json:"reviewed,omitempty"`
+}
+
 // Recommend returns the top items that the request's user has not reviewed, the
 // best first, each explained as the request asks. It ignores the request's Item.
 func (e *Engine) Recommend(ctx context.Context, request Request, top int) ([]Recommendation, error) {
+	u, items, err := e.startRecommending(&request, top)
+	if err != nil {
+		return nil, err
+	}
+	return e.recommend(ctx, request, u, items, top)
+}
+
+// RecommendAmong is Recommend over some items only. Those with equal scores keep their order.
+func (e *Engine) RecommendAmong(ctx context.Context, request Request, candidates []string, top int) (*Ranking, error) {
+	u, all, err := e.startRecommending(&request, top)
+	if err != nil {
+		return nil, err
+	}
+	ranking, items, seen := new(Ranking), new(catalogue), map[string]bool{}
+	for _, id := range candidates {
+		switch at, known := slices.BinarySearch(all.ids, id); {
+		case seen[id]:
+		case !known || all.params[at] == nil:
+			ranking.Unknown = append(ranking.Unknown, id)
+		case u.reviewed[id]:
+			ranking.Reviewed = append(ranking.Reviewed, id)
+		default:
+			items.ids, items.params = append(items.ids, id), append(items.params, all.params[at])
+		}
+		seen[id] = true
+	}
+	if len(seen) > 0 && len(ranking.Unknown) == len(seen) {
+		return nil, fmt.Errorf("item %q %w, and nor is any other candidate", candidates[0], ErrUnknownItem)
+	}
+	if ranking.Items, err = e.recommend(ctx, request, u, items, top); err != nil {
+		return nil, err
+	}
+	return ranking, nil
+}
+
+// startRecommending checks a request for recommendations, and returns its user and all items.
+func (e *Engine) startRecommending(request *Request, top int) (*user, *catalogue, error) {
 	var faults []error
 	if top < 1 || top > MaxRecommendations {
 		faults = append(faults, fmt.Errorf("top is %d, and must be from 1 to %d", top, MaxRecommendations))
 	}
 	if err := request.validate(faults); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	u, err := e.userOf(&request)
+	u, err := e.userOf(request)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	items, err := e.catalogue()
-	if err != nil {
-		return nil, err
-	}
+	return u, items, err
+}
+
+func (e *Engine) recommend(ctx context.Context, request Request, u *user, items *catalogue, top int) ([]Recommendation, error) {
 	scores := make([]float64, len(items.ids))
 	e.sentiment.Scores(scores, u.params, items.params)
 	best := make([]int, 0, top+1)
