@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"regexp"
 	"strings"
 	"syscall"
 
@@ -23,7 +24,7 @@ func serveCommand() *cli.Command {
 		Name:  "serve",
 		Usage: "answer HTTP requests, and show a page to try the model on",
 		Flags: []cli.Flag{
-			modelFlag(),
+			&cli.StringSliceFlag{Name: "model", TakesFile: true, KeepSpace: true, Usage: "the model folder `DIR`; to serve several, repeat it as NAME=DIR"},
 			&cli.StringFlag{Name: "listen", Value: serve.DefaultAddress, Usage: "the `HOST:PORT` to listen on; any host but loopback needs a token"},
 			&cli.StringFlag{Name: "token-file", TakesFile: true, Usage: "the `FILE` that holds the token that requests must carry (default: $" + tokenVariable + ")"},
 			&cli.BoolFlag{Name: "reviewer-ids", DisableDefaultText: true, Usage: "name each sentence's reviewer, and list the users"},
@@ -39,6 +40,10 @@ func serveCommand() *cli.Command {
 }
 
 func runServer(c *cli.Context) error {
+	dirs, err := modelFolders(c)
+	if err != nil {
+		return err
+	}
 	opts, err := serveOptions(c)
 	if err != nil {
 		return err
@@ -48,7 +53,7 @@ func runServer(c *cli.Context) error {
 	defer close(hangups)
 	defer signal.Stop(hangups)
 
-	server, err := serve.Open(c.String("model"), opts)
+	server, err := serve.Open(dirs, opts)
 	switch {
 	case errors.Is(err, serve.ErrNeedsToken):
 		return usagef("--listen %w; put one in $%s or in a --token-file", err, tokenVariable)
@@ -66,10 +71,29 @@ func runServer(c *cli.Context) error {
 	return server.Run(c.Context)
 }
 
-func serveOptions(c *cli.Context) (opts serve.Options, err error) {
-	if err := need(c, "model"); err != nil {
-		return opts, err
+// modelFolders returns the folders of --model by their names. A path that exists is
+// never cut at its "=", and nor is one with a "/" before that.
+func modelFolders(c *cli.Context) (map[string]string, error) {
+	values, dirs := c.StringSlice("model"), map[string]string{}
+	for _, value := range values {
+		name, dir, named := strings.Cut(value, "=")
+		if _, err := os.Stat(value); err == nil || !named || strings.Contains(name, "/") {
+			name, dir, named = "", value, false
+		}
+		switch {
+		case !named && len(values) > 1:
+			return nil, usagef("--model %s needs a name, since there are several: write each as --model NAME=DIR", value)
+		case named && (dir == "" || !regexp.MustCompile(`^[\pL\pN_.-]+$`).MatchString(name)):
+			return nil, usagef(`--model %s is not NAME=DIR, with a name of letters, digits, "_", "." and "-"`, value)
+		case dirs[name] != "":
+			return nil, usagef("--model: the name %q is given twice", name)
+		}
+		dirs[name] = dir
 	}
+	return dirs, need(c, "model")
+}
+
+func serveOptions(c *cli.Context) (opts serve.Options, err error) {
 	var level slog.Level
 	if err := level.UnmarshalText([]byte(c.String("log-level"))); err != nil {
 		return opts, err

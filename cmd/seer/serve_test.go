@@ -28,6 +28,11 @@ func TestServeRefusesWrongFlags(t *testing.T) {
 	refuse(t, exitUsage, serve("--token-file", fileWith(t, "token", "two\nlines")), "one line")
 	refuse(t, exitFailed, serve("--token-file", "missing"), "reading the token", "missing")
 	refuse(t, exitFailed, serve(), "is not a model")
+	refuse(t, exitUsage, serve("--model", "toys=m"), "needs a name", "NAME=DIR")
+	refuse(t, exitUsage, []string{"serve", "--model", "a=m", "--model", "a=n"}, "twice")
+	refuse(t, exitUsage, []string{"serve", "--model", "=m"}, "NAME=DIR")
+	refuse(t, exitFailed, []string{"serve", "--model", "a=" + sampleModel(t), "--model", "b=missing"}, "missing")
+	refuse(t, exitFailed, []string{"serve", "--model", "runs/day=1"}, "runs/day=1")
 
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -15,10 +15,10 @@ import (
 func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
 	// There is no model, so nothing listens even where the address is allowed.
 	for address, loadFailed := range map[string]bool{":0": true, "0.0.0.0:0": true, "[::]:0": true, "127.0.0.1:0": false, "[::1]:0": false} {
-		if _, err := Open(t.TempDir(), Options{Address: address}); errors.Is(err, ErrNeedsToken) != loadFailed {
+		if _, err := Open(only(t.TempDir()), Options{Address: address}); errors.Is(err, ErrNeedsToken) != loadFailed {
 			t.Errorf("%s without a token: %v", address, err)
 		}
-		if _, err := Open(t.TempDir(), Options{Address: address, Token: "sesame"}); errors.Is(err, ErrNeedsToken) {
+		if _, err := Open(only(t.TempDir()), Options{Address: address, Token: "sesame"}); errors.Is(err, ErrNeedsToken) {
 			t.Errorf("%s with a token: %v", address, err)
 		}
 	}

@@ -80,12 +80,13 @@ func (s *Server) explain(ctx context.Context, m *model, r *seer.Request) (*seer.
 
 type recommendRequest struct {
 	seer.Request
-	Top int `json:"top,omitempty" doc:"The number of items." default:"5"`
+	Top        int      `json:"top,omitempty" doc:"The number of items." default:"5"`
+	Candidates []string `json:"candidates,omitempty" doc:"The ids of the items to choose among. Without it, all items are."`
 }
 
 type recommendAnswer struct {
-	User  string                `json:"user"`
-	Items []seer.Recommendation `json:"items"`
+	User string `json:"user"`
+	seer.Ranking
 }
 
 func (s *Server) recommend(ctx context.Context, m *model, r *recommendRequest) (*recommendAnswer, error) {
@@ -94,13 +95,21 @@ func (s *Server) recommend(ctx context.Context, m *model, r *recommendRequest) (
 	if err := cmp.Or(err, checkTotal(top, top*sentences)); err != nil {
 		return nil, err
 	}
-	items, err := m.Recommend(ctx, r.Request, top)
-	explanations := make([]*seer.Explanation, len(items))
-	for i, item := range items {
+	ranking := new(seer.Ranking)
+	if r.Candidates == nil {
+		ranking.Items, err = m.Recommend(ctx, r.Request, top)
+	} else {
+		ranking, err = m.RecommendAmong(ctx, r.Request, r.Candidates, top)
+	}
+	if err != nil {
+		return nil, err
+	}
+	explanations := make([]*seer.Explanation, len(ranking.Items))
+	for i, item := range ranking.Items {
 		s.publish(item.Explanation)
 		explanations[i] = item.Explanation
 	}
-	return &recommendAnswer{r.User, items}, cmp.Or(err, checkSize(explanations...))
+	return &recommendAnswer{r.User, *ranking}, checkSize(explanations...)
 }
 
 func complete(ctx context.Context, m *model, c *seer.Completion) (*seer.Completed, error) {

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
 	"reflect"
@@ -17,12 +18,12 @@ import (
 
 // examples has a request for each route of the document: its query, or else its body.
 var examples = map[string]string{
-	"/v1/explain":   `{"user":"hana","item":"ridgeline-28","demand":{"zipper":2,"antenna":1},"solver":"greedy","sources":true}`,
+	"/v1/explain":   `{"user":"hana","item":"ridgeline-28","demand":{"zipper":2,"antenna":1},"solver":"greedy","sources":true,"fill":true}`,
 	"/v1/batch":     `{"requests":[{"id":"a","item":"ridgeline-28","sources":true},{"item":"none"}]}`,
 	"/v1/recommend": `{"user":"hana","top":2,"reviews":[{"text":"The straps are great.","rating":5}]}`,
 	"/v1/complete":  `{"text":"the zipper is []","aspect":"zipper","sentiment":-0.9}`,
 	"/v1/aspects":   "?item=ridgeline-28&min_mentions=2",
-	"/v1/items":     "?prefix=s", "/v1/users": "?limit=2", "/v1/model": "?", "/healthz": "?", "/readyz": "?", "/metrics": "?",
+	"/v1/items":     "?prefix=s", "/v1/users": "?limit=2", "/v1/model": "?", "/v1/models": "?", "/healthz": "?", "/readyz": "?", "/metrics": "?",
 }
 
 func (r *running) example(path string) reply {
@@ -47,11 +48,11 @@ func TestAnswersAreTheLibrarys(t *testing.T) {
 		}
 	}
 	explanation, err := library.Explain(t.Context(), seer.Request{
-		User: sample.Hiker, Item: sample.Item, Demand: map[string]int{"zipper": 2, "antenna": 1}, Options: seer.Options{Solver: seer.Greedy, Sources: true},
+		User: sample.Hiker, Item: sample.Item, Demand: map[string]int{"zipper": 2, "antenna": 1}, Options: seer.Options{Solver: seer.Greedy, Sources: true, Fill: true},
 	})
 	same("/v1/explain", explanation, err)
 	items, err := library.Recommend(t.Context(), seer.Request{User: sample.Hiker, Reviews: []seer.Review{{Text: "The straps are great.", Rating: new(5.0)}}}, 2)
-	same("/v1/recommend", recommendAnswer{sample.Hiker, items}, err)
+	same("/v1/recommend", recommendAnswer{sample.Hiker, seer.Ranking{Items: items}}, err)
 	completed, err := library.Complete(t.Context(), seer.Completion{Text: "the zipper is []", Aspect: "zipper", Sentiment: new(-0.9)})
 	same("/v1/complete", completed, err)
 	tree, err := library.Aspects(sample.Item, 2)
@@ -133,10 +134,11 @@ func TestTheDocumentFitsWhatIsSent(t *testing.T) {
 			`{"user":"hana"}`, `{"item":null}`, `{"item":""}`, `{"ITEM":"summit-40"}`, item + `"solver":"cplex"}`, item + `"colour":1}`,
 			item + `"solver":"","user":null,"demand":null,"reviews":null,"sentences":null,"sources":null,"delta":null}`,
 			item + `"demand":{"Zipper":100}}`, item + `"demand":{"zipper":101}}`, item + `"demand":{"zipper":-1}}`, item + `"demand":{"zipper":null}}`,
+			item + `"min_support":2,"fill":true,"demand":{"antenna":1}}`, item + `"min_support":-1}`, item + `"fill":1}`,
 			item + `"sentences":0}`, item + `"sentences":101}`, item + `"sentence_weight":101}`, item + `"coherence_weight":-1}`,
 			item + `"reviews":[null]}`, item + `"reviews":[{"Text":"Good."}]}`, item + `"reviews":[{"rating":null}]}`,
 		},
-		"/v1/recommend": {`null`, `{"top":null}`, `{"top":1000}`, `{"top":1001}`, `{"Top":1}`},
+		"/v1/recommend": {`null`, `{"top":null}`, `{"top":1000}`, `{"top":1001}`, `{"Top":1}`, `{"candidates":[]}`, `{"candidates":null}`, `{"candidates":[7]}`},
 		"/v1/complete":  {`{"text":"[]","sentiment":null}`, `{"text":"[]","sentiment":1.5}`, `{"text":"[]","top":10001}`},
 		"/v1/batch":     {`{"requests":null}`, `{"Requests":[]}`, `{"requests":[` + item + `"id":{"Any":[null]}}]}`},
 	} {
@@ -145,6 +147,15 @@ func TestTheDocumentFitsWhatIsSent(t *testing.T) {
 			if (got.status == http.StatusOK) != (len(errs) == 0) {
 				t.Errorf("%s %s: status %d, and against the document: %v", path, body, got.status, errs)
 			}
+		}
+	}
+	for _, key := range []string{"solver", "substitute", "delta"} { // the library's error lists its choices
+		choices := document.Components.Schemas.Map()["Request"].Properties[key].Enum
+		contains(t, failureOf(r, http.StatusBadRequest, "/v1/explain", item+`"`+key+`":"?"}`), fmt.Sprintf("%q", choices[:len(choices)-2]))
+	}
+	for key, description := range descriptions {
+		if !strings.Contains(string(published), description) {
+			t.Errorf("the document has no key %q", key)
 		}
 	}
 	contains(t, string(published), `"maximum":10000,"minimum":1,"type":"integer"`, `"type":["string","null"]`)
@@ -161,4 +172,17 @@ func TestAnswersCannotControlATerminalOrAPage(t *testing.T) {
 			t.Errorf("a control is in %q", body)
 		}
 	}
+}
+
+func TestRecommendingAmongCandidates(t *testing.T) {
+	r := start(t, Options{})
+	all := answerOf[recommendAnswer](r, "/v1/recommend", `{"user":"hana"}`).Items
+	candidates, err := json.Marshal([]string{all[2].Item, "none", all[1].Item, all[2].Item})
+	must(t, err)
+	got := answerOf[recommendAnswer](r, "/v1/recommend", `{"user":"hana","candidates":`+string(candidates)+`}`)
+	if !reflect.DeepEqual(got.Ranking, seer.Ranking{Items: all[1:3], Unknown: []string{"none"}}) {
+		t.Errorf("got %+v", got)
+	}
+	contains(t, r.expect(http.StatusOK, "/v1/recommend", `{"candidates":[]}`).body, `"items":[]`)
+	r.expect(http.StatusNotFound, "/v1/recommend", `{"candidates":["none"]}`)
 }

@@ -35,6 +35,7 @@ func decodeRequest[T any](r *http.Request, body []byte) (*T, error) {
 		if err != nil {
 			return nil, invalidf("the query is not percent-encoded: %w", err)
 		}
+		given.Del(modelKey)
 		query := map[string]string{}
 		for key, values := range given {
 			query[key] = values[0]

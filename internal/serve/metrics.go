@@ -15,23 +15,35 @@ import (
 
 // metrics is what Prometheus is told. No label takes its value from a request.
 type metrics struct {
+	registry                prometheus.Registerer
 	handler                 http.Handler
 	requests, explanations  *prometheus.CounterVec
 	seconds                 *prometheus.HistogramVec
 	sentences, edits, unmet prometheus.Counter
-	loads, failures         prometheus.Counter
-	model                   *prometheus.GaugeVec
-	stale                   prometheus.Gauge
+}
+
+// folderMetrics is what Prometheus is told of the loading of one folder.
+type folderMetrics struct {
+	loads, failures prometheus.Counter
+	model           *prometheus.GaugeVec
+	stale           prometheus.Gauge
+}
+
+func counter(name, help string) prometheus.CounterOpts {
+	return prometheus.CounterOpts{Name: name, Help: help}
+}
+
+func gauge(name, help string) prometheus.GaugeOpts {
+	return prometheus.GaugeOpts{Name: name, Help: help}
 }
 
 func newMetrics(q *queue) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(registry)
-	counter := func(name, help string) prometheus.CounterOpts { return prometheus.CounterOpts{Name: name, Help: help} }
-	gauge := func(name, help string) prometheus.GaugeOpts { return prometheus.GaugeOpts{Name: name, Help: help} }
 	with.NewGaugeFunc(gauge("seer_http_requests_pending", "Requests that are waiting or running."), func() float64 { return float64(q.pending()) })
 	return &metrics{
+		registry: registry,
 		handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
 		requests: with.NewCounterVec(counter("seer_http_requests_total", "Requests answered."), []string{"route", "code"}),
 		seconds: with.NewHistogramVec(prometheus.HistogramOpts{
@@ -42,10 +54,21 @@ func newMetrics(q *queue) *metrics {
 		sentences:    with.NewCounter(counter("seer_sentences_total", "Sentences shown.")),
 		edits:        with.NewCounter(counter("seer_sentences_edited_total", "Sentences shown with another opinion than their reviewer's.")),
 		unmet:        with.NewCounter(counter("seer_sentences_unmet_total", "Sentences demanded that the reviews did not have.")),
-		loads:        with.NewCounter(counter("seer_model_loads_total", "Models taken into use.")),
-		failures:     with.NewCounter(counter("seer_model_load_failures_total", "Models that could not be taken into use.")),
-		model:        with.NewGaugeVec(gauge("seer_model_loaded_timestamp_seconds", "When the model in use was loaded."), []string{"model"}),
-		stale:        with.NewGauge(gauge("seer_model_stale", "1 while the folder holds a model that could not be loaded.")),
+	}
+}
+
+// forFolder returns a folder's metrics, which are labelled with its name if it has one.
+func (m *metrics) forFolder(name string) *folderMetrics {
+	labels := prometheus.Labels{}
+	if name != "" {
+		labels["name"] = name
+	}
+	with := promauto.With(prometheus.WrapRegistererWith(labels, m.registry))
+	return &folderMetrics{
+		loads:    with.NewCounter(counter("seer_model_loads_total", "Models taken into use.")),
+		failures: with.NewCounter(counter("seer_model_load_failures_total", "Models that could not be taken into use.")),
+		model:    with.NewGaugeVec(gauge("seer_model_loaded_timestamp_seconds", "When the model in use was loaded."), []string{"model"}),
+		stale:    with.NewGauge(gauge("seer_model_stale", "1 while the folder holds a model that could not be loaded.")),
 	}
 }
 
@@ -67,14 +90,14 @@ func (m *metrics) explained(e *seer.Explanation) {
 	}
 }
 
-func (m *metrics) loaded(id string) {
+func (m *folderMetrics) loaded(id string) {
 	m.loads.Inc()
 	m.stale.Set(0)
 	m.model.Reset()
 	m.model.WithLabelValues(id).SetToCurrentTime()
 }
 
-func (m *metrics) loadFailed() {
+func (m *folderMetrics) loadFailed() {
 	m.failures.Inc()
 	m.stale.Set(1)
 }

@@ -45,6 +45,11 @@ func openAPIDocument(routes []route, needsToken bool) *huma.OpenAPI {
 				"default": {Description: "What went wrong. After a 503, try again as Retry-After says.", Content: content(reflect.TypeFor[problem]())},
 			},
 		}
+		if r.request != nil {
+			operation.Parameters = []*huma.Param{{
+				In: "query", Name: modelKey, Schema: querySchema(modelKey), Description: "The model's name, which is needed where the server has several.",
+			}}
+		}
 		if r.method == post {
 			operation.RequestBody = &huma.RequestBody{Required: true, Content: content(r.request)}
 		} else if r.request != nil {
@@ -60,6 +65,7 @@ func openAPIDocument(routes []route, needsToken bool) *huma.OpenAPI {
 		document.AddOperation(operation)
 	}
 	addConstraints(schemas)
+	addDescriptions(schemas)
 	return document
 }
 
@@ -104,6 +110,7 @@ func addConstraints(schemas huma.Registry) {
 		keys["user"].MaxLength, keys["demand"].MaxProperties, keys["reviews"].MaxItems = new(maxIDBytes), new(maxDemand), new(seer.MaxDemand)
 		between(keys["demand"].AdditionalProperties.(*huma.Schema), 0, maxDemand)
 		between(keys["sentences"], 0, maxDemand)
+		keys["min_support"].Minimum = new(0.0)
 		between(keys["coherence_weight"], 0, seer.MaxWeight)
 		between(keys["sentence_weight"], 0, seer.MaxWeight)
 	}
@@ -115,5 +122,9 @@ func addConstraints(schemas huma.Registry) {
 	requests.MaxItems, requests.Description = new(maxBatch), "One that is wrong fails alone, with an error in its place among the results."
 	requiring(batchResult{})
 	recommendation["item"].Description = "Ignored."
-	of(seer.Sentence{}).Properties["reviewer"].Description = "Empty unless the server allows reviewers' ids."
+	sentence := of(seer.Sentence{}).Properties
+	between(sentence["confidence"], 0, 1)
+	sentence["via"].Enum = []any{
+		string(seer.ViaAspect), string(seer.ViaSynonym), string(seer.ViaImplied), string(seer.ViaMention), string(seer.ViaChild), string(seer.ViaFill),
+	}
 }

@@ -79,7 +79,7 @@ func (b *browser) shows(selector string, want ...string) {
 // explains waits until a column shows the library's explanation, with all its marks.
 func (b *browser) explains(r *running, column int, request seer.Request) (edits int) {
 	b.t.Helper()
-	m := r.models.acquire()
+	m := r.models[""].acquire()
 	defer m.release()
 	request.Sources = true
 	e, err := m.Explain(b.ctx, request)

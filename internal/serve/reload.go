@@ -32,7 +32,7 @@ type model struct {
 type reloader struct {
 	dir             string
 	opts            *Options
-	metrics         *metrics
+	metrics         *folderMetrics
 	reloadRequested chan struct{}
 	closing         sync.WaitGroup
 

@@ -54,7 +54,7 @@ func TestNoRequestFailsWhileModelsAreSwapped(t *testing.T) {
 
 func TestAnOldModelIsClosedOnceIdle(t *testing.T) {
 	r := start(t, Options{})
-	old := r.models.acquire()
+	old := r.models[""].acquire()
 	r.Reload()
 	r.untilLogged("model loaded", 2)
 	r.modelID()
@@ -86,7 +86,7 @@ func TestADamagedModelIsNotUsed(t *testing.T) {
 		first, arriving := r.modelID(), filepath.Join(t.TempDir(), "arriving")
 		must(t, os.CopyFS(arriving, os.DirFS(next)))
 		name := filepath.Base(flip(t, filepath.Join(arriving, pattern)))
-		if _, err := Open(arriving, Options{Address: "127.0.0.1:0"}); !errors.Is(err, bundle.ErrDamaged) {
+		if _, err := Open(only(arriving), Options{Address: "127.0.0.1:0"}); !errors.Is(err, bundle.ErrDamaged) {
 			t.Fatalf("starting with a damaged %s: %v", name, err)
 		}
 		must(t, errors.Join(os.RemoveAll(r.dir), os.Rename(arriving, r.dir)))

@@ -29,7 +29,8 @@ type route struct {
 // An action answers a request, unless it returns an error.
 type action struct {
 	serve func(http.ResponseWriter, *http.Request) error
-	// request is the type of the body, or for a GET of the query. answer is nil if it is not JSON.
+	// request is the type of the body, or for a GET of the query. It is nil unless a model answers,
+	// and answer is nil if it is not JSON.
 	request, answer reflect.Type
 }
 
@@ -51,6 +52,7 @@ func (s *Server) routes() (routes []route) {
 		{method: get, path: "/v1/items", summary: "List the items' ids", action: withModel(s, single, listItems)},
 		{method: get, path: "/v1/users", summary: "List the users' ids, if the server allows reviewers' ids", action: withModel(s, single, s.listUsers)},
 		{method: get, path: "/v1/model", summary: "Describe the model in use", action: withModel(s, single, s.describeModel)},
+		{method: get, path: "/v1/models", summary: "List the models' names", action: action{serve: s.listModels, answer: reflect.TypeFor[modelsAnswer]()}},
 		{method: get, path: "/healthz", summary: "Check that the server is alive", public: true, quiet: true, action: healthCheck(func() bool { return true })},
 		{method: get, path: "/readyz", summary: "Check that the server is not draining", public: true, quiet: true, action: healthCheck(func() bool { return !s.draining.Load() })},
 		{method: get, path: "/metrics", summary: "Get the metrics, in Prometheus's format", quiet: true, action: handlerAction(s.metrics.handler)},
@@ -163,11 +165,15 @@ func withModelJSON[Request, Answer any](s *Server, pool workerPool, answer func(
 			return nil, err
 		}
 		defer s.queue.release(pool)
+		folder, err := s.models.choose(r)
+		if err != nil {
+			return nil, err
+		}
 		request, err := decodeRequest[Request](r, body)
 		if err != nil {
 			return nil, err
 		}
-		m := s.models.acquire()
+		m := folder.acquire()
 		if m == nil {
 			return nil, errStopping
 		}

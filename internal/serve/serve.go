@@ -1,9 +1,9 @@
-// Package serve answers HTTP requests from a model folder: a JSON API, and a
+// Package serve answers HTTP requests from model folders: a JSON API, and a
 // page to try it on. docs/http.md describes both.
 //
 // A request passes the access checks (access.go), is read (transfers.go), waits
-// for a worker (queue.go), and is then answered (endpoints.go) from the folder's
-// newest whole model (reload.go).
+// for a worker (queue.go), and is then answered (endpoints.go) from the newest whole
+// model (reload.go) of the folder that it names (folders.go).
 package serve
 
 import (
@@ -59,11 +59,11 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// Server is an open model and a socket to answer on.
+// Server is some open models and a socket to answer on.
 type Server struct {
 	opts      Options
 	listener  net.Listener
-	models    *reloader
+	models    folders
 	queue     *queue
 	transfers *transfers
 	metrics   *metrics
@@ -73,8 +73,9 @@ type Server struct {
 // ErrNeedsToken is Open's refusal of an address that other machines can reach.
 var ErrNeedsToken = errors.New("is not a loopback address, so it needs a token")
 
-// Open opens and verifies the model in dir, and starts to listen. The caller must call Run.
-func Open(dir string, opts Options) (*Server, error) {
+// Open opens and verifies the model in each folder, and starts to listen. dirs has the
+// folders by the names that requests use. A lone one may be named "". The caller must call Run.
+func Open(dirs map[string]string, opts Options) (*Server, error) {
 	opts.Address, opts.Log = cmp.Or(opts.Address, DefaultAddress), cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
 	opts.Timeout, opts.Poll = cmp.Or(opts.Timeout, DefaultTimeout), cmp.Or(opts.Poll, DefaultPoll)
 	address, err := net.ResolveTCPAddr("tcp", opts.Address)
@@ -86,8 +87,7 @@ func Open(dir string, opts Options) (*Server, error) {
 	}
 	s := &Server{opts: opts, queue: newQueue(cmp.Or(opts.MaxPending, DefaultMaxPending)), transfers: &transfers{limit: maxTransferBytes}}
 	s.metrics = newMetrics(s.queue)
-	s.models = &reloader{dir: dir, opts: &s.opts, metrics: s.metrics, reloadRequested: make(chan struct{}, 1)}
-	if err := s.models.load(); err != nil {
+	if s.models, err = openFolders(dirs, opts, s.metrics); err != nil {
 		return nil, err
 	}
 	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
@@ -100,23 +100,27 @@ func Open(dir string, opts Options) (*Server, error) {
 // URL returns the address of the page.
 func (s *Server) URL() string { return "http://" + s.listener.Addr().String() }
 
-// Reload tells the running server to reopen its folder, and returns without waiting.
+// Reload tells the running server to reopen its folders, and returns without waiting.
 func (s *Server) Reload() {
-	select {
-	case s.models.reloadRequested <- struct{}{}:
-	default: // it has been asked already
+	for _, folder := range s.models {
+		select {
+		case folder.reloadRequested <- struct{}{}:
+		default: // it has been asked already
+		}
 	}
 }
 
 // Run answers requests until ctx ends. It then finishes those under way, frees
-// the model and returns nil.
+// the models and returns nil.
 func (s *Server) Run(ctx context.Context) error {
 	defer s.models.close()
 	var watcher sync.WaitGroup
 	defer watcher.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	watcher.Go(func() { s.models.watch(ctx) })
+	for _, folder := range s.models {
+		watcher.Go(func() { folder.watch(ctx) })
+	}
 
 	// maxRequestTime is the most time that a request can take from its first byte to its last.
 	maxRequestTime := transferTime + maxWait + s.opts.Timeout + transferTime

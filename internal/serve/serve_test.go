@@ -98,13 +98,21 @@ type running struct {
 	wait func() error
 }
 
+// only returns the folders of a server that has one.
+func only(dir string) map[string]string { return map[string]string{"": dir} }
+
 func start(t *testing.T, opts Options) *running {
 	t.Helper()
-	r := &running{t: t, dir: newModel(t), log: new(logBook), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 8}}}
-	opts.Address, opts.Timeout, opts.Poll = "127.0.0.1:0", cmp.Or(opts.Timeout, time.Hour), cmp.Or(opts.Poll, time.Hour)
+	return startWith(t, only(newModel(t)), opts)
+}
+
+func startWith(t *testing.T, dirs map[string]string, opts Options) *running {
+	t.Helper()
+	r := &running{t: t, dir: dirs[""], log: new(logBook), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 8}}}
+	opts.Address, opts.Timeout, opts.Poll = cmp.Or(opts.Address, "127.0.0.1:0"), cmp.Or(opts.Timeout, time.Hour), cmp.Or(opts.Poll, time.Hour)
 	opts.Log = slog.New(slog.NewJSONHandler(r.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	var err error
-	r.Server, err = Open(r.dir, opts)
+	r.Server, err = Open(dirs, opts)
 	must(t, err)
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)
@@ -170,6 +178,14 @@ func answerOf[T any](r *running, path, body string) (answer T) {
 	r.t.Helper()
 	must(r.t, json.Unmarshal([]byte(r.expect(http.StatusOK, path, body).body), &answer))
 	return answer
+}
+
+// failureOf returns the message of a request that must fail.
+func failureOf(r *running, status int, path, body string) string {
+	r.t.Helper()
+	var failure problem
+	must(r.t, json.Unmarshal([]byte(r.expect(status, path, body).body), &failure))
+	return failure.Error
 }
 
 func contains(t *testing.T, text string, wants ...string) {
