@@ -93,6 +93,17 @@ func (e *Encoder) EncodeSubwords(ctx context.Context, sentences []string, visit 
 	return e.encodeAll(ctx, sentences, false, visit)
 }
 
+// Lookup returns a sentence's subwords with their input embeddings, which know no context
+// and must not be changed. It runs no layer, and is hundreds of times faster than Encode.
+func (e *Encoder) Lookup(sentence string) Encoding {
+	tokens, vectors := e.model.Lookup(sentence)
+	subwords := make([]Subword, len(tokens))
+	for i, token := range tokens {
+		subwords[i] = Subword{token.Start, token.End, vectors[i]}
+	}
+	return Encoding{Subwords: subwords, width: e.info.Width}
+}
+
 func (e *Encoder) encodeAll(ctx context.Context, sentences []string, pool bool, visit func(int, Encoding)) error {
 	return parallel.TryBlocks(ctx, e.threads, len(sentences), 1, func(i, _ int) error {
 		encoding, err := e.encode(sentences[i], pool)

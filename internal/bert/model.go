@@ -94,6 +94,17 @@ func (m *Model) Encode(text string, pool bool) (tokens []wordpiece.Token, vector
 	return tokens, middle[width : (n+1)*width], pooled, nil
 }
 
+// Lookup returns a text's subwords and their input embeddings, which know no context.
+// The vectors are the model's own, and must not be changed.
+func (m *Model) Lookup(text string) (tokens []wordpiece.Token, vectors [][]float32) {
+	tokens = m.tokeniser.Tokenise(text)
+	vectors = make([][]float32, len(tokens))
+	for i, token := range tokens {
+		vectors[i] = m.words[int(token.ID)*m.Width():][:m.Width():m.Width()]
+	}
+	return tokens, vectors
+}
+
 // embed returns the summed embeddings of CLS, the tokens and SEP.
 func (m *Model) embed(tokens []wordpiece.Token) []float32 {
 	width := m.Width()
