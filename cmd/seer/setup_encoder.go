@@ -11,9 +11,10 @@ import (
 
 func encoderFlag() cli.Flag {
 	return &cli.StringFlag{
-		Name:  "encoder",
-		Value: hub.Auto,
-		Usage: "the sentence encoder: auto, none, a `NAME` on the Hugging Face hub, or a folder",
+		Name:      "encoder",
+		Value:     hub.Auto,
+		TakesFile: true,
+		Usage:     "the sentence encoder: auto, none, a `NAME` on the Hugging Face hub, or a folder",
 	}
 }
 
@@ -34,8 +35,8 @@ func setUpEncoder(c *cli.Context) (*hub.Encoder, error) {
 	}
 	notices(c).Printf("installing the encoder %s from the Hugging Face hub", name)
 	encoder, err = hub.Install(c.Context, name)
-	if err == nil || c.Context.Err() != nil {
-		return encoder, c.Context.Err()
+	if err == nil || c.Err() != nil {
+		return encoder, c.Err()
 	}
 	err = fmt.Errorf("cannot install the encoder %s: %w", name, err)
 	if choice != hub.Auto {
