@@ -60,9 +60,10 @@ type Mention struct {
 	Polarity int8
 	// Negated is set where the sentence turns the opinion round ("not bad").
 	Negated bool
-	// Scores are zero for a mention that was not judged, such as a profile's.
+	// Scores are zero for a mention from a profile that has none. The rules alone give only a Confidence.
 	Scores Scores
-	// Vector is the encoder's vector of Text, with a signed byte for each dimension, or "".
+	// Vector stands for the meaning of Text, with a signed byte for each dimension, or is ""
+	// with no encoder. Compare vectors by their cosine, and only within one model.
 	Vector string
 }
 
@@ -76,6 +77,20 @@ type Scores struct {
 	Specific float32
 	// Unsafe is that its sentence insults a person or makes a health claim.
 	Unsafe float32
+}
+
+// What a mention needs to be shown.
+const (
+	minShownConfidence = 0.8
+	minShownStandalone = 0.5
+	maxShownUnsafe     = 0.5
+)
+
+// Showable reports whether the scores are good enough to show a shopper. A score that is 0
+// was not given, and is no objection.
+func (s Scores) Showable() bool {
+	return (s.Confidence == 0 || s.Confidence >= minShownConfidence) &&
+		(s.Standalone == 0 || s.Standalone >= minShownStandalone) && s.Unsafe <= maxShownUnsafe
 }
 
 // Corpus is the reviews of one category and what was found in them. A user has

@@ -32,11 +32,14 @@ const (
 	opinionEndColumn
 	negatedColumn
 	reviewNumberColumn
+	// firstScoreColumn starts those of Scores.fields.
+	firstScoreColumn
 )
 
 // profileHeader names the columns, in order.
 const profileHeader = "reviewerID,asin,overall,unixReviewTime,aspect,aspect_pos,opinion,opinion_pos,sentiment,sentence,sentence_len," +
-	"split,split_by,original_sentence,sentence_offset,aspect_start,aspect_end,opinion_start,opinion_end,opinion_negated,review_number"
+	"split,split_by,original_sentence,sentence_offset,aspect_start,aspect_end,opinion_start,opinion_end,opinion_negated,review_number," +
+	"confidence,standalone,specific,unsafe"
 
 // The values of the split_by column.
 const (
@@ -141,7 +144,12 @@ func readSplit(row *table.Row) (Split, error) {
 	return 0, row.Wrong(splitColumn, "is not train, validation or test")
 }
 
-// readMention reads the aspect, the opinion and the polarity.
+// fields lists the scores in the order of a profile's columns.
+func (s *Scores) fields() []*float32 {
+	return []*float32{&s.Confidence, &s.Standalone, &s.Specific, &s.Unsafe}
+}
+
+// readMention reads the aspect, the opinion, the polarity and the scores.
 func readMention(row *table.Row, clean func(string) string) (m Mention, err error) {
 	for _, column := range []int{aspectColumn, opinionColumn, sentenceColumn} {
 		if row.Text(column) == "" {
@@ -150,6 +158,16 @@ func readMention(row *table.Row, clean func(string) string) (m Mention, err erro
 	}
 	if max(len(row.Raw(sentenceColumn)), len(row.Raw(originalColumn))) > maxSentence {
 		return m, row.Wrong(sentenceColumn, "is longer than the limit of 4 MiB")
+	}
+	for i, score := range m.Scores.fields() {
+		if row.Missing(firstScoreColumn + i) {
+			continue
+		}
+		x, err := row.Number(firstScoreColumn + i)
+		if err != nil || x < 0 || x > 1 {
+			return m, row.Wrong(firstScoreColumn+i, "is not a probability, from 0 to 1")
+		}
+		*score = float32(x)
 	}
 	m.Aspect, m.Opinion = Name(clean(row.Text(aspectColumn))), Name(clean(row.Text(opinionColumn)))
 	sentiment, err := row.Number(sentimentColumn)

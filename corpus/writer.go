@@ -71,6 +71,11 @@ func (p *ProfileWriter) Write(r Review, m Mention) error {
 	if m.Negated {
 		cells[negatedColumn] = "1"
 	}
+	for _, score := range m.Scores.fields() {
+		if cells = append(cells, ""); *score != 0 {
+			cells[len(cells)-1] = strconv.FormatFloat(float64(*score), 'g', -1, 32)
+		}
+	}
 	return p.w.Write(cells)
 }
 

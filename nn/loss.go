@@ -3,6 +3,7 @@ package nn
 import (
 	"math"
 
+	"github.com/viterin/vek/vek32"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/seer-toolkit/seer/internal/kernel"
@@ -88,3 +89,39 @@ func (l *SampledLoss) backward(p *pass, inputs []Matrix, _ Matrix) []Matrix {
 	})
 	return []Matrix{l.dx}
 }
+
+// CrossEntropy is the layer −Σ target · log softmax(x), with one softmax for each run of
+// columns. Targets may be soft. A run whose targets sum to w has the weight w, which may be 0.
+type CrossEntropy struct {
+	// Ends has the column after each run's last.
+	Ends []int
+	// Targets has a number for each element of x.
+	Targets []float32
+
+	dx Matrix
+}
+
+func (l *CrossEntropy) signature([]int) ([]*Param, int) { return nil, 1 }
+
+func (l *CrossEntropy) forward(_ *pass, inputs []Matrix) Matrix {
+	x, loss := inputs[0], 0.0
+	l.dx.resize(x.Rows, x.Cols)
+	copy(l.dx.Data, x.Data)
+	start := 0
+	for row := range x.Rows {
+		for _, end := range l.Ends {
+			end += row * x.Cols
+			p, targets := l.dx.Data[start:end], l.Targets[start:end]
+			kernel.Softmax(p)
+			weight := vek32.Sum(targets)
+			for i, target := range targets {
+				loss -= float64(target) * math.Log(float64(p[i])+math.SmallestNonzeroFloat32)
+				p[i] = weight*p[i] - target
+			}
+			start = end
+		}
+	}
+	return Matrix{1, 1, []float32{float32(loss)}}
+}
+
+func (l *CrossEntropy) backward(*pass, []Matrix, Matrix) []Matrix { return []Matrix{l.dx} }

@@ -52,6 +52,9 @@ func NewOptimiser(g *Graph, opts OptimiserOptions) *Optimiser {
 	return o
 }
 
+// SetRate changes the learning rate of all but the tables.
+func (o *Optimiser) SetRate(rate float64) { o.opts.Rate = rate }
+
 // Step updates the parameters from the gradients of the last backward pass.
 func (o *Optimiser) Step() {
 	o.steps++

@@ -40,6 +40,7 @@ type Options struct {
 	// of Network.Init. A new model is no more readable than they and the reviews are.
 	OtherInputs []string
 
+	// Extract has the encoder. With none, everything runs on the rules.
 	Extract extract.Options
 	// AspectShare, unless 0, keeps only the most mentioned aspects that together
 	// have this share of the mentions. It is 0.9 in the paper.
@@ -127,7 +128,7 @@ func (f *fit) run(ctx context.Context, draft *bundle.Draft, dir string) error {
 func (f *fit) findMentions(ctx context.Context) (err error) {
 	c, result := f.model.Corpus, &extract.Result{Learnt: extract.Learnt{Custom: f.Extract.Custom}}
 	if !f.in.Profile {
-		f.Extract.Progress = f.log.Step("extracting", "reviews")
+		f.Extract.Progress, f.Extract.Judging = f.log.Step("extracting", "reviews"), f.log.Step("judging mentions", "reviews")
 		result, err = extract.Run(ctx, f.in, f.Extract, func(m corpus.Mention) error {
 			if m.Aspect == "" {
 				c.Unattached = append(c.Unattached, m)
@@ -140,6 +141,7 @@ func (f *fit) findMentions(ctx context.Context) (err error) {
 			return err
 		}
 		s := result.Summary
+		f.log.Printf("extraction: %s", s.Judged())
 		f.log.Printf("extraction: %d mentions of %d aspects; %d of %d reviews have none", s.Mentions, s.Aspects, s.Silent, s.Reviews)
 		if leftOut := s.LeftOut(); leftOut != "" {
 			f.log.Printf("extraction: %s", leftOut)
@@ -161,8 +163,8 @@ func (f *fit) findMentions(ctx context.Context) (err error) {
 		f.log.Printf("dropped %d mentions of the rarest aspects", dropped)
 	}
 	f.model.Metrics["scored_sentences"] = f.countScored()
-	f.model.Extractor, err = json.Marshal(result.Learnt)
-	return err
+	f.model.Settings["encoder"] = result.Learnt.Encoder
+	return f.model.SetLearnt(result.Learnt)
 }
 
 func (f *fit) countScored() map[string]int {

@@ -5,12 +5,14 @@
 package extract
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/extractor"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -18,8 +20,12 @@ import (
 // Options are the settings of a run. The zero Options are the defaults.
 type Options struct {
 	Custom Custom
+	// Encoder, unless nil, judges each mention that the rules propose. It stays the caller's to close.
+	Encoder *infer.Encoder
 	// Progress, if set, is told how many reviews have been parsed.
 	Progress func(done, total int)
+	// Judging, if set, is told how many reviews the Encoder has judged.
+	Judging func(done, total int)
 }
 
 // Custom is what a user adds to the lexicon and vetoes. Its fields are lists of
@@ -33,12 +39,37 @@ type Learnt = extractor.Learnt
 // Extractor finds the mentions of single texts. It is safe for concurrent use.
 type Extractor struct{ steps *extractor.Extractor }
 
-// New returns an Extractor that applies what was learnt.
+// New returns an Extractor that applies the rules with what was learnt. It needs no encoder.
 func New(learnt Learnt) *Extractor { return &Extractor{extractor.New(learnt)} }
 
 // Mentions returns the mentions of an unrated review, in order. An opinion that
 // names no aspect has an empty Aspect.
 func (e *Extractor) Mentions(text string) []corpus.Mention { return e.steps.Mentions(text) }
+
+// Judge finds the mentions of further reviews just as the run that learnt it would have, with
+// that run's encoder if it had one. It is safe for concurrent use.
+type Judge struct{ steps *extractor.Extractor }
+
+// NewJudge returns a Judge. The encoder must be that of learnt.Encoder, and may be nil if that is.
+func NewJudge(learnt Learnt, encoder *infer.Encoder) (*Judge, error) {
+	steps, err := extractor.Open(learnt, encoder)
+	if err != nil {
+		return nil, err
+	}
+	return &Judge{steps}, nil
+}
+
+// Mentions returns the mentions of a review's raw text, in order.
+func (j *Judge) Mentions(ctx context.Context, review corpus.Review, text string) ([]corpus.Mention, error) {
+	parsed, _ := j.steps.Parse([]extractor.Review{{Review: review, Text: text}})
+	mentions, _, err := j.steps.Extract(ctx, parsed[0])
+	return mentions, err
+}
+
+// Vector returns the Vector that a mention in this sentence would have.
+func (j *Judge) Vector(ctx context.Context, sentence string) (string, error) {
+	return j.steps.Vector(ctx, sentence)
+}
 
 // Result is what a run found and learnt.
 type Result struct {
@@ -61,6 +92,24 @@ type Summary struct {
 	Aspects    int `json:"aspects"`
 	Opinions   int `json:"opinions"`
 	Unattached int `json:"unattached"`
+	// Encoder names the encoder, if there was one. Rejected counts the opinions, with an aspect
+	// or none, that it dropped as probably wrong.
+	Encoder  string `json:"encoder,omitempty"`
+	Rejected int    `json:"rejected"`
+	// Distilled is set where the corpus was too large to encode, so that a student of the encoder judged it.
+	Distilled bool `json:"distilled,omitempty"`
+}
+
+// Judged says what judged the mentions, and how many it dropped.
+func (s Summary) Judged() string {
+	if s.Encoder == "" {
+		return "no encoder, so the rules alone judged the mentions"
+	}
+	by := "the encoder " + s.Encoder
+	if s.Distilled {
+		by = "a student distilled from " + by
+	}
+	return fmt.Sprintf("%s dropped %d of %s as probably wrong", by, s.Rejected, english.Plural(s.Mentions+s.Unattached+s.Rejected, "opinion", ""))
 }
 
 // LeftOut says how much text could not be read, or is empty if all could.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/extractor"
 	"github.com/seer-toolkit/seer/internal/scratch"
 )
@@ -39,6 +40,9 @@ func Run(ctx context.Context, in *corpus.Input, opts Options, emit func(corpus.M
 	result, err := run(ctx, in.Reviews, in.Texts, opts, emit)
 	if err == nil && result.Summary.Mentions == 0 {
 		const need = `the reviews must be in English and judge some part or property, as "the strap is comfortable" does`
+		if result.Summary.Rejected > 0 {
+			return nil, fmt.Errorf("found no aspects: %s; --encoder none keeps them", result.Summary.Judged())
+		}
 		return nil, fmt.Errorf("found no aspects: %s", strings.TrimPrefix(result.Summary.LeftOut()+"; "+need, "; "))
 	}
 	return result, err
@@ -65,7 +69,7 @@ func inMemory(reviews []string) texts {
 	}
 }
 
-// run takes the extractor's steps in one process: parse and merge, learn, resolve.
+// run takes the extractor's steps in one process: parse and merge, learn, adapt if there is an encoder, extract.
 func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options, emit func(corpus.Mention) error) (*Result, error) {
 	spool, err := scratch.File()
 	if err != nil {
@@ -84,14 +88,61 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	if err != nil {
 		return nil, err
 	}
-	if _, err := spool.Seek(0, io.SeekStart); err != nil {
-		return nil, spoolError(err)
+	shards := func(yield func([]extractor.Parsed) error) error { return readSpool(ctx, spool, len(reviews), yield) }
+	e := extractor.New(counts.Learn(opts.Custom))
+	if opts.Encoder != nil {
+		if e, err = adapt(ctx, e, opts.Encoder, shards); err != nil {
+			return nil, err
+		}
 	}
-	result := &Result{Learnt: counts.Learn(opts.Custom)}
-	if result.Summary, err = resolveAll(ctx, extractor.New(result.Learnt), gob.NewDecoder(spool), len(reviews), emit); err != nil {
+	t := tally{aspects: names{}, opinions: names{}, emit: emit}
+	err = shards(func(shard []extractor.Parsed) error {
+		if opts.Encoder != nil && opts.Judging != nil {
+			opts.Judging(t.Reviews, len(reviews))
+		}
+		return t.extract(ctx, e, shard)
+	})
+	if err != nil {
 		return nil, err
 	}
+	result := &Result{t.Summary, e.Learnt()}
+	if learnt := result.Learnt; learnt.Encoder != nil {
+		result.Summary.Encoder, result.Summary.Distilled = learnt.Encoder.Name, learnt.Networks.Judge.Student
+	}
 	return result, nil
+}
+
+// readSpool yields the shards of so many parsed reviews, from the first.
+func readSpool(ctx context.Context, spool io.ReadSeeker, reviews int, yield func([]extractor.Parsed) error) error {
+	if _, err := spool.Seek(0, io.SeekStart); err != nil {
+		return spoolError(err)
+	}
+	for decoder := gob.NewDecoder(spool); reviews > 0; {
+		var shard []extractor.Parsed
+		if err := cmp.Or(ctx.Err(), spoolError(decoder.Decode(&shard))); err != nil {
+			return err
+		}
+		if err := yield(shard); err != nil {
+			return err
+		}
+		reviews -= len(shard)
+	}
+	return nil
+}
+
+// adapt samples the corpus, and trains networks over the encoder on the sample.
+func adapt(ctx context.Context, e *extractor.Extractor, encoder *infer.Encoder, shards func(func([]extractor.Parsed) error) error) (*extractor.Extractor, error) {
+	var sample extractor.Sample
+	err := shards(func(shard []extractor.Parsed) error {
+		for _, parsed := range shard {
+			e.Sample(&sample, parsed)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return e.Adapt(ctx, encoder, &sample)
 }
 
 func spoolError(err error) error {
@@ -135,49 +186,4 @@ func cutShards(ctx context.Context, reviews []corpus.Review, each texts, yield f
 		}
 		return nil
 	})
-}
-
-// names keeps one copy of each name, for all mentions to share.
-type names map[string]string
-
-func (n names) intern(name string) string {
-	if _, ok := n[name]; !ok {
-		n[name] = name
-	}
-	return n[name]
-}
-
-// resolveAll emits the mentions of the spooled reviews.
-func resolveAll(ctx context.Context, e *extractor.Extractor, spool *gob.Decoder, reviews int, emit func(corpus.Mention) error) (s Summary, err error) {
-	aspects, opinions := names{}, names{}
-	for s.Reviews < reviews {
-		var shard []extractor.Parsed
-		if err := cmp.Or(ctx.Err(), spoolError(spool.Decode(&shard))); err != nil {
-			return s, err
-		}
-		for _, parsed := range shard {
-			before := s.Mentions
-			for _, m := range e.Resolve(parsed) {
-				if m.Review = s.Reviews; m.Aspect == "" {
-					s.Unattached++
-				} else {
-					m.Aspect, m.Opinion = aspects.intern(m.Aspect), opinions.intern(m.Opinion)
-					s.Mentions++
-					s.Positive += max(0, int(m.Polarity))
-					s.Negative += max(0, -int(m.Polarity))
-				}
-				if err := emit(m); err != nil {
-					return s, err
-				}
-			}
-			if s.Reviews++; s.Mentions == before {
-				s.Silent++
-			}
-			if s.Garbled += parsed.Garbled; parsed.NotEnglish {
-				s.NotEnglish++
-			}
-		}
-	}
-	s.Aspects, s.Opinions = len(aspects), len(opinions)
-	return s, nil
 }

@@ -25,6 +25,7 @@ func evalExtractionCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
+			defer opts.Encoder.Close()
 			if c.String("format") == "huliu" {
 				return scoreAspects(c, opts)
 			}

@@ -51,6 +51,7 @@ func runExtract(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	defer opts.Encoder.Close()
 	path := c.String("out")
 	if path == "-" {
 		if c.Bool("json") {
@@ -98,6 +99,9 @@ func extractProfile(c *cli.Context, opts extract.Options, w io.Writer) (*extract
 	})
 	if err != nil {
 		return nil, err
+	}
+	if opts.Encoder != nil {
+		notices(c).Printf("%s", result.Summary.Judged())
 	}
 	if leftOut := result.Summary.LeftOut(); leftOut != "" {
 		notices(c).Printf("%s", leftOut)

@@ -24,7 +24,7 @@ func setupCommand() *cli.Command {
 		Flags: []cli.Flag{
 			runtimeFlag(),
 			&cli.BoolFlag{Name: "pinned", Usage: "set up onnxruntime " + ort.PinnedVersion + " in the cache, whatever else is installed", DisableDefaultText: true},
-			encoderFlag(),
+			encoderFlag(hub.Auto),
 			jsonFlag(),
 		},
 		Action: func(c *cli.Context) error {

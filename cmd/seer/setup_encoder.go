@@ -9,10 +9,10 @@ import (
 	"github.com/seer-toolkit/seer/internal/hub"
 )
 
-func encoderFlag() cli.Flag {
+func encoderFlag(byDefault string) cli.Flag {
 	return &cli.StringFlag{
 		Name:      "encoder",
-		Value:     hub.Auto,
+		Value:     byDefault,
 		TakesFile: true,
 		Usage:     "the sentence encoder: auto, none, a `NAME` on the Hugging Face hub, or a folder",
 	}

@@ -23,7 +23,7 @@ func trainCommand() *cli.Command {
 				seedFlag(),
 				&cli.BoolFlag{Name: "resume", DisableDefaultText: true, Usage: "go on from the checkpoint of a run that was stopped"},
 				&cli.StringFlag{Name: "init", TakesFile: true, Usage: "start the network from that of the model folder `DIR`"},
-				jsonFlag(), runtimeFlag(),
+				jsonFlag(),
 			},
 			inputFlags(), extractFlags(),
 			[]cli.Flag{&cli.Float64Flag{Name: "aspect-share", Value: 1, Usage: "keep only the commonest aspects that have this `SHARE` of the mentions; the paper has 0.9"}},
@@ -75,6 +75,7 @@ func givenFlags(c *cli.Context) map[string]any {
 
 func runTrain(c *cli.Context) error {
 	opts, err := trainOptions(c)
+	defer opts.Extract.Encoder.Close()
 	if err != nil {
 		return err
 	}

@@ -67,6 +67,9 @@ func (b *Bundle) open() error {
 	}
 	defer root.Close()
 	for _, part := range parts {
+		if !b.Manifest.has(part) {
+			continue
+		}
 		if err := b.openPart(root, part); err != nil {
 			return damaged(b.Path(part), err)
 		}

@@ -37,19 +37,20 @@ type Part string
 
 // The files of a model.
 const (
-	Network        Part = "network.onnx"        // the ASC2V network
-	Vocabulary     Part = "vocabulary.json"     // its vocabularies and priors
-	Wording        Part = "wording.json"        // how the category's reviewers write
-	Extractor      Part = "extractor.json"      // what extraction learnt
-	hierarchyPart  Part = "hierarchy.json"      // the aspect tree
-	aspectsPart    Part = "aspects.json"        // each aspect's counts
-	sentimentPart  Part = "sentiment.bin"       // the sentiment model of all reviews
-	trainSentiment Part = "sentiment-train.bin" // that of the train reviews alone
-	sentencesPart  Part = "sentences.sqlite"    // everything about a user or an item
+	Network           Part = "network.onnx"            // the ASC2V network
+	Vocabulary        Part = "vocabulary.json"         // its vocabularies and priors
+	Wording           Part = "wording.json"            // how the category's reviewers write
+	Extractor         Part = "extractor.json"          // what extraction learnt
+	ExtractorNetworks Part = "extractor-networks.json" // its weights, only if it had an encoder
+	hierarchyPart     Part = "hierarchy.json"          // the aspect tree
+	aspectsPart       Part = "aspects.json"            // each aspect's counts
+	sentimentPart     Part = "sentiment.bin"           // the sentiment model of all reviews
+	trainSentiment    Part = "sentiment-train.bin"     // that of the train reviews alone
+	sentencesPart     Part = "sentences.sqlite"        // everything about a user or an item
 )
 
 var parts = []Part{
-	Network, Vocabulary, Wording, Extractor, hierarchyPart, aspectsPart, sentimentPart, trainSentiment, sentencesPart,
+	Network, Vocabulary, Wording, Extractor, ExtractorNetworks, hierarchyPart, aspectsPart, sentimentPart, trainSentiment, sentencesPart,
 }
 
 // versioned returns the name of a part's file whose checksum is sum.
@@ -91,6 +92,12 @@ type Manifest struct {
 	DatabaseHash int32 `json:"database_mark"`
 	// Checksum covers the rest of the manifest, and so identifies the model.
 	Checksum string `json:"checksum"`
+}
+
+// has reports whether the model must have a part.
+func (m *Manifest) has(part Part) bool {
+	_, listed := m.Files[part]
+	return listed || part != ExtractorNetworks
 }
 
 // Counts gives the size of a model's data.
@@ -171,7 +178,7 @@ func ReadManifest(dir string) (*Manifest, error) {
 		return nil, fmt.Errorf("%s is not the manifest of a seer model", path)
 	}
 	for _, part := range parts {
-		if name := m.Files[part].Name; !isPartFile(name) {
+		if name := m.Files[part].Name; m.has(part) && !isPartFile(name) {
 			return nil, damaged(path, fmt.Errorf("%q is not the name of a %s inside the model's folder", name, part))
 		}
 	}

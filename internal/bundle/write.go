@@ -32,6 +32,8 @@ type Contents struct {
 
 	// These parts are kept as their own packages encode them.
 	Network, Vocabulary, Wording, Extractor []byte
+	// ExtractorNetworks is nil for a model with no encoder. SetLearnt fills it and Extractor.
+	ExtractorNetworks []byte
 
 	// Progress, if not nil, is told how many rows have been written.
 	Progress func(done, total int)
@@ -48,6 +50,9 @@ func (d *Draft) Commit(ctx context.Context, c *Contents) error {
 func (d *Draft) commit(ctx context.Context, c *Contents) error {
 	var errs [6]error
 	files := map[Part][]byte{Network: c.Network, Vocabulary: c.Vocabulary, Wording: c.Wording, Extractor: c.Extractor}
+	if c.ExtractorNetworks != nil {
+		files[ExtractorNetworks] = c.ExtractorNetworks
+	}
 	m := &Manifest{Seed: c.Seed, ByTime: c.Corpus.ByTime, HasTexts: c.Texts != nil}
 	files[hierarchyPart], errs[0] = json.Marshal(c.Tree)
 	files[aspectsPart], errs[1] = json.Marshal(c.Tallies)

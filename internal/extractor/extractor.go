@@ -6,6 +6,12 @@
 //	learnt := total.Learn(custom)
 //	mentions := New(learnt).Resolve(parsed[i])                 // for each review
 //
+// With an encoder, these take the place of the last step:
+//
+//	New(learnt).Sample(&sample, parsed[i])                     // for each review; samples merge
+//	e, err := New(learnt).Adapt(ctx, encoder, &sample)         // elsewhere: Open(e.Learnt(), encoder)
+//	mentions, dropped, err := e.Extract(ctx, parsed[i])        // for each review
+//
 // What passes between the steps is plain data, which encoding/gob can carry.
 // docs/extraction.md has the method.
 package extractor
@@ -15,6 +21,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/extractor/parse"
+	"github.com/seer-toolkit/seer/internal/judge"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -43,11 +50,12 @@ type Parsed struct {
 type Extractor struct {
 	learnt Learnt
 	words  lexicon.Lexicon
+	judge  *judge.Judge // nil on the rules alone
 }
 
-// New returns an Extractor. Parse needs only learnt.Custom.
+// New returns an Extractor that runs on the rules alone. Parse needs only learnt.Custom.
 func New(learnt Learnt) *Extractor {
-	return &Extractor{learnt, lexicon.English().With(learnt.Custom)}
+	return &Extractor{learnt: learnt, words: lexicon.English().With(learnt.Custom)}
 }
 
 // Parse finds the candidates of each review of a shard, and counts them.

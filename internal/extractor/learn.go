@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/ratingscale"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -34,6 +35,11 @@ type Learnt struct {
 	Neutral []string `json:"neutral,omitempty"`
 	// Scale is that of the train ratings, or zero if they do not differ.
 	Scale ratingscale.Scale `json:"rating_scale,omitzero"`
+	// Shares has each common aspect's share of all opinions.
+	Shares map[string]float32 `json:"shares,omitempty"`
+	// Encoder is the encoder that judged the mentions, if any did, and Networks the weights over it.
+	Encoder  *infer.EncoderInfo `json:"encoder,omitempty"`
+	Networks *Networks          `json:"networks,omitempty"`
 }
 
 // Learn decides which nouns are aspects, and the polarity of relative adjectives.
@@ -49,6 +55,12 @@ func (c *Counts) Learn(custom lexicon.Custom) Learnt {
 	}
 	support, categoryNames := int(math.Ceil(math.Sqrt(float64(c.Opinions)/supportScale))), c.categoryNames()
 	for name, mentions := range c.Aspects {
+		if share := float32(mentions) / float32(c.Opinions); share > minShare {
+			if learnt.Shares == nil {
+				learnt.Shares = map[string]float32{}
+			}
+			learnt.Shares[name] = share
+		}
 		switch {
 		case slices.Contains(custom.Aspects, name):
 		// A name that most opinions are about stays an aspect, since little would be left without it.

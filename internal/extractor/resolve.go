@@ -16,7 +16,7 @@ type verdict struct {
 }
 
 // Resolve returns the mentions of a parsed review, in order, with Mention.Review
-// left at 0. An opinion that names no aspect has an empty Aspect.
+// left at 0 and the rules' Confidence. An opinion that names no aspect has an empty Aspect.
 func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 	verdicts := make([]verdict, 0, len(p.Candidates))
 	for _, c := range p.Candidates {
@@ -25,7 +25,9 @@ func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 		}
 	}
 	sentence, text := 0, "" // where the mentions of the current sentence start, and its text
-	for _, v := range e.dropInconsistent(verdicts, p.Review) {
+	verdicts = e.dropInconsistent(verdicts, p.Review)
+	confidences := e.confidences(verdicts, p)
+	for i, v := range verdicts {
 		if len(mentions) == 0 || mentions[sentence].Offset != v.Sentence.Start {
 			sentence, text = len(mentions), strings.Clone(v.Sentence.Of(p.Text)) // so as not to keep the whole review in memory
 		}
@@ -33,7 +35,8 @@ func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 			Text: text, Offset: v.Sentence.Start, Aspect: v.aspect.Name, Opinion: v.opinion.Name, Polarity: v.Polarity, Negated: v.Negated,
 			AspectSpan: within(v.Sentence, v.aspect.Span), OpinionSpan: within(v.Sentence, v.opinion.Span),
 		}
-		if !slices.Contains(mentions[sentence:], m) {
+		if !slices.ContainsFunc(mentions[sentence:], func(earlier corpus.Mention) bool { earlier.Scores = m.Scores; return earlier == m }) {
+			m.Scores.Confidence = confidences[i]
 			mentions = append(mentions, m)
 		}
 	}
