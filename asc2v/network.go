@@ -11,10 +11,10 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/viterin/vek/vek32"
 	"gorgonia.org/gorgonia"
 
 	"github.com/seer-toolkit/seer/internal/encode"
-	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/nn"
 )
 
@@ -112,7 +112,7 @@ func (n *Network) makeLayers(counts []float64, random *rand.Rand) {
 		tables[left] = nn.NewTable("word_vectors", len(counts), s.Embedding, fastWordLimit, random)
 		tables[right] = tables[left]
 		joined, width = joined+2*s.Embedding, s.Embedding
-		n.bagOfWords = nn.NewBag(tables[left])
+		n.bagOfWords = &nn.Bag{Table: tables[left]}
 		n.head = newSoftmaxHead(n.vocabulary, counts, tables[left])
 	}
 	for k, name := range [...]string{left: "left", right: "right"} {
@@ -182,7 +182,7 @@ func (n *Network) Scores(batch []Example) (nn.Matrix, error) {
 func normalise(m nn.Matrix) {
 	for i := range m.Rows {
 		row := m.Row(i)
-		if length := float32(math.Sqrt(float64(kernel.Dot(row, row)))); length > 0 {
+		if length := float32(math.Sqrt(float64(vek32.Dot(row, row)))); length > 0 {
 			for j := range row {
 				row[j] /= length
 			}

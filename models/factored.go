@@ -113,7 +113,8 @@ func sumStances(reviews []*review) []stance {
 	})
 }
 
-// exactDot returns x·y, for a y that is at least as long, without float32's rounding.
+// exactDot returns x·y, for a y that is at least as long, summed in float64.
+// gonum's Dsdot makes Care, whose vectors are 6 long, a quarter slower.
 func exactDot(x, y []float32) (sum float64) {
 	for k, v := range y[:len(x)] {
 		sum += float64(x[k]) * float64(v)

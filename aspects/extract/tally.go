@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 
@@ -13,9 +14,7 @@ import (
 type names map[string]string
 
 func (n names) intern(name string) string {
-	if _, ok := n[name]; !ok {
-		n[name] = name
-	}
+	n[name] = cmp.Or(n[name], name)
 	return n[name]
 }
 
