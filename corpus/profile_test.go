@@ -78,6 +78,7 @@ func TestProfileRoundTrip(t *testing.T) {
 				Review: i, Text: before + aspect + opinion + before, Offset: rapid.IntRange(0, maxText).Draw(t, "offset"),
 				Aspect: Name(aspect), AspectSpan: Span{len(before), end}, Opinion: Name(opinion), OpinionSpan: Span{end, end + len(opinion)},
 				Polarity: rapid.Int8Range(-1, 1).Draw(t, "polarity"), Negated: rapid.Bool().Draw(t, "negated"),
+				Scores: Scores{Confidence: rapid.Float32Range(0, 1).Draw(t, "confidence"), Unsafe: rapid.Float32Range(0, 1).Draw(t, "unsafe")},
 			})
 		}
 		checkRoundTrip(t, c)
@@ -98,12 +99,12 @@ func TestProfileRoundTrip(t *testing.T) {
 func TestWrittenProfile(t *testing.T) {
 	const text = "-- Easy to use, the built-in Tuners aren’t loud &amp; clear"
 	c := &Corpus{Reviews: []Review{{User: "a", Item: "x", Time: 7, Split: Test}}, Mentions: []Mention{
-		{Text: text, Offset: 9, Aspect: "built-in_tuner", AspectSpan: Span{20, 35}, Opinion: "easy_to_use", OpinionSpan: Span{3, 14}, Polarity: 1},
+		{Text: text, Offset: 9, Aspect: "built-in_tuner", AspectSpan: Span{20, 35}, Opinion: "easy_to_use", OpinionSpan: Span{3, 14}, Polarity: 1, Scores: Scores{0.9, 0.75, 0.5, 1e-6}},
 		{Text: "Too heavy", Aspect: "weight", Opinion: "heavy", OpinionSpan: Span{4, 9}, Polarity: -1},
 	}}
 	want := profileHeader + `
-a,x,,7,built-in_tuner,4,easy_to_use,1,1,"'-- easy_to_use , the built-in_tuners are n't loud & clear",10,test,user,"'` + text + `",9,20,35,3,14,0,1
-a,x,,7,weight,,heavy,1,-1,too heavy,2,test,user,Too heavy,0,0,0,4,9,0,1
+a,x,,7,built-in_tuner,4,easy_to_use,1,1,"'-- easy_to_use , the built-in_tuners are n't loud & clear",10,test,user,"'` + text + `",9,20,35,3,14,0,1,0.9,0.75,0.5,1e-06
+a,x,,7,weight,,heavy,1,-1,too heavy,2,test,user,Too heavy,0,0,0,4,9,0,1,,,,
 `
 	if got := writeProfile(t, c); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
@@ -117,7 +118,7 @@ a,x,,7,weight,,heavy,1,-1,too heavy,2,test,user,Too heavy,0,0,0,4,9,0,1
 }
 
 func TestBadProfiles(t *testing.T) {
-	const good = "a,x,5,1,tone,0,warm,1,1,tone warm,2,train,user,Töne warm,0,0,5,6,10,0,1\n"
+	const good = "a,x,5,1,tone,0,warm,1,1,tone warm,2,train,user,Töne warm,0,0,5,6,10,0,1,0.9,,,\n"
 	for _, c := range [][3]string{
 		{"train", "holdout", `stdin:3: split "holdout"`},
 		{"train", "test", `item "x" by user "a" in both train and test`},
@@ -125,6 +126,7 @@ func TestBadProfiles(t *testing.T) {
 		{"0,5,6", "2,5,6", `aspect_start "2" is no place`},
 		{"6,10", "10,6", "ends before it starts"},
 		{"6,10", "6.5,10", "not a whole number"},
+		{"0.9", "90", `confidence "90" is not a probability`},
 		{"10,0", "10,maybe", "is not 0 or 1"},
 		{"1,tone,", "1,,", `aspect "" is empty`},
 		{"1,1,tone", "1,good,tone", `sentiment "good" is not a number`},
