@@ -46,7 +46,7 @@ func (t *Tree) Suggest(name string, n int) []string {
 	return names
 }
 
-// likeness compares a known name with the key and the singulars of a typed one.
+// similarity compares a known name with the key and the singulars of a typed one.
 func similarity(key string, singulars []string, known string) float64 {
 	const boostAbove, prefix = 0.7, 4 // Winkler's constants
 	knownKey, alike := Key(known), 0.0

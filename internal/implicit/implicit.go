@@ -106,7 +106,7 @@ func (m *Model) canonical(name string) string {
 	return name
 }
 
-// family puts an aspect in the group that is named after its parent.
+// parentGroup puts an aspect in the group that is named after its parent.
 func (m *Model) parentGroup(aspect string) (groups []string) {
 	if m.tree != nil {
 		if parent, ok := m.tree.Parent(aspect); ok {

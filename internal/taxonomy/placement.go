@@ -2,8 +2,11 @@ package taxonomy
 
 import "slices"
 
-// Root is the id of a tree's top node, and RootName its name where no outline gives one.
-const Root, RootName = 0, "product"
+// Root is the id of a tree's top node.
+const Root = 0
+
+// RootName is the name of the root where no outline gives one.
+const RootName = "product"
 
 // The reasons for a Placement. One under the root for lack of a better parent has none.
 const (

@@ -54,7 +54,7 @@ func priorFrom(dir string, set *conceptSet, sp *featureSpace) (w weights, pairs 
 	return w, len(examples), err
 }
 
-// climb returns the synsets less than farEdges above any of synsets, with how far they are.
+// hypernymHeights returns the synsets less than farEdges above any of synsets, with how far they are.
 func hypernymHeights(synsets []string, above map[string][]string) map[string]int {
 	heights := map[string]int{}
 	for height := range farEdges {

@@ -143,7 +143,7 @@ func (l *Library) Candidates(item, aspect string) int {
 	return 0
 }
 
-// Claims returns a copy of the Polarities of one reviewer's sentence about an item. It
+// Polarities returns a copy of the Polarities of one reviewer's sentence about an item. It
 // is empty if there is no such sentence.
 func (l *Library) Polarities(item, reviewer, text string) map[string]int {
 	if it := l.items[item]; it != nil {
