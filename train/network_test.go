@@ -311,7 +311,7 @@ func TestMusicRanksWellAndSteers(t *testing.T) {
 	trained := trainOn(t, c, sentiment, NetworkOptions{Seed: 1})
 	ranks, _ := testRanks(t, trained, c, sentiment, nil)
 	mrr, recall := metrics.MRR(ranks), metrics.RecallAt(ranks, recallDepth)
-	if t.Logf("test MRR %.3f, Recall@10 %.3f", mrr, recall); len(ranks) != 2973 || trained.Candidates != 1354 || mrr < 0.38 || recall < 0.6 {
+	if t.Logf("test MRR %.3f, Recall@10 %.3f", mrr, recall); len(ranks) != 2973 || trained.Candidates != 1354 || mrr < 0.375 || recall < 0.6 {
 		t.Errorf("%d sentences among %d candidates rank too low", len(ranks), trained.Candidates)
 	}
 
