@@ -29,17 +29,11 @@ func Text(raw string) string {
 
 // visible is a mapping for strings.Map that drops invisible characters, and leaves one kind of space.
 func visible(r rune) rune {
-	switch r {
-	case '\n', lineBreakTag:
-		return r
-	case '\r', '\f', '\u2028', '\u2029':
-		return '\n'
-	case '\u200c', '\u200d': // they shape emoji and some scripts
-		return r
-	}
 	switch {
-	case ' ' <= r && r <= '~':
+	case ' ' <= r && r <= '~', r == '\n', r == lineBreakTag, r == '\u200c', r == '\u200d': // the last two shape emoji and some scripts
 		return r
+	case r == '\r', r == '\f', r == '\u2028', r == '\u2029':
+		return '\n'
 	case unicode.IsSpace(r):
 		return ' '
 	case r < ' ', r == '\x7f', unicode.Is(unicode.Cf, r):
