@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval"
 )
 
@@ -19,7 +17,8 @@ func evalExplanationsCommand() *cli.Command {
 		Usage: "score explanations against what users really wrote, beside the paper's methods and baselines",
 		Flags: []cli.Flag{
 			modelFlag(), choiceFlag("on", "the reviews to explain", "test", "validation"),
-			&cli.StringSliceFlag{Name: "methods", DefaultText: "all", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(), ", ")},
+			choiceFlag("demand", "the aspects to explain: those of the held-out review, as in the paper, or chosen as for a shop", string(eval.Stated), string(eval.Automatic)),
+			&cli.StringSliceFlag{Name: "methods", DefaultText: "all", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(eval.Stated), ", ")},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
 			seedFlag(), jsonFlag(), runtimeFlag(),
@@ -29,14 +28,17 @@ func evalExplanationsCommand() *cli.Command {
 }
 
 func runEvalExplanations(c *cli.Context) error {
-	opts := eval.ExplanationOptions{Validation: c.String("on") == "validation", Seed: c.Uint64("seed"), Progress: notices(c).Step("explaining", "reviews")}
+	opts := eval.ExplanationOptions{
+		Demand: eval.Demand(c.String("demand")), Validation: c.String("on") == "validation", Seed: c.Uint64("seed"), Progress: notices(c).Step("explaining", "reviews"),
+	}
 	if opts.ItemReviews = c.Int("item-reviews"); opts.ItemReviews < 1 {
 		return usagef("--item-reviews is %d, and must be at least 1", opts.ItemReviews)
 	}
+	known := eval.ExplanationMethods(opts.Demand)
 	for _, list := range c.StringSlice("methods") {
 		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
-			if name = strings.TrimSpace(name); !slices.Contains(eval.ExplanationMethods(), name) {
-				return usagef("--methods %q is not one of %s", name, strings.Join(eval.ExplanationMethods(), ", "))
+			if name = strings.TrimSpace(name); !slices.Contains(known, name) {
+				return usagef("--methods %q is not one of %s, which are the methods of --demand %s", name, strings.Join(known, ", "), opts.Demand)
 			}
 			opts.Methods = append(opts.Methods, name)
 		}
@@ -48,11 +50,11 @@ func runEvalExplanations(c *cli.Context) error {
 	defer model.Close()
 	var scores *eval.ExplanationScores
 	err = writeOutput(c, "dump", explanationsDump, func(w io.Writer) error {
-		reviews, err := bundle.Of(model).Corpus()
+		experiment, err := eval.NewExperiment(c.Context, model)
 		if err != nil {
 			return err
 		}
-		if scores, err = eval.Explanations(c.Context, model, reviews, opts); err != nil {
+		if scores, err = experiment.Explanations(c.Context, opts); err != nil {
 			return err
 		}
 		return scores.Dump(w)
@@ -64,51 +66,87 @@ func runEvalExplanations(c *cli.Context) error {
 }
 
 func describeExplanations(p *page, s *eval.ExplanationScores) {
-	p.line("All %d %s reviews. One with no explanation scores 0, and no baseline has more sentences than %s.", s.Reviews, s.Split, eval.Product)
-	if s.LeftOutReviews > 0 {
-		p.line("Another %d, of the most reviewed items, were left out; raise --item-reviews to explain them.", s.LeftOutReviews)
-	}
-	if s.NewItemReviews > 0 {
-		p.line("%d are of an item that has no train sentence, so there is nothing to select for them.", s.NewItemReviews)
-	}
-	describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return &m.Figures })
-	if s.ExactReviews > 0 {
-		p.line("")
-		p.line("The %d whose item has a train sentence on a demanded aspect", s.ExactReviews)
-		describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return &m.Exact })
-	}
-	if slices.ContainsFunc(s.Names, func(name string) bool { return s.Methods[name].FullLength != nil }) {
-		p.line("")
-		p.line("All %d again, with the baselines free to fill the whole demand where %s leaves some unmet", s.Reviews, eval.Product)
-		describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return m.FullLength })
-	}
+	p.line("%s", s.Scope())
 	p.line("")
-	p.line("+tree: coverage with the hierarchy. p: one-tailed paired t-test that %s is ahead on ROUGE-L. Words, reviews: in one explanation.", eval.Product)
+	if s.Demand == eval.Automatic {
+		describeAutomatic(p, s)
+	} else {
+		describeStated(p, s)
+	}
+	p.line("attested: its praise and complaints that some review of the item makes. words: in an explanation that is not empty.")
 	for _, reason := range s.Skipped {
 		p.line("Not run: %s.", reason)
 	}
-	if v := s.Solvers; v != nil {
-		p.line("Greedy against the ILP (Table 3), on %d instances: coverage %.1f%%, cost %+.2f%%, optimal on %.1f%%, %.0f ms against %.0f ms; the ILP proved %.1f%%",
-			v.Instances, 100*v.Coverage, 100*v.ExcessCost, 100*v.GreedyOptimal, 1000*v.Seconds[seer.Greedy], 1000*v.Seconds[seer.ILP], 100*v.Proven)
+}
+
+func describeAutomatic(p *page, s *eval.ExplanationScores) {
+	p.row("method", "similarity", "95% interval", "p", "own-user wins", "95% interval", "same as other", "FMR", "R-L", "attested", "distinct", "answered", "words")
+	var reasons []eval.Reasons
+	for _, name := range s.Names {
+		f := s.Methods[name].Figures
+		v := f.Values
+		p.row(name, v[eval.Similarity].Decimals(4), eval.FormatInterval(f.Intervals[eval.Similarity]), formatTest(f, eval.Similarity),
+			v[eval.OwnUserWins], eval.FormatInterval(f.Intervals[eval.OwnUserWins]), v[eval.SameAsOther], v[eval.FMR], v[eval.RougeL].Decimals(4),
+			v[eval.Attested], v[eval.Distinct], v[eval.Answered], v[eval.Words].Decimals(1))
+		reasons = append(reasons, f.Reasons)
+	}
+	p.reasons(reasons...)
+	p.line("")
+	p.line("similarity: tf-idf cosine with the user's review. p: one-tailed paired t-test that %s is ahead on it.", eval.Product)
+	p.line("own-user wins: how often it is nearer to that review than a random other user's explanation; 0.5 is not personal.")
+	p.line("same as other: how often those two have the same sentences. FMR: the share of the review's aspects that it names.")
+}
+
+func describeStated(p *page, s *eval.ExplanationScores) {
+	describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return m.Figures })
+	if p.line(""); s.ExactReviews < eval.MinCases {
+		p.line("%d have an item with a train sentence on a demanded aspect, which is too few for a table of their own.", s.ExactReviews)
+	} else {
+		p.line("The %d whose item has a train sentence on a demanded aspect", s.ExactReviews)
+		describeFigures(p, s, func(m *eval.MethodScores) *eval.Figures { return m.Exact })
+	}
+	p.line("")
+	if v := s.Solvers; v != nil && v.Coverage.Measured() {
+		ratio, reason := v.TimeRatio()
+		p.line("Greedy against the ILP, on %d instances: coverage %s, excess cost %s, optimal on %s, time %s; the ILP proved %s",
+			v.Instances, v.Coverage.Percent(1), v.ExcessCost.Percent(2), v.GreedyOptimal.Percent(1), ratio.Percent(0), v.Proven.Percent(1))
+		p.reasons(eval.Reasons{"time": reason})
+	} else if v != nil {
+		p.line("Greedy is not compared with the ILP: %s.", v.Reasons["coverage"])
 	}
 	if len(s.Deltas) > 1 {
-		p.line("The choice of δ (Table 4), by ROUGE-L: %s %.4f, %s %.4f", seer.TFIDF, s.Deltas[seer.TFIDF], seer.Network, s.Deltas[seer.Network])
+		p.line("ROUGE-L by the distance between sentences, δ: %s %s, %s %s", seer.TFIDF, s.Deltas[seer.TFIDF].Decimals(4), seer.Network, s.Deltas[seer.Network].Decimals(4))
 	}
+	p.line("Each method may write as many sentences as the demand has. %s fills unmet places from other aspects, which is not coverage.", eval.Product)
+	p.line("polarity: how often it agrees with the user's verdict. in train: attested by a train review.")
+	p.line("+tree: coverage that also counts synonyms and parts. p: one-tailed paired t-test that %s is ahead on ROUGE-L.", eval.Product)
 }
 
 func describeFigures(p *page, s *eval.ExplanationScores, of func(*eval.MethodScores) *eval.Figures) {
-	p.row("method", "coverage", "+tree", "R-1", "R-2", "R-L", "95% interval", "p", "BLEU", "polarity", "distinct", "words", "reviews")
-	fine := func(value float64) string { return fmt.Sprintf("%.4f", value) }
+	p.row("method", "coverage", "+tree", "R-1", "R-2", "R-L", "95% interval", "p", "BLEU", "polarity", "attested", "in train", "distinct", "answered", "words")
+	var reasons []eval.Reasons
 	for _, name := range s.Names {
-		f, test := of(s.Methods[name]), ""
-		if f == nil {
-			continue
-		}
-		if f.PValues != nil {
-			test = eval.FormatP(f.PValues.RougeL)
-		}
-		p.row(name, f.Coverage, f.HierarchyCoverage, fine(f.Rouge1), fine(f.Rouge2), fine(f.RougeL),
-			fmt.Sprintf("%.3f-%.3f", f.Intervals.RougeL.Low, f.Intervals.RougeL.High), test,
-			fine(f.BLEU), f.PolarityAgreement, f.Distinct, fmt.Sprintf("%.1f", f.Size.Words), fmt.Sprintf("%.2f", f.Size.Reviews))
+		f := of(s.Methods[name])
+		v := f.Values
+		p.row(name, v[eval.Coverage], v[eval.HierarchyCoverage], v[eval.Rouge1].Decimals(4), v[eval.Rouge2].Decimals(4), v[eval.RougeL].Decimals(4),
+			eval.FormatInterval(f.Intervals[eval.RougeL]), formatTest(f, eval.RougeL),
+			v[eval.BLEU].Decimals(4), v[eval.PolarityAgreement], v[eval.Attested], v[eval.AttestedInTrain], v[eval.Distinct], v[eval.Answered], v[eval.Words].Decimals(1))
+		reasons = append(reasons, f.Reasons)
+	}
+	p.reasons(reasons...)
+}
+
+// formatTest writes the p-value of a measure, or nothing where no test was made.
+func formatTest(f *eval.Figures, measure eval.Measure) string {
+	if f.PValues == nil {
+		return ""
+	}
+	return eval.FormatP(f.PValues[measure])
+}
+
+// reasons adds a line for each cause of the dashes in the table above.
+func (p *page) reasons(all ...eval.Reasons) {
+	for _, reason := range eval.DistinctReasons(all...) {
+		p.line("%s not measured: %s", eval.Dash, reason)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -106,8 +107,11 @@ func compareOpinions(c *cli.Context, dirs []string) error {
 
 // rankRow adds a row of MRR and the recalls, each with its interval.
 func (p *page) rankRow(name string, s eval.RankScores) {
-	cell := func(key string, value float64) string {
-		return fmt.Sprintf("%.3f (%.3f–%.3f)", value, s.Intervals[key].Low, s.Intervals[key].High)
+	cell := func(key string, value eval.Figure) string {
+		if !value.Measured() {
+			return eval.Dash
+		}
+		return fmt.Sprintf("%s (%s)", value, eval.FormatInterval(s.Intervals[key]))
 	}
 	p.row(name, cell("mrr", s.MRR), cell("recall_at_1", s.RecallAt1), cell("recall_at_5", s.RecallAt5), cell("recall_at_10", s.RecallAt10))
 }
@@ -123,15 +127,21 @@ func (p *page) opinionScores(s *eval.OpinionScores) {
 	p.rankRow("network alone", s.Network)
 	p.rankRow("most frequent for the aspect", s.AspectFrequency)
 	p.rankRow("most frequent", s.Frequency)
-	if s.Evaluative.Sentences > 0 {
-		p.rankRow(fmt.Sprintf("first row, %d evaluative only", s.Evaluative.Sentences), s.Evaluative)
+	p.rankRow(fmt.Sprintf("first row, %d evaluative only", s.Evaluative.Sentences), s.Evaluative)
+	if p.reasons(s.Reasons); s.MRR.Measured() {
+		p.reasons(s.Evaluative.Reasons)
 	}
 	p.line("")
+	shown := slices.DeleteFunc(slices.Clone(s.Aspects[:min(len(s.Aspects), rankedAspectRows)]), func(a eval.AspectRanks) bool { return !a.MRR.Measured() })
+	if len(shown) == 0 {
+		p.line("No aspect has the %d test sentences that figures of its own need.", eval.MinCases)
+		return
+	}
 	p.row("aspect", "sentences", "MRR", "Recall@10", "MRR of its most frequent")
-	for _, a := range s.Aspects[:min(len(s.Aspects), rankedAspectRows)] {
+	for _, a := range shown {
 		p.row(corpus.Spoken(a.Aspect), a.Sentences, a.MRR, a.RecallAt10, a.FrequencyMRR)
 	}
-	if more := len(s.Aspects) - rankedAspectRows; more > 0 {
+	if more := len(s.Aspects) - len(shown); more > 0 {
 		p.line("--json has the other %d aspects", more)
 	}
 }
@@ -143,6 +153,7 @@ func (p *page) opinionComparison(all *opinionComparison) {
 	for _, m := range all.Models {
 		p.row(m.Model, m.Recipe, m.Context, m.Sentiment, m.Network.MRR, m.Network.RecallAt10)
 	}
+	p.reasons(all.Reasons)
 	p.line("")
 	p.line("one-tailed paired t-tests; a p below 0.05 says that the first ranks better")
 	p.row("model", "against", "p of MRR", "p of Recall@10")

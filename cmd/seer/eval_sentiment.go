@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"slices"
 
@@ -99,20 +98,19 @@ func describeSentiment(p *page, s *eval.SentimentScores) {
 	p.line("%d test triples in %d reviews; %d test ratings; top-50 lists for %d users", s.Triples, s.Reviews, s.Ratings, s.Users)
 	p.line("")
 	p.row("", name, "baseline", "")
-	row := func(measure string, model, baseline float64, what string) {
-		p.row(measure, fmt.Sprintf("%.4f", model), fmt.Sprintf("%.4f", baseline), what)
+	row := func(measure string, model, baseline eval.Figure, what string) {
+		p.row(measure, model.Decimals(4), baseline.Decimals(4), what)
 	}
 	b := s.Baseline
 	row("polarity AUC", s.AUC, b.AUC, "the aspect's mean")
 	row("  within aspects", s.AUCWithinAspects, b.AUCWithinAspects, "")
 	row("  Brier score", s.Brier, b.Brier, "")
 	row("  calibration error", s.CalibrationError, b.CalibrationError, "")
-	if s.RMSE != nil {
-		row("rating RMSE", *s.RMSE, *b.RMSE, "the item's mean")
-	}
+	row("rating RMSE", s.RMSE, b.RMSE, "the item's mean")
 	row("ranking NDCG@50", s.NDCG, b.NDCG, "the most reviewed items")
 	row("  Recall@50", s.Recall, b.Recall, "")
 	row("demand recall@3", s.DemandRecall, b.DemandRecall, "the item's most mentioned aspects")
+	p.reasons(s.Reasons)
 	p.line("")
 	if t := s.Theta; t != nil {
 		p.line("coherence cost θ: median %.4f, and from %.4f to %.4f for eight reviewers in ten", t.Median, t.P10, t.P90)

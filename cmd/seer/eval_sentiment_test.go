@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ func TestEvalSentimentOnFiles(t *testing.T) {
 	args, dump := cornacFiles(t), filepath.Join(t.TempDir(), "z.csv")
 	got := succeed(t, append(args, "--json", "--dump", dump)...)
 	s := decode[eval.SentimentScores](t, got.stdout)
-	if s.Triples != 80 || s.AUC != 1 || s.Baseline.AUC != 0.5 || s.Ratings != 40 || *s.RMSE > 0.3 || s.Recall != 1 || s.DemandRecall != 1 {
+	if s.Triples != 80 || s.AUC != 1 || s.Baseline.AUC != 0.5 || s.Ratings != 40 || s.RMSE > 0.3 || s.Recall != 1 || s.DemandRecall != 1 {
 		t.Errorf("got %s", got.stdout)
 	}
 	if !strings.Contains(got.stderr, "test pairs, not learnt from: 40") {
@@ -60,10 +61,28 @@ func TestEvalSentimentOnFiles(t *testing.T) {
 	}
 }
 
-func TestEvalSentimentSaysWhenTheAUCMeansNothing(t *testing.T) {
-	praise := fileWith(t, "praise.csv", "user,item,aspect,positive\nann,00,lid,1\nbob,01,size,1\n")
-	if got := succeed(t, append(cornacFiles(t)[:6:6], "--triples", praise)...); !strings.Contains(got.stderr, "all 2 test verdicts go one way") {
-		t.Errorf("the notices are %q", got.stderr)
+func TestEvalSentimentGivesNoFigureThatMeansNothing(t *testing.T) {
+	verdicts := func(praise, complaints int) string {
+		rows := "user,item,aspect,positive\n"
+		for u := range praise + complaints {
+			rows += fmt.Sprintf("u%d,00,lid,%d\n", u, min(1, max(0, praise-u)))
+		}
+		return rows
+	}
+	for reason, triples := range map[string]string{
+		"all 12 test verdicts go one way": verdicts(12, 0), "all but 1 of the 13": verdicts(12, 1), "too few test verdicts: 2": verdicts(1, 1),
+	} {
+		args := append(cornacFiles(t)[:6:6], "--triples", fileWith(t, "triples.csv", triples))
+		got := decode[struct {
+			AUC        *float64
+			Unmeasured map[string]string
+		}](t, succeed(t, append(args, "--json")...).stdout)
+		if got.AUC != nil || !strings.Contains(got.Unmeasured["auc"], reason) {
+			t.Errorf("for %q the JSON has %+v", reason, got)
+		}
+		if said := succeed(t, args...).stdout; !regexp.MustCompile(`polarity AUC +– +–`).MatchString(said) || !strings.Contains(said, reason) {
+			t.Errorf("for %q it says:\n%s", reason, said)
+		}
 	}
 }
 

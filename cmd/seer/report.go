@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/eval/report"
 )
 
@@ -29,13 +28,8 @@ func runReport(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	model, err := openModel(c, seer.TrainOnly())
-	if err != nil {
-		return err
-	}
-	defer model.Close()
 	err = writeOutput(c, "out", reportFile, func(w io.Writer) error {
-		return report.Write(c.Context, w, model, report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: notices(c)})
+		return report.Write(c.Context, w, c.String("model"), report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: notices(c)})
 	}, dir)
 	if err != nil {
 		return err

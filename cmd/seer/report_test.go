@@ -12,17 +12,29 @@ import (
 	"github.com/seer-toolkit/seer/internal/realdata"
 )
 
+// explanationFigures is some of the JSON of `seer eval explanations`.
+type explanationFigures struct {
+	Methods map[string]struct{ Similarity, RougeL float64 }
+}
+
 func TestReportHasTheFiguresOfEval(t *testing.T) {
-	model, out := sampleModel(t), filepath.Join(t.TempDir(), "report.html")
-	succeed(t, "report", "--model", model, "--out", out)
+	model := smallModel(t, sampleFile(t))
+	out := filepath.Join(model, "report.html")
+	for range 2 { // the first report is no input of the second
+		succeed(t, "report", "--model", model, "--out", out)
+	}
 	page, err := os.ReadFile(out)
 	if err != nil {
 		t.Fatal(err)
 	}
-	explanations := decode[eval.ExplanationScores](t, succeed(t, "eval", "explanations", "--model", model, "--json").stdout)
+	automatic := decode[explanationFigures](t, succeed(t, "eval", "explanations", "--model", model, "--demand", "automatic", "--json").stdout)
+	stated := decode[explanationFigures](t, succeed(t, "eval", "explanations", "--model", model, "--json").stdout)
 	opinions := decode[eval.OpinionScores](t, succeed(t, "eval", "opinions", "--model", model, "--json").stdout)
-	for _, figure := range []float64{explanations.Methods[eval.Product].RougeL, explanations.Methods[eval.Product].Coverage, opinions.MRR} {
-		if want := fmt.Sprintf(`"value">%.3f<`, figure); !strings.Contains(string(page), want) {
+	for _, want := range []string{
+		fmt.Sprintf(`"value">%.3f<`, automatic.Methods[eval.Product].Similarity), fmt.Sprintf(`"value">%s<`, opinions.MRR),
+		fmt.Sprintf(`"ROUGE-L">%.3f<`, stated.Methods[eval.Product].RougeL),
+	} {
+		if !strings.Contains(string(page), want) {
 			t.Errorf("the page lacks %s", want)
 		}
 	}
@@ -62,7 +74,7 @@ func TestReproduceOnTheSample(t *testing.T) {
 	}
 	succeed(t, "extract", sampleFile(t), "--out", filepath.Join(data, "bags", "profile.csv"))
 	tables, _ := reproduce(t, data, "--keep", keep)
-	scores := decode[eval.ExplanationScores](t, succeed(t, "eval", "explanations", "--model", filepath.Join(keep, "bags", "mter"), "--json").stdout)
+	scores := decode[explanationFigures](t, succeed(t, "eval", "explanations", "--model", filepath.Join(keep, "bags", "mter"), "--json").stdout)
 	row := fmt.Sprintf("| mter seer-paper-ilp | %.2f | *15.15* |", 100*scores.Methods[eval.PaperILP].RougeL)
 	for _, want := range []string{"Table 2", "Table 3", "Table 4", "Table 5", "Table 6", "Table 7", "| bags | *paper: Computer* |", row} {
 		if !strings.Contains(tables, want) {

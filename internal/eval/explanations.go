@@ -13,7 +13,6 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/metrics"
 )
@@ -27,8 +26,18 @@ const caseChunk = 64
 // explaining all of an item's would take time quadratic in its size.
 const DefaultItemReviews = 50
 
-// ExplanationOptions says what to evaluate. The zero value is every method, on test.
+// Demand says who chooses the aspects that an explanation speaks of.
+type Demand string
+
+// The two protocols.
+const (
+	Stated    Demand = "stated"    // they are read off the held-out review (Le & Lauw 2020, section 6.1)
+	Automatic Demand = "automatic" // each method chooses them, as in a shop
+)
+
+// ExplanationOptions says what to evaluate. The zero value is every method, on test, with a Stated demand.
 type ExplanationOptions struct {
+	Demand     Demand
 	Validation bool
 	// Methods are some of ExplanationMethods.
 	Methods []string
@@ -39,31 +48,15 @@ type ExplanationOptions struct {
 	Progress func(done, total int)
 }
 
-// Case is a held-out review as a request, with each method's answer.
-type Case struct {
-	// Request's Length is the sum of its Demand.
-	baseline.Request
-	// Reference is what the user wrote: the review's scored sentences.
-	Reference []baseline.Sentence
-	// Exact says that train has a sentence of the item on some demanded aspect.
-	Exact bool
-	// Answers are in the order of ExplanationScores.Names.
-	Answers []Answer
-
-	// verdicts holds the reference's summed polarity of each aspect.
-	verdicts map[string]int
-}
-
 // Answer is one method's explanation of one Case.
 type Answer struct {
 	Sentences []baseline.Sentence
-	// Scores holds NaN for a measure that does not apply to the case.
-	Scores Measures[float64]
-	// FullLength is set for a baseline. Sentences are at most as many as Product's,
-	// which is what equal length means; FullLength has up to as many as the demand.
-	FullLength *Answer
+	// Other is its explanation of the same item for the Case's OtherUser.
+	Other []baseline.Sentence
+	// Scores lacks the measures that do not apply to the case.
+	Scores map[Measure]float64
 
-	corpusCounts
+	bleu metrics.BLEUCounts
 }
 
 // Text returns the explanation as one paragraph.
@@ -79,30 +72,36 @@ func textsOf(sentences []baseline.Sentence) []string {
 	return texts
 }
 
-// Explanations has each method explain each held-out review of a model, which
-// must be open with seer.TrainOnly, and scores that against what the user wrote
-// (Le & Lauw 2020, sections 6.1 and 6.3). c is the model's corpus.
-func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts ExplanationOptions) (*ExplanationScores, error) {
+// Explanations has each method explain each held-out review of a model, and scores
+// that against what the user wrote.
+func (e *Experiment) Explanations(ctx context.Context, opts ExplanationOptions) (*ExplanationScores, error) {
 	split := corpus.Test
 	if opts.Validation {
 		split = corpus.Validation
 	}
-	tree, err := bundle.Of(model).Tree()
-	if err != nil {
-		return nil, err
+	s := &ExplanationScores{Demand: cmp.Or(opts.Demand, Stated), Split: split.String()}
+	for _, r := range e.Corpus.Reviews {
+		if r.Split == split {
+			s.HeldOutReviews++
+		}
 	}
-	e := &experiment{model: model, corpus: c, library: baseline.NewLibrary(c), tree: tree, usualPolarities: usualPolarities(c), seed: opts.Seed}
-	s := &ExplanationScores{Split: split.String()}
-	s.Cases, s.LeftOutReviews = samplePerItem(e.cases(split), cmp.Or(opts.ItemReviews, DefaultItemReviews))
-	if len(s.Cases) == 0 {
-		return nil, fmt.Errorf("the model has no %s review with a sentence to score; train it on more reviews, or with a larger %[1]s share in --split", split)
+	if s.HeldOutReviews == 0 {
+		return nil, fmt.Errorf("the model has no %s review; train it on more reviews, or with a larger %[1]s share in --split", split)
+	}
+	cases := e.statedCases
+	if s.Demand == Automatic {
+		cases = e.automaticCases
+	}
+	s.Cases, s.LeftOutReviews = samplePerItem(cases(split), cmp.Or(opts.ItemReviews, DefaultItemReviews))
+	if s.Demand == Automatic {
+		e.drawOtherUsers(s.Cases, opts.Seed)
 	}
 	for _, one := range s.Cases {
 		if !e.library.Has(one.Item) {
 			s.NewItemReviews++
 		}
 	}
-	methods, err := e.prepare(ctx, opts.Methods, s)
+	methods, err := e.prepare(ctx, opts, s)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +115,7 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 	for i, chunk := range slices.Collect(slices.Chunk(s.Cases, caseChunk)) {
 		workers.Go(func() (err error) {
 			if err = e.answer(ctx, methods, chunk); err == nil && timing {
-				runs[i], err = e.timeSolvers(ctx, chunk)
+				runs[i], err = e.timeSolvers(ctx, requestsOf(chunk))
 			}
 			progress.Lock()
 			defer progress.Unlock()
@@ -136,69 +135,35 @@ func Explanations(ctx context.Context, model *seer.Model, c *corpus.Corpus, opts
 	return s, nil
 }
 
-// cases returns the split's reviews that have a scored sentence, item by item.
-func (e *experiment) cases(split corpus.Split) (cases []Case) {
-	for r, sentences := range baseline.Reviews(e.corpus, e.corpus.Scored(split)) {
-		if len(sentences) == 0 {
-			continue
-		}
-		review := e.corpus.Reviews[r]
-		c := Case{
-			Request:   baseline.Request{User: review.User, Item: review.Item, Demand: map[string]int{}},
-			Reference: sentences, verdicts: map[string]int{},
-		}
-		for _, s := range sentences {
-			for aspect, polarity := range s.Polarities {
-				c.Demand[aspect]++
-				c.Length++
-				c.verdicts[aspect] += polarity
-				c.Exact = c.Exact || e.library.Candidates(c.Item, aspect) > 0
-			}
-		}
-		cases = append(cases, c)
-	}
-	slices.SortStableFunc(cases, func(a, b Case) int { return strings.Compare(a.Item, b.Item) })
-	return cases
-}
-
-// samplePerItem keeps up to n cases of each item, evenly spaced, and counts the others.
-// The cases are sorted by item.
-func samplePerItem(cases []Case, n int) (kept []Case, leftOut int) {
-	start := 0
-	for i := range cases {
-		if i+1 == len(cases) || cases[i+1].Item != cases[i].Item {
-			kept, start = append(kept, metrics.EvenlySpaced(cases[start:i+1], n)...), i+1
+// requestsOf returns each case's request, and then those of their other users.
+func requestsOf(cases []Case) (requests []baseline.Request) {
+	var others []baseline.Request
+	for _, c := range cases {
+		if requests = append(requests, c.Request); c.OtherUser != "" {
+			others = append(others, baseline.Request{User: c.OtherUser, Item: c.Item, Length: c.Length})
 		}
 	}
-	return kept, len(cases) - len(kept)
+	return append(requests, others...)
 }
 
 // answer gives some cases their Answers.
-func (e *experiment) answer(ctx context.Context, methods []method, cases []Case) error {
-	// The product sets the length for the baselines, so it runs even if it is not scored.
-	product, err := e.explain(ctx, cases, seer.Options{})
-	if err != nil {
-		return err
-	}
-	scorers := make([]*scorer, len(cases))
+func (e *Experiment) answer(ctx context.Context, methods []method, cases []Case) error {
+	scorers, requests := make([]*scorer, len(cases)), requestsOf(cases)
 	for i := range cases {
-		scorers[i] = newScorer(&cases[i], e.tree)
+		scorers[i] = e.newScorer(&cases[i])
 	}
 	for _, m := range methods {
-		explanations := product
-		if m.baseline == nil && m.name != Product {
-			if explanations, err = e.explain(ctx, cases, m.options); err != nil {
-				return err
-			}
+		explanations, err := e.explain(ctx, m, requests)
+		if err != nil {
+			return err
 		}
+		others := explanations[len(cases):]
 		for i, scorer := range scorers {
-			var a Answer
-			if m.baseline == nil {
-				a = scorer.score(explanations[i])
-			} else {
-				a = scorer.scoreBaseline(m.baseline, len(product[i]))
+			a := Answer{Sentences: explanations[i]}
+			if cases[i].OtherUser != "" {
+				a.Other, others = others[0], others[1:]
 			}
-			cases[i].Answers = append(cases[i].Answers, a)
+			cases[i].Answers = append(cases[i].Answers, scorer.score(a))
 		}
 	}
 	return ctx.Err()

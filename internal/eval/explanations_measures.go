@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -14,48 +15,26 @@ import (
 	"github.com/seer-toolkit/seer/internal/explain/match"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/internal/metrics"
+	"github.com/seer-toolkit/seer/selection/tfidf"
 )
 
-// Measures holds something for each measure of a single explanation.
-type Measures[T any] struct {
-	// Coverage is the share of the demand met by sentences that have the aspect's
-	// word, singular or plural. A text meets one unit of demand, however often it is shown.
-	Coverage T `json:"coverage"`
-	// HierarchyCoverage also takes a sentence that implies the aspect, or whose
-	// opinion is of a synonym or a part.
-	HierarchyCoverage T `json:"hierarchy_coverage"`
-	Rouge1            T `json:"rouge1"`
-	Rouge2            T `json:"rouge2"`
-	RougeL            T `json:"rougeL"`
-	// PolarityAgreement is the share with the same sign, among the aspects that the
-	// reference praises or complains of and the explanation has an opinion of. A
-	// mere description does not agree. PolarityRecall counts silence against it too.
-	PolarityAgreement T `json:"polarity_agreement"`
-	PolarityRecall    T `json:"polarity_recall"`
-}
-
-func (m *Measures[T]) all() []*T {
-	return []*T{&m.Coverage, &m.HierarchyCoverage, &m.Rouge1, &m.Rouge2, &m.RougeL, &m.PolarityAgreement, &m.PolarityRecall}
-}
-
-// corpusCounts is one answer's part in the figures that are not means: BLEU, and the sizes.
-type corpusCounts struct {
-	bleu           metrics.BLEUCounts
-	words, reviews int
-}
+// sameSimilarity is the difference under which two cosines tie.
+const sameSimilarity = 1e-12
 
 // scorer scores the answers to one case. It sees only their sentences, and so
 // treats all methods alike.
 type scorer struct {
+	*Experiment
 	*Case
-	reference []string
-	demanded  []demandedAspect
+	referenceWords  []string
+	referenceVector tfidf.Vector
+	discussed       []discussedAspect
 	// keys holds the hierarchy.Key of each phrase so far, since the answers share most words.
 	keys map[string]string
 }
 
-// demandedAspect is one demanded aspect.
-type demandedAspect struct {
+// discussedAspect is one aspect of the reference.
+type discussedAspect struct {
 	demand, verdict int
 	// key is the hierarchy.Key of its name, which has this many words.
 	key   string
@@ -64,17 +43,25 @@ type demandedAspect struct {
 	names, parts []string
 }
 
-func newScorer(c *Case, tree *hierarchy.Tree) *scorer {
-	m := &scorer{Case: c, reference: metrics.Words(paragraph(c.Reference)), keys: map[string]string{}}
-	for _, aspect := range c.Aspects() {
+func (e *Experiment) newScorer(c *Case) *scorer {
+	m := &scorer{Experiment: e, Case: c, referenceWords: metrics.Words(c.Reference), keys: map[string]string{}}
+	if c.Demand == nil {
+		m.referenceVector = e.vectoriser.Vector(c.Reference)
+	}
+	for _, aspect := range slices.Sorted(maps.Keys(c.Discussed)) {
 		words := plainWords(aspect)
-		m.demanded = append(m.demanded, demandedAspect{
-			demand: c.Demand[aspect], verdict: cmp.Compare(c.verdicts[aspect], 0),
+		m.discussed = append(m.discussed, discussedAspect{
+			demand: c.Discussed[aspect], verdict: cmp.Compare(c.verdicts[aspect], 0),
 			key: hierarchy.Key(strings.Join(words, " ")), words: len(words),
-			names: slices.Concat([]string{aspect}, tree.Forms(aspect), tree.Synonyms(aspect)), parts: tree.Descendants(aspect),
+			names: e.names(aspect), parts: e.tree.Descendants(aspect),
 		})
 	}
 	return m
+}
+
+// names returns an aspect with its other forms and its synonyms.
+func (e *Experiment) names(aspect string) []string {
+	return slices.Concat([]string{aspect}, e.tree.Forms(aspect), e.tree.Synonyms(aspect))
 }
 
 func plainWords(text string) []string {
@@ -82,7 +69,7 @@ func plainWords(text string) []string {
 }
 
 // hasName reports whether a sentence's words include an aspect's name, singular or plural.
-func (m *scorer) hasName(words []string, t *demandedAspect) bool {
+func (m *scorer) hasName(words []string, t *discussedAspect) bool {
 	for i := 0; t.words > 0 && i+t.words <= len(words); i++ {
 		phrase := strings.Join(words[i:i+t.words], " ")
 		key, known := m.keys[phrase]
@@ -107,45 +94,105 @@ func polarityOf(s baseline.Sentence, aspects []string) (sum int, made bool) {
 	return sum, made
 }
 
-func (m *scorer) score(sentences []baseline.Sentence) Answer {
-	words := metrics.Words(paragraph(sentences))
-	a := Answer{Sentences: sentences, corpusCounts: corpusCounts{bleu: metrics.CountBLEU(words, m.reference), words: len(words)}}
-	s := &a.Scores
-	s.Rouge1, s.Rouge2, s.RougeL = metrics.RougeN(words, m.reference, 1), metrics.RougeN(words, m.reference, 2), metrics.RougeL(words, m.reference)
-	s.Coverage, s.HierarchyCoverage = m.coverage(sentences)
-	s.PolarityAgreement, s.PolarityRecall = m.agreement(sentences)
-	reviews := map[int]bool{}
-	for _, sentence := range sentences {
-		reviews[sentence.Review] = true
+// score returns an answer with its Scores.
+func (m *scorer) score(a Answer) Answer {
+	words := metrics.Words(a.Text())
+	s := map[Measure]float64{RougeL: metrics.RougeL(words, m.referenceWords), Answered: indicator(len(a.Sentences) > 0)}
+	s[Attested], s[AttestedInTrain] = m.attested(a.Sentences, m.claims), m.attested(a.Sentences, m.trainClaims)
+	if m.Demand == nil {
+		s[Similarity], s[FMR] = m.similarity(a.Sentences), m.featureMatchingRatio(a.Sentences)
+	} else {
+		s[Rouge1], s[Rouge2] = metrics.RougeN(words, m.referenceWords, 1), metrics.RougeN(words, m.referenceWords, 2)
+		s[Coverage], s[HierarchyCoverage] = m.coverage(a.Sentences)
+		s[PolarityAgreement], s[PolarityRecall] = m.agreement(a.Sentences)
+		a.bleu = metrics.CountBLEU(words, m.referenceWords)
 	}
-	delete(reviews, 0)
-	a.reviews = len(reviews)
+	if m.OtherUser != "" {
+		lead := s[Similarity] - m.similarity(a.Other)
+		s[OwnUserWins] = (indicator(lead > sameSimilarity) + indicator(lead >= -sameSimilarity)) / 2
+		s[SameAsOther] = indicator(slices.Equal(originals(a.Sentences), originals(a.Other)))
+	}
+	if len(a.Sentences) > 0 {
+		reviews, edited := map[int]bool{}, 0
+		for _, sentence := range a.Sentences {
+			if reviews[sentence.Review] = true; sentence.Edit != nil {
+				edited++
+			}
+		}
+		delete(reviews, 0)
+		s[Sentences], s[Words], s[Reviews], s[Edits] = float64(len(a.Sentences)), float64(len(words)), float64(len(reviews)), float64(edited)
+	}
+	maps.DeleteFunc(s, func(_ Measure, score float64) bool { return math.IsNaN(score) })
+	a.Scores = s
 	return a
 }
 
-// scoreBaseline scores a baseline at a given length, and at the demand's full length.
-func (m *scorer) scoreBaseline(explain baseline.Method, length int) Answer {
-	full := m.score(explain(m.Request))
-	a := full
-	if shorter := m.Request; length < shorter.Length {
-		shorter.Length = length
-		a = m.score(explain(shorter))
+func indicator(holds bool) float64 {
+	if holds {
+		return 1
 	}
-	a.FullLength = &full
-	return a
+	return 0
+}
+
+// share is NaN where there is no whole.
+func share(part, whole int) float64 { return float64(part) / float64(whole) }
+
+// originals returns the sentences as their reviewers wrote them, sorted.
+func originals(sentences []baseline.Sentence) []string {
+	texts := textsOf(sentences)
+	for i, s := range sentences {
+		if s.Edit != nil {
+			texts[i] = s.Edit.Original
+		}
+	}
+	slices.Sort(texts)
+	return texts
+}
+
+func (m *scorer) similarity(sentences []baseline.Sentence) float64 {
+	return tfidf.Cosine(m.vectoriser.Vector(paragraph(sentences)), m.referenceVector)
+}
+
+func (m *scorer) featureMatchingRatio(sentences []baseline.Sentence) float64 {
+	named := map[int]bool{}
+	for _, s := range sentences {
+		words := plainWords(s.Text)
+		for i := range m.discussed {
+			if m.hasName(words, &m.discussed[i]) {
+				named[i] = true
+			}
+		}
+	}
+	return share(len(named), len(m.discussed))
+}
+
+// attested returns the share of the sentences' distinct claims that are among those made, under any name of the aspect.
+func (m *scorer) attested(sentences []baseline.Sentence, made map[claim]bool) float64 {
+	seen, attested := map[claim]bool{}, 0
+	for _, s := range sentences {
+		for aspect, polarity := range s.Polarities {
+			if c := (claim{m.Item, aspect, cmp.Compare(polarity, 0)}); c.sign != 0 && !seen[c] {
+				seen[c] = true
+				if made[c] || slices.ContainsFunc(m.names(aspect), func(name string) bool { return made[claim{c.item, name, c.sign}] }) {
+					attested++
+				}
+			}
+		}
+	}
+	return share(attested, len(seen))
 }
 
 // coverage returns the share of the demand that the sentences meet, by the aspects' own
 // words and through the tree. Each text meets one unit at most, so it is a bipartite matching.
 func (m *scorer) coverage(sentences []baseline.Sentence) (byWord, byHierarchy float64) {
-	named, related := make([][]match.Candidate, len(m.demanded)), make([][]match.Candidate, len(m.demanded))
+	named, related := make([][]match.Candidate, len(m.discussed)), make([][]match.Candidate, len(m.discussed))
 	for n, s := range sentences {
-		if slices.ContainsFunc(sentences[:n], func(earlier baseline.Sentence) bool { return earlier.Text == s.Text }) {
+		if s.Filled || slices.ContainsFunc(sentences[:n], func(earlier baseline.Sentence) bool { return earlier.Text == s.Text }) {
 			continue
 		}
 		// With its index as its only token, a text conflicts with itself alone.
 		words, candidate := plainWords(s.Text), match.Candidate{Tokens: new(wording.NewTokenSet([]string{strconv.Itoa(n)}))}
-		for i, t := range m.demanded {
+		for i, t := range m.discussed {
 			_, same := polarityOf(s, t.names)
 			_, part := polarityOf(s, t.parts)
 			isNamed := m.hasName(words, &t)
@@ -162,8 +209,8 @@ func (m *scorer) coverage(sentences []baseline.Sentence) (byWord, byHierarchy fl
 
 // matchedShare returns the largest share of the demand that the candidates of each aspect can meet.
 func (m *scorer) matchedShare(candidates [][]match.Candidate) float64 {
-	aspects, met := make([]match.Aspect, len(m.demanded)), 0
-	for i, t := range m.demanded {
+	aspects, met := make([]match.Aspect, len(m.discussed)), 0
+	for i, t := range m.discussed {
 		aspects[i] = match.Aspect{Demand: t.demand, Tiers: candidates[i : i+1]}
 	}
 	shares, _ := match.Distribute(aspects, time.Now().Add(time.Hour)) // no deadline is wanted
@@ -175,7 +222,7 @@ func (m *scorer) matchedShare(candidates [][]match.Candidate) float64 {
 
 func (m *scorer) agreement(sentences []baseline.Sentence) (agreement, recall float64) {
 	var judged, answered, agreed int
-	for _, t := range m.demanded {
+	for _, t := range m.discussed {
 		if t.verdict == 0 {
 			continue
 		}
@@ -192,11 +239,5 @@ func (m *scorer) agreement(sentences []baseline.Sentence) (agreement, recall flo
 			agreed++
 		}
 	}
-	share := func(of int) float64 {
-		if of == 0 {
-			return math.NaN()
-		}
-		return float64(agreed) / float64(of)
-	}
-	return share(answered), share(judged)
+	return share(agreed, answered), share(agreed, judged)
 }

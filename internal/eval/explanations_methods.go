@@ -5,94 +5,105 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 )
 
 // The methods that go through seer.Model.
 const (
-	Product      = "seer"               // the defaults
+	Product      = "seer"               // the defaults, with Fill
+	NoFill       = "seer-no-fill"       // the defaults, which leave a stated demand unmet
 	PaperILP     = "seer-paper-ilp"     // exact aspects, no sentence costs, Algorithm 2 as written
 	PaperGreedy  = "seer-paper-greedy"  // PaperILP with the greedy solver
 	PaperNetwork = "seer-paper-network" // PaperILP with δ from the network's sentence vectors
 	PaperBare    = "seer-paper-bare"    // PaperILP without θ or substitution
 )
 
-// experiment is what the methods draw on.
-type experiment struct {
-	model *seer.Model
-	// corpus has every split, and library only train.
-	corpus          *corpus.Corpus
-	library         *baseline.Library
-	tree            *hierarchy.Tree
-	usualPolarities map[string]int
-	seed            uint64
-}
-
 // A method is either options for seer.Model, or a baseline that fit makes.
 type method struct {
 	name     string
 	options  seer.Options
-	fit      func(context.Context, *experiment) (baseline.Method, error)
+	fit      fitter
 	baseline baseline.Method
 	// rated says that it cannot do without ratings.
 	rated bool
+	// automatic says that it also runs with no demand.
+	automatic bool
 }
 
-func allMethods() []method {
+// A fitter readies a baseline from the train reviews.
+type fitter func(ctx context.Context, e *Experiment, seed uint64) (baseline.Method, error)
+
+func allMethods(demand Demand) []method {
 	bare, network := paperOptions(seer.ILP, seer.Off), paperOptions(seer.ILP, seer.Paper)
 	bare.CoherenceWeight, network.Delta = new(0.0), seer.Network
-	return []method{
-		{name: Product},
+	return slices.DeleteFunc([]method{
+		{name: Product, options: seer.Options{Fill: demand != Automatic}, automatic: true},
+		{name: NoFill},
 		{name: PaperILP, options: paperOptions(seer.ILP, seer.Paper)},
 		{name: PaperGreedy, options: paperOptions(seer.Greedy, seer.Paper)},
 		{name: PaperNetwork, options: network},
 		{name: PaperBare, options: bare},
-		template("efm-template", baseline.EFM),
-		template("mter-template", baseline.MTER),
-		selector("textrank", (*baseline.Library).TextRank),
-		selector("representative", (*baseline.Library).Representative),
-		selector("comprehensive", (*baseline.Library).Comprehensive),
-		selector("characteristic", (*baseline.Library).Characteristic),
-		selector("characteristic+", (*baseline.Library).CharacteristicPlus),
-		{name: "random", fit: func(_ context.Context, e *experiment) (baseline.Method, error) { return e.library.Random(e.seed), nil }},
-	}
+		{name: "efm-template", fit: template(baseline.EFM), rated: true},
+		{name: "mter-template", fit: template(baseline.MTER), rated: true},
+		{name: "profile", fit: profile, automatic: true},
+		{name: "textrank", fit: selector((*baseline.Library).TextRank), automatic: true},
+		{name: "representative", fit: selector((*baseline.Library).Representative), automatic: true},
+		{name: "comprehensive", fit: selector((*baseline.Library).Comprehensive)},
+		{name: "characteristic", fit: selector((*baseline.Library).Characteristic), automatic: true},
+		{name: "characteristic+", fit: selector((*baseline.Library).CharacteristicPlus)},
+		{name: "random", fit: random, automatic: true},
+	}, func(m method) bool { return demand == Automatic && !m.automatic })
 }
 
-// ExplanationMethods returns the names of the methods, in the order of the tables.
-func ExplanationMethods() (names []string) {
-	for _, m := range allMethods() {
+// ExplanationMethods returns the names of the methods that run under a demand, in the order of the tables.
+func ExplanationMethods(demand Demand) (names []string) {
+	for _, m := range allMethods(demand) {
 		names = append(names, m.name)
 	}
 	return names
 }
 
+// IsBaseline reports whether a method is other than seer under some options.
+func IsBaseline(name string) bool { return !strings.HasPrefix(name, Product) }
+
 func paperOptions(solver seer.Solver, substitute seer.Substitution) seer.Options {
 	return seer.Options{Solver: solver, Substitute: substitute, ExactAspects: true, SentenceWeight: new(0.0)}
 }
 
-func selector(name string, of func(*baseline.Library) baseline.Method) method {
-	return method{name: name, fit: func(_ context.Context, e *experiment) (baseline.Method, error) { return of(e.library), nil }}
+func selector(of func(*baseline.Library) baseline.Method) fitter {
+	return func(_ context.Context, e *Experiment, _ uint64) (baseline.Method, error) { return of(e.library), nil }
 }
 
-func template(name string, fit func(context.Context, *corpus.Corpus, uint64) (baseline.Method, error)) method {
-	return method{name: name, rated: true, fit: func(ctx context.Context, e *experiment) (baseline.Method, error) { return fit(ctx, e.corpus, e.seed) }}
+func template(fit func(context.Context, *corpus.Corpus, uint64) (baseline.Method, error)) fitter {
+	return func(ctx context.Context, e *Experiment, seed uint64) (baseline.Method, error) {
+		return fit(ctx, e.Corpus, seed)
+	}
+}
+
+func profile(_ context.Context, e *Experiment, _ uint64) (baseline.Method, error) {
+	return e.library.Profile(e.Corpus, e.texts, e.vectoriser), nil
+}
+
+func random(_ context.Context, e *Experiment, seed uint64) (baseline.Method, error) {
+	return e.library.Random(seed), nil
 }
 
 // prepare readies the named methods, or all, and lists them in s.
-func (e *experiment) prepare(ctx context.Context, names []string, s *ExplanationScores) (methods []method, err error) {
+func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *ExplanationScores) (methods []method, err error) {
+	names := opts.Methods
 	for _, name := range names {
-		if !slices.Contains(ExplanationMethods(), name) {
-			return nil, fmt.Errorf("there is no method %q", name)
+		if !slices.Contains(ExplanationMethods(s.Demand), name) {
+			return nil, fmt.Errorf("there is no method %q for the %s demand", name, s.Demand)
 		}
 	}
-	rated := slices.ContainsFunc(e.corpus.Reviews, func(r corpus.Review) bool { return r.Rated && r.Split == corpus.Train })
-	for _, m := range allMethods() {
+	rated := slices.ContainsFunc(e.Corpus.Reviews, func(r corpus.Review) bool { return r.Rated && r.Split == corpus.Train })
+	for _, m := range allMethods(s.Demand) {
 		if len(names) == 0 && m.rated && !rated {
 			s.Skipped = append(s.Skipped, m.name+" needs ratings, and the train reviews have none")
 		} else if len(names) == 0 || slices.Contains(names, m.name) {
@@ -103,7 +114,7 @@ func (e *experiment) prepare(ctx context.Context, names []string, s *Explanation
 	for i := range methods {
 		if m := &methods[i]; m.fit != nil {
 			fits.Go(func() (err error) {
-				m.baseline, err = m.fit(ctx, e)
+				m.baseline, err = m.fit(ctx, e, opts.Seed)
 				return err
 			})
 		}
@@ -111,37 +122,52 @@ func (e *experiment) prepare(ctx context.Context, names []string, s *Explanation
 	return methods, fits.Wait()
 }
 
-// explain returns the sentences of the model's explanation of each case.
-func (e *experiment) explain(ctx context.Context, cases []Case, options seer.Options) ([][]baseline.Sentence, error) {
-	answers, err := e.ask(ctx, cases, options)
-	explanations := make([][]baseline.Sentence, len(answers))
+// explain returns the sentences of a method's answer to each request.
+func (e *Experiment) explain(ctx context.Context, m method, requests []baseline.Request) ([][]baseline.Sentence, error) {
+	explanations := make([][]baseline.Sentence, len(requests))
+	if m.baseline != nil {
+		for i, r := range requests {
+			explanations[i] = m.baseline(r)
+		}
+		return explanations, nil
+	}
+	answers, err := e.ask(ctx, requests, m.options)
 	for i, answer := range answers {
 		for _, s := range answer.Sentences {
-			claims := e.library.Polarities(answer.Item, s.Reviewer, s.Original)
-			if _, stated := claims[s.About]; !stated { // it is only implied
-				claims[s.About] = int(s.Sentiment)
-			}
-			if s.Edited {
-				claims[s.About] += e.editedPolarity(&s) - int(s.Sentiment)
-			}
-			explanations[i] = append(explanations[i], baseline.Sentence{Text: s.Text, Reviewer: s.Reviewer, Review: s.Review, Polarities: claims})
+			explanations[i] = append(explanations[i], e.sentence(answer.Item, &s))
 		}
 	}
 	return explanations, err
 }
 
-// ask puts the cases to the model.
-func (e *experiment) ask(ctx context.Context, cases []Case, options seer.Options) ([]*seer.Explanation, error) {
-	requests := make([]seer.Request, len(cases))
-	for i, c := range cases {
-		requests[i] = seer.Request{User: c.User, Item: c.Item, Demand: c.Demand, Options: options}
+// sentence puts one of the model's sentences into the form that is scored.
+func (e *Experiment) sentence(item string, s *seer.Sentence) baseline.Sentence {
+	scored := baseline.Sentence{
+		Text: s.Text, Reviewer: s.Reviewer, Review: s.Review, Filled: s.Via == seer.ViaFill,
+		Polarities: e.library.Polarities(item, s.Reviewer, s.Original),
 	}
-	answers := make([]*seer.Explanation, len(cases))
+	if _, stated := scored.Polarities[s.About]; !stated { // it is only implied
+		scored.Polarities[s.About] = int(s.Sentiment)
+	}
+	if s.Edited {
+		scored.Polarities[s.About] += e.editedPolarity(s) - int(s.Sentiment)
+		scored.Edit = &baseline.Edit{Original: s.Original, From: s.OriginalOpinion, To: s.Opinion, AttestedBy: s.AttestedBy}
+	}
+	return scored
+}
+
+// ask puts requests to the model.
+func (e *Experiment) ask(ctx context.Context, asked []baseline.Request, options seer.Options) ([]*seer.Explanation, error) {
+	requests := make([]seer.Request, len(asked))
+	for i, r := range asked {
+		requests[i] = seer.Request{User: r.User, Item: r.Item, Demand: r.Demand, Options: options}
+	}
+	answers := make([]*seer.Explanation, len(asked))
 	for i, result := range e.model.ExplainAll(ctx, requests) {
-		if answers[i] = result.Explanation; cases[i].Length > seer.MaxDemand {
+		if answers[i] = result.Explanation; asked[i].Length > seer.MaxDemand {
 			answers[i] = new(seer.Explanation) // it was refused, which scores 0
 		} else if result.Err != nil {
-			return nil, fmt.Errorf("user %q, item %q: %w", cases[i].User, cases[i].Item, result.Err)
+			return nil, fmt.Errorf("user %q, item %q: %w", asked[i].User, asked[i].Item, result.Err)
 		}
 	}
 	return answers, nil
@@ -149,7 +175,7 @@ func (e *experiment) ask(ctx context.Context, cases []Case, options seer.Options
 
 // editedPolarity returns the usual polarity of a sentence's new opinion, reversed if
 // the sentence reverses that of its old one, as by negation.
-func (e *experiment) editedPolarity(s *seer.Sentence) int {
+func (e *Experiment) editedPolarity(s *seer.Sentence) int {
 	if int(s.Sentiment)*e.usualPolarities[s.OriginalOpinion] < 0 {
 		return -e.usualPolarities[s.Opinion]
 	}

@@ -2,12 +2,12 @@ package eval
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"math"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,7 +16,6 @@ import (
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/realdata"
 	"github.com/seer-toolkit/seer/internal/sample"
@@ -25,6 +24,18 @@ import (
 
 func saying(text, aspect string, polarity int) baseline.Sentence {
 	return baseline.Sentence{Text: text, Reviewer: text, Polarities: map[string]int{aspect: polarity}}
+}
+
+// scoresOf has NaN for a measure that does not apply.
+func scoresOf(a Answer, measures ...Measure) (scores []float64) {
+	for _, m := range measures {
+		score, applies := a.Scores[m]
+		if !applies {
+			score = math.NaN()
+		}
+		scores = append(scores, score)
+	}
+	return scores
 }
 
 func TestMeasuresOfKnownAnswers(t *testing.T) {
@@ -36,26 +47,31 @@ func TestMeasuresOfKnownAnswers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := newScorer(&Case{
-		Request:  baseline.Request{Demand: map[string]int{"zip": 1, "strap": 2, "rain_cover": 1}, Length: 4},
-		verdicts: map[string]int{"zip": 2, "strap": -1},
-	}, tree.Extend([]string{"zip", "zips", "puller", "strap", "rain_cover"}))
+	demand := map[string]int{"zip": 1, "strap": 2, "rain_cover": 1}
+	e := &Experiment{
+		tree:   tree.Extend([]string{"zip", "zips", "puller", "strap", "rain_cover"}),
+		claims: map[claim]bool{{"a", "zip", 1}: true, {"a", "strap", -1}: true, {"b", "zip", -1}: true},
+	}
+	m := e.newScorer(&Case{Request: baseline.Request{Item: "a", Demand: demand, Length: 4}, Discussed: demand, verdicts: map[string]int{"zip": 2, "strap": -1}})
+	filler := saying("Good puller, for a strap.", "puller", 1)
+	filler.Filled = true
 	both, none := saying("The straps hide a zip.", "strap", 0), math.NaN()
 	for name, c := range map[string]struct {
 		sentences []baseline.Sentence
-		want      [4]float64 // coverage, with the hierarchy, agreement, recall
+		want      [5]float64 // coverage, with the hierarchy, agreement, recall, attested
 	}{
-		"silence":                  {nil, [4]float64{0, 0, none, 0}},
-		"a plural and a phrase":    {[]baseline.Sentence{saying("Fine ZIPS!", "zips", 1), saying("Two rain-covers.", "bag", 0)}, [4]float64{0.5, 0.5, 1, 0.5}},
-		"part of a word":           {[]baseline.Sentence{saying("A zipline in the rain.", "bag", 1)}, [4]float64{0, 0, none, 0}},
-		"a repeat":                 {[]baseline.Sentence{saying("Bad strap.", "strap", -1), saying("Bad strap.", "strap", -1)}, [4]float64{0.25, 0.25, 1, 0.5}},
-		"more than the demand":     {[]baseline.Sentence{saying("Bad zip.", "zip", -1), saying("Red zip.", "zip", 0)}, [4]float64{0.25, 0.25, 0, 0}},
-		"two aspects in one":       {[]baseline.Sentence{both}, [4]float64{0.25, 0.25, 0, 0}},
-		"one must make way":        {[]baseline.Sentence{both, saying("Bad strap.", "strap", -1), saying("Poor strap.", "strap", -1)}, [4]float64{0.75, 0.75, 1, 0.5}},
-		"a part, by the tree only": {[]baseline.Sentence{saying("Good puller.", "puller", 1)}, [4]float64{0, 0.25, none, 0}},
+		"silence":                  {nil, [5]float64{0, 0, none, 0, none}},
+		"a filler":                 {[]baseline.Sentence{filler}, [5]float64{0, 0, none, 0, 0}},
+		"half attested":            {[]baseline.Sentence{saying("Bad zip.", "zip", -1), saying("Bad strap.", "strap", -1), saying("Bad strap.", "strap", -1)}, [5]float64{0.5, 0.5, 0.5, 0.5, 0.5}},
+		"a plural and a phrase":    {[]baseline.Sentence{saying("Fine ZIPS!", "zips", 1), saying("Two rain-covers.", "bag", 0)}, [5]float64{0.5, 0.5, 1, 0.5, 1}},
+		"part of a word":           {[]baseline.Sentence{saying("A zipline in the rain.", "bag", 1)}, [5]float64{0, 0, none, 0, 0}},
+		"a repeat":                 {[]baseline.Sentence{saying("Bad strap.", "strap", -1), saying("Bad strap.", "strap", -1)}, [5]float64{0.25, 0.25, 1, 0.5, 1}},
+		"more than the demand":     {[]baseline.Sentence{saying("Bad zip.", "zip", -1), saying("Red zip.", "zip", 0)}, [5]float64{0.25, 0.25, 0, 0, 0}},
+		"two aspects in one":       {[]baseline.Sentence{both}, [5]float64{0.25, 0.25, 0, 0, none}},
+		"one must make way":        {[]baseline.Sentence{both, saying("Bad strap.", "strap", -1), saying("Poor strap.", "strap", -1)}, [5]float64{0.75, 0.75, 1, 0.5, 1}},
+		"a part, by the tree only": {[]baseline.Sentence{saying("Good puller.", "puller", 1)}, [5]float64{0, 0.25, none, 0, 0}},
 	} {
-		s := m.score(c.sentences).Scores
-		got := []float64{s.Coverage, s.HierarchyCoverage, s.PolarityAgreement, s.PolarityRecall}
+		got := scoresOf(m.score(Answer{Sentences: c.sentences}), Coverage, HierarchyCoverage, PolarityAgreement, PolarityRecall, Attested)
 		if slices.Compare(got, c.want[:]) != 0 {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
@@ -63,7 +79,7 @@ func TestMeasuresOfKnownAnswers(t *testing.T) {
 }
 
 func TestAnEditIsJudgedByItsNewOpinion(t *testing.T) {
-	e := experiment{usualPolarities: usualPolarities(&corpus.Corpus{
+	e := Experiment{usualPolarities: usualPolarities(&corpus.Corpus{
 		Reviews: []corpus.Review{{}, {Split: corpus.Test}},
 		Mentions: []corpus.Mention{
 			{Opinion: "good", Polarity: 1}, {Opinion: "bad", Polarity: 1, Negated: true}, {Opinion: "first"}, {Review: 1, Opinion: "first", Polarity: 1},
@@ -79,8 +95,8 @@ func TestAnEditIsJudgedByItsNewOpinion(t *testing.T) {
 	}
 }
 
-// trainedOn returns a model after one epoch, with its corpus.
-func trainedOn(tb testing.TB, reviews io.Reader) (*seer.Model, *corpus.Corpus) {
+// trainedOn returns the experiment of a model after one epoch.
+func trainedOn(tb testing.TB, reviews io.Reader) *Experiment {
 	tb.Helper()
 	dir, opts := filepath.Join(tb.TempDir(), "model"), train.Options{Seed: 1}
 	opts.Network.Epochs = 1
@@ -92,48 +108,57 @@ func trainedOn(tb testing.TB, reviews io.Reader) (*seer.Model, *corpus.Corpus) {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() { _ = model.Close() })
-	c, err := bundle.Of(model).Corpus()
+	e, err := NewExperiment(tb.Context(), model)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return model, c
+	return e
 }
 
-func explanationScores(tb testing.TB, model *seer.Model, c *corpus.Corpus, opts ExplanationOptions) *ExplanationScores {
+func explanationScores(tb testing.TB, e *Experiment, opts ExplanationOptions) *ExplanationScores {
 	tb.Helper()
-	s, err := Explanations(tb.Context(), model, c, opts)
+	s, err := e.Explanations(tb.Context(), opts)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return s
 }
 
-func TestAReviewOverTheDemandLimitGetsNoExplanation(t *testing.T) {
-	model, c := trainedOn(t, sample.Reviews())
-	cases := make([]Case, 2)
-	for i, n := range []int{seer.MaxDemand + 1, 1} {
-		cases[i].Request = baseline.Request{Item: c.Reviews[0].Item, Demand: map[string]int{"product": n}, Length: n}
+func asJSON(t *testing.T, value any) string {
+	t.Helper()
+	text, err := json.Marshal(value)
+	if err != nil {
+		t.Fatal(err)
 	}
-	answers, err := (&experiment{model: model}).ask(t.Context(), cases, seer.Options{})
+	return string(text)
+}
+
+func TestAReviewOverTheDemandLimitGetsNoExplanation(t *testing.T) {
+	e := trainedOn(t, sample.Reviews())
+	requests := make([]baseline.Request, 2)
+	for i, n := range []int{seer.MaxDemand + 1, 1} {
+		requests[i] = baseline.Request{Item: sample.Item, Demand: map[string]int{"strap": n}, Length: n}
+	}
+	answers, err := e.ask(t.Context(), requests, seer.Options{})
 	if err != nil || len(answers[0].Sentences) != 0 || len(answers[1].Sentences) != 1 {
 		t.Errorf("got %+v, %v", answers, err)
 	}
 }
 
 func TestExplanationsOfTheSample(t *testing.T) {
-	model, c := trainedOn(t, sample.Reviews())
-	s := explanationScores(t, model, c, ExplanationOptions{})
+	e := trainedOn(t, sample.Reviews())
+	s := explanationScores(t, e, ExplanationOptions{})
 	splits := map[[2]string]corpus.Split{}
-	for _, r := range c.Reviews {
+	for _, r := range e.Corpus.Reviews {
 		splits[[2]string{r.User, r.Item}] = r.Split
 	}
 	for _, one := range s.Cases {
-		direct, err := model.Explain(t.Context(), seer.Request{User: one.User, Item: one.Item, Demand: one.Demand})
+		direct, err := e.model.Explain(t.Context(), seer.Request{User: one.User, Item: one.Item, Demand: one.Demand, Options: seer.Options{Fill: true}})
 		if err != nil || direct.Text() != one.Answers[0].Text() || splits[[2]string{one.User, one.Item}] != corpus.Test {
 			t.Fatalf("%+v is not the product's answer to a test review: %v, %v", one, direct, err)
 		}
 		for i, a := range one.Answers {
-			if a.FullLength != nil && (len(a.Sentences) > len(direct.Sentences) || len(a.FullLength.Sentences) > one.Length) {
+			if len(a.Sentences) > one.Length {
 				t.Errorf("%s is too long: %+v", s.Names[i], a)
 			}
 			for _, sentence := range a.Sentences {
@@ -148,28 +173,28 @@ func TestExplanationsOfTheSample(t *testing.T) {
 	}
 
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	if again := explanationScores(t, model, c, ExplanationOptions{}); !reflect.DeepEqual(again.Methods, s.Methods) {
+	if again := explanationScores(t, e, ExplanationOptions{}); asJSON(t, again.Methods) != asJSON(t, s.Methods) {
 		t.Error("one thread gives other figures")
 	}
-	if alone := explanationScores(t, model, c, ExplanationOptions{Methods: []string{"textrank"}}).Methods; len(alone) != 1 ||
-		alone["textrank"].Measures != s.Methods["textrank"].Measures || alone["textrank"].PValues != nil {
+	if alone := explanationScores(t, e, ExplanationOptions{Methods: []string{"textrank"}}).Methods; len(alone) != 1 ||
+		asJSON(t, alone["textrank"].Values) != asJSON(t, s.Methods["textrank"].Values) || alone["textrank"].PValues != nil {
 		t.Errorf("alone, TextRank gives %+v", alone["textrank"])
 	}
 
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	if _, err := Explanations(stopped, model, c, ExplanationOptions{Methods: []string{Product}}); !errors.Is(err, context.Canceled) {
+	if _, err := e.Explanations(stopped, ExplanationOptions{Methods: []string{Product}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a stopped run gives %v", err)
 	}
-	for i := range c.Reviews {
-		c.Reviews[i].Rated = false
+	for i := range e.Corpus.Reviews {
+		e.Corpus.Reviews[i].Rated = false
 	}
-	if unrated := explanationScores(t, model, c, ExplanationOptions{}); len(unrated.Skipped) != 2 || len(unrated.Names) != len(s.Names)-2 {
+	if unrated := explanationScores(t, e, ExplanationOptions{}); len(unrated.Skipped) != 2 || len(unrated.Names) != len(s.Names)-2 {
 		t.Errorf("without ratings it runs %q and skips %q", unrated.Names, unrated.Skipped)
 	}
 }
 
-func musicModel(tb testing.TB) (*seer.Model, *corpus.Corpus) {
+func musicModel(tb testing.TB) *Experiment {
 	file, err := os.Open(realdata.Path(tb, "music/profile.csv.gz"))
 	if err != nil {
 		tb.Fatal(err)
@@ -179,28 +204,27 @@ func musicModel(tb testing.TB) (*seer.Model, *corpus.Corpus) {
 }
 
 func TestExplanationsOfMusic(t *testing.T) {
-	model, c := musicModel(t)
-	s := explanationScores(t, model, c, ExplanationOptions{Seed: 1})
+	e := musicModel(t)
+	s := explanationScores(t, e, ExplanationOptions{Seed: 1})
 	// The figures of an independent implementation. It breaks ties in another way.
 	bare, random := s.Methods[PaperBare], s.Methods["random"]
-	if s.Reviews != 1066 || s.ExactReviews != 575 || math.Abs(bare.Coverage-0.343) > 0.001 ||
-		math.Abs(bare.RougeL-0.0795) > 0.002 || math.Abs(bare.Exact.RougeL-0.1474) > 0.003 || math.Abs(random.Exact.RougeL-0.1374) > 0.004 {
-		t.Errorf("%d reviews, %d exact; the paper's selection has %+v and %+v, and random %+v", s.Reviews, s.ExactReviews, bare.Measures, bare.Exact.Measures, random.Exact.Measures)
+	near := func(got Figure, want, tolerance float64) bool { return math.Abs(float64(got)-want) <= tolerance }
+	if s.Reviews != 1066 || s.ExactReviews != 575 || !near(bare.Values[Coverage], 0.343, 0.001) ||
+		!near(bare.Values[RougeL], 0.0795, 0.002) || !near(bare.Exact.Values[RougeL], 0.1474, 0.003) || !near(random.Exact.Values[RougeL], 0.1374, 0.004) {
+		t.Errorf("%d reviews, %d exact; the paper's selection has %v and %v, and random %v", s.Reviews, s.ExactReviews, bare.Values, bare.Exact.Values, random.Exact.Values)
 	}
-	for _, name := range s.Names[1:] {
-		if p := s.Methods[name].PValues.RougeL; p >= 0.05 {
-			t.Errorf("the product is not ahead of %s: p = %.3f", name, p)
-		}
+	if filled, unfilled := s.Methods[Product].Values, s.Methods[NoFill].Values; filled[RougeL] < 0.12 || unfilled[Coverage] < 0.48 || unfilled[RougeL] < 0.1 || unfilled[AttestedInTrain] < 0.98 {
+		t.Errorf("the product has %v, and with no fill %v", filled, unfilled)
 	}
-	if ours, theirs := s.Methods[Product], s.Methods[PaperILP]; ours.Coverage < 0.52 || ours.RougeL < 0.108 || ours.PolarityAgreement < 0.66 {
-		t.Errorf("the product has %+v, and the paper %+v", ours.Measures, theirs.Measures)
+	if ours := explanationScores(t, e, ExplanationOptions{Demand: Automatic, Seed: 1}).Methods[Product].Values; ours[Similarity] < 0.08 || ours[OwnUserWins] < 0.49 || ours[SameAsOther] > 0.5 {
+		t.Errorf("with the automatic demand it has %v", ours)
 	}
 }
 
 func BenchmarkExplanationsOfMusic(b *testing.B) {
-	model, c := musicModel(b)
+	e := musicModel(b)
 	for b.Loop() {
-		explanationScores(b, model, c, ExplanationOptions{})
+		explanationScores(b, e, ExplanationOptions{})
 	}
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/evaluation")
 }

@@ -64,29 +64,31 @@ type opinionSlot struct{ user, item, aspect, opinion string }
 
 // RankScores sums up the ranks of some sentences' opinions.
 type RankScores struct {
-	Sentences  int     `json:"sentences"`
-	MRR        float64 `json:"mrr"`
-	RecallAt1  float64 `json:"recall_at_1"`
-	RecallAt5  float64 `json:"recall_at_5"`
-	RecallAt10 float64 `json:"recall_at_10"`
+	Sentences  int    `json:"sentences"`
+	MRR        Figure `json:"mrr"`
+	RecallAt1  Figure `json:"recall_at_1"`
+	RecallAt5  Figure `json:"recall_at_5"`
+	RecallAt10 Figure `json:"recall_at_10"`
 	// Intervals has a 95% bootstrap interval for each of those four, by its key.
-	Intervals map[string]metrics.Interval `json:"intervals"`
+	Intervals map[string]*metrics.Interval `json:"intervals"`
+	Reasons   Reasons                      `json:"unmeasured,omitempty"`
 }
 
 // AspectRanks has the product's scores on one aspect, beside the MRR of AspectFrequency.
 type AspectRanks struct {
 	Aspect       string  `json:"aspect"`
 	Sentences    int     `json:"sentences"`
-	MRR          float64 `json:"mrr"`
-	RecallAt10   float64 `json:"recall_at_10"`
-	FrequencyMRR float64 `json:"frequency_mrr"`
+	MRR          Figure  `json:"mrr"`
+	RecallAt10   Figure  `json:"recall_at_10"`
+	FrequencyMRR Figure  `json:"frequency_mrr"`
+	Reasons      Reasons `json:"unmeasured,omitempty"`
 }
 
 func scoreRanks(ranks []int, seed uint64) RankScores {
-	s := RankScores{Sentences: len(ranks), Intervals: map[string]metrics.Interval{}}
-	measure := func(key string, values []float64) float64 {
-		s.Intervals[key] = metrics.Bootstrap(values, seed)
-		return metrics.Mean(values)
+	s := RankScores{Sentences: len(ranks), Intervals: map[string]*metrics.Interval{}}
+	measure := func(key string, values []float64) (mean Figure) {
+		mean, s.Intervals[key] = s.Reasons.mean(key, values, "such test sentences", seed)
+		return mean
 	}
 	s.MRR = measure("mrr", metrics.ReciprocalRanks(ranks))
 	s.RecallAt1 = measure("recall_at_1", metrics.Hits(ranks, 1))
@@ -103,8 +105,8 @@ func Opinions(ctx context.Context, b *bundle.Bundle, opts OpinionOptions) (*Opin
 		return nil, err
 	}
 	tests := c.Scored(corpus.Test)
-	if len(tests) == 0 {
-		return nil, errors.New("the model has no test sentence whose user, item, aspect and opinion all occur in train; train on more reviews, or with a larger test share in --split")
+	if !slices.ContainsFunc(c.Reviews, func(r corpus.Review) bool { return r.Split == corpus.Test }) {
+		return nil, errors.New("the model has no test sentence; train on more reviews, or with a larger test share in --split")
 	}
 	sentiment, err := b.Fitted(bundle.TrainOnly)
 	if err != nil {
@@ -166,7 +168,10 @@ func (s *OpinionScores) summarise(tables *infer.Tables, train []corpus.Mention, 
 		for _, i := range indexes {
 			ours, theirs = append(ours, combined[i]), append(theirs, byAspect[i])
 		}
-		s.Aspects = append(s.Aspects, AspectRanks{aspect, len(ours), metrics.MRR(ours), metrics.RecallAt(ours, 10), metrics.MRR(theirs)})
+		a, reason := AspectRanks{Aspect: aspect, Sentences: len(ours)}, tooFew(len(ours), "test sentences on the aspect")
+		a.MRR, a.RecallAt10 = a.Reasons.figure("mrr", metrics.MRR(ours), reason), a.Reasons.figure("recall_at_10", metrics.RecallAt(ours, 10), reason)
+		a.FrequencyMRR = a.Reasons.figure("frequency_mrr", metrics.MRR(theirs), reason)
+		s.Aspects = append(s.Aspects, a)
 	}
 	slices.SortFunc(s.Aspects, func(a, b AspectRanks) int { return cmp.Or(b.Sentences-a.Sentences, cmp.Compare(a.Aspect, b.Aspect)) })
 }
@@ -193,8 +198,9 @@ func (s *OpinionScores) Dump(w io.Writer) error {
 // OpinionTest has the one-tailed paired t-tests of whether one model's network,
 // alone, ranks better than another's.
 type OpinionTest struct {
-	MRR        float64 `json:"p_mrr"`
-	RecallAt10 float64 `json:"p_recall_at_10"`
+	MRR        Figure  `json:"p_mrr"`
+	RecallAt10 Figure  `json:"p_recall_at_10"`
+	Reasons    Reasons `json:"unmeasured,omitempty"`
 }
 
 // Beats tests s against the scores of another model on the same sentences.
@@ -203,8 +209,9 @@ func (s *OpinionScores) Beats(other *OpinionScores) (OpinionTest, error) {
 		return OpinionTest{}, errors.New("their test sentences or candidates differ, so they cannot be paired; train them on one input with one split")
 	}
 	ours, theirs := s.networkRanks(), other.networkRanks()
-	return OpinionTest{
-		MRR:        metrics.PairedT(metrics.ReciprocalRanks(ours), metrics.ReciprocalRanks(theirs)),
-		RecallAt10: metrics.PairedT(metrics.Hits(ours, 10), metrics.Hits(theirs, 10)),
-	}, nil
+	var t OpinionTest
+	reason := tooFew(len(ours), "test sentences")
+	t.MRR = t.Reasons.figure("p_mrr", metrics.PairedT(metrics.ReciprocalRanks(ours), metrics.ReciprocalRanks(theirs)), reason)
+	t.RecallAt10 = t.Reasons.figure("p_recall_at_10", metrics.PairedT(metrics.Hits(ours, 10), metrics.Hits(theirs, 10)), reason)
+	return t, nil
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"encoding/json"
@@ -34,7 +35,7 @@ type SentimentScores struct {
 	// ratings, the most reviewed items for ranking, and the item's most mentioned
 	// aspects for the demand.
 	Baseline SentimentMeasures `json:"baseline"`
-	// Theta is nil if no test review's item has another reviewer.
+	// Theta is nil if the test reviews' items have under MinCases other reviewers in all.
 	Theta *Spread `json:"theta,omitempty"`
 	// For a model fitted here, the seconds of the fit that validates and of the final one.
 	ValidationSeconds float64 `json:"validation_seconds,omitempty"`
@@ -46,15 +47,16 @@ type SentimentScores struct {
 // SentimentMeasures is the scores of a model, or of the baselines.
 type SentimentMeasures struct {
 	// The AUCs are of z, and the Brier score and calibration error of the probability.
-	AUC              float64 `json:"auc"`
-	AUCWithinAspects float64 `json:"auc_within_aspects"`
-	Brier            float64 `json:"brier"`
-	CalibrationError float64 `json:"calibration_error"`
-	// RMSE is on the ratings' own scale. It is nil without ratings.
-	RMSE         *float64 `json:"rmse,omitempty"`
-	NDCG         float64  `json:"ndcg_at_50"`
-	Recall       float64  `json:"recall_at_50"`
-	DemandRecall float64  `json:"demand_recall_at_3"`
+	AUC              Figure `json:"auc"`
+	AUCWithinAspects Figure `json:"auc_within_aspects"`
+	Brier            Figure `json:"brier"`
+	CalibrationError Figure `json:"calibration_error"`
+	// RMSE is on the ratings' own scale.
+	RMSE         Figure  `json:"rmse"`
+	NDCG         Figure  `json:"ndcg_at_50"`
+	Recall       Figure  `json:"recall_at_50"`
+	DemandRecall Figure  `json:"demand_recall_at_3"`
+	Reasons      Reasons `json:"unmeasured,omitempty"`
 }
 
 // verdict is what a test review says of one aspect on balance, and what was predicted.
@@ -127,11 +129,8 @@ func Sentiment(ctx context.Context, b *bundle.Bundle, log *progress.Log) (*Senti
 
 func (t *sentimentExperiment) score(ctx context.Context, s *SentimentScores, log *progress.Log) error {
 	s.Settings, s.verdicts = t.Settings, verdictsOf(t.all, t.scored)
-	if s.Triples = len(s.verdicts); s.Triples == 0 {
-		return errors.New("no test review praises or complains of an aspect, so there is nothing to score")
-	}
-	if !slices.ContainsFunc(s.verdicts, func(v verdict) bool { return v.positive != s.verdicts[0].positive }) {
-		log.Printf("all %d test verdicts go one way, so the AUC has no pair to compare, and is given as 0.5", s.Triples)
+	if s.Triples = len(s.verdicts); !slices.ContainsFunc(t.all.Reviews, func(r corpus.Review) bool { return r.Split == corpus.Test }) {
+		return errors.New("there is no test review, so there is nothing to score")
 	}
 	t.scorePolarity(s)
 	t.scoreRatings(s)
@@ -210,12 +209,44 @@ func (m *SentimentMeasures) measurePolarity(verdicts []verdict) {
 		zs, byAspect[v.aspect] = append(zs, z), append(byAspect[v.aspect], z)
 		probabilities = append(probabilities, metrics.Outcome{Score: v.Probability, Positive: v.positive})
 	}
-	var groups [][]metrics.Outcome
+	var groups [][]metrics.Outcome // of the aspects that have both verdicts
 	for _, aspect := range slices.Sorted(maps.Keys(byAspect)) {
-		groups = append(groups, byAspect[aspect])
+		if rarerVerdicts(byAspect[aspect]) > 0 {
+			groups = append(groups, byAspect[aspect])
+		}
 	}
-	m.AUC, m.AUCWithinAspects = metrics.AUC(zs), metrics.GroupedAUC(groups)
-	m.Brier, m.CalibrationError = metrics.Brier(probabilities), metrics.CalibrationError(probabilities)
+	m.AUC = m.Reasons.figure("auc", metrics.AUC(zs), noAUC(zs, "test verdicts"))
+	m.AUCWithinAspects = m.Reasons.figure("auc_within_aspects", metrics.GroupedAUC(groups),
+		cmp.Or(m.Reasons["auc"], noAUC(slices.Concat(groups...), "test verdicts on an aspect that gets both praise and complaints")))
+	reason := tooFew(len(verdicts), "test verdicts")
+	m.Brier = m.Reasons.figure("brier", metrics.Brier(probabilities), reason)
+	m.CalibrationError = m.Reasons.figure("calibration_error", metrics.CalibrationError(probabilities), reason)
+}
+
+// minRarerVerdicts is how many verdicts must go each way for an AUC.
+const minRarerVerdicts = 3
+
+// noAUC returns the reason why some verdicts give no AUC, or "" if they do.
+func noAUC(verdicts []metrics.Outcome, what string) string {
+	n, rarer := len(verdicts), rarerVerdicts(verdicts)
+	switch {
+	case n > 1 && rarer == 0:
+		return fmt.Sprintf("all %d %s go one way, so there is no pair to compare", n, what)
+	case n >= MinCases && rarer < minRarerVerdicts:
+		return fmt.Sprintf("all but %d of the %d %s go one way, and an AUC needs %d each way", rarer, n, what, minRarerVerdicts)
+	}
+	return tooFew(n, what)
+}
+
+// rarerVerdicts counts the praise or the complaints, whichever are fewer.
+func rarerVerdicts(verdicts []metrics.Outcome) int {
+	praise := 0
+	for _, v := range verdicts {
+		if v.Positive {
+			praise++
+		}
+	}
+	return min(praise, len(verdicts)-praise)
 }
 
 func (t *sentimentExperiment) scoreRatings(s *SentimentScores) {
@@ -233,9 +264,10 @@ func (t *sentimentExperiment) scoreRatings(s *SentimentScores) {
 			}
 		}
 	}
-	if s.Ratings = len(actual); s.Ratings > 0 {
-		s.RMSE, s.Baseline.RMSE = new(metrics.RMSE(predicted, actual)), new(metrics.RMSE(baseline, actual))
-	}
+	s.Ratings = len(actual)
+	reason := tooFew(s.Ratings, "test ratings that the model can predict")
+	s.RMSE = s.Reasons.figure("rmse", metrics.RMSE(predicted, actual), reason)
+	s.Baseline.RMSE = s.Baseline.Reasons.figure("rmse", metrics.RMSE(baseline, actual), reason)
 }
 
 // Dump writes the z of each test triple that has a user, as a CSV of user,item,aspect,z.

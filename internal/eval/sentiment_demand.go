@@ -81,7 +81,9 @@ func (t *sentimentExperiment) scoreDemand(s *SentimentScores) {
 		recalls = append(recalls, metrics.Recall(demand, mentioned[k], demandDepth))
 		generalRecalls = append(generalRecalls, metrics.Recall(general, mentioned[k], demandDepth))
 	}
-	s.DemandRecall, s.Baseline.DemandRecall = metrics.Mean(recalls), metrics.Mean(generalRecalls)
+	reason := tooFew(s.Reviews, "test reviews with a known aspect")
+	s.DemandRecall = s.Reasons.figure("demand_recall_at_3", metrics.Mean(recalls), reason)
+	s.Baseline.DemandRecall = s.Baseline.Reasons.figure("demand_recall_at_3", metrics.Mean(generalRecalls), reason)
 	s.Theta = t.thetaSpread(metrics.EvenlySpaced(reviews, thetaReviews), byItem)
 }
 
@@ -100,7 +102,7 @@ func (t *sentimentExperiment) thetaSpread(reviews []int, byItem map[string]itemA
 			thetas = append(thetas, max(0, (1-cosine)/2))
 		}
 	}
-	if len(thetas) == 0 {
+	if len(thetas) < MinCases {
 		return nil
 	}
 	slices.Sort(thetas)

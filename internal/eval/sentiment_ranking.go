@@ -59,7 +59,8 @@ func (t *sentimentExperiment) scoreRanking(ctx context.Context, s *SentimentScor
 		for _, own := range rankings {
 			ndcgs, recalls = append(ndcgs, own.ndcg[k]), append(recalls, own.recall[k])
 		}
-		m.NDCG, m.Recall = metrics.Mean(ndcgs), metrics.Mean(recalls)
+		reason := tooFew(s.Users, "users with a test review")
+		m.NDCG, m.Recall = m.Reasons.figure("ndcg_at_50", metrics.Mean(ndcgs), reason), m.Reasons.figure("recall_at_50", metrics.Mean(recalls), reason)
 	}
 	return ctx.Err()
 }

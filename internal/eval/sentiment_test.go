@@ -43,11 +43,11 @@ func TestDefaultSentimentOnToys(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The baselines were also computed in Python.
-	if b := s.Baseline; s.Triples != 55269 || math.Abs(b.AUC-0.668) > 5e-4 || math.Abs(b.NDCG-0.0104) > 5e-5 {
+	if b := s.Baseline; s.Triples != 55269 || math.Abs(float64(b.AUC)-0.668) > 5e-4 || math.Abs(float64(b.NDCG)-0.0104) > 5e-5 {
 		t.Errorf("%d triples, with the baselines %+v", s.Triples, b)
 	}
-	if s.AUC < 0.695 || s.CalibrationError > 0.01 || *s.RMSE > 0.92 || s.NDCG < 0.076 || s.DemandRecall < 0.31 {
-		t.Errorf("got %+v and an RMSE of %v, beside %+v", s.SentimentMeasures, *s.RMSE, s.Baseline)
+	if s.AUC < 0.695 || s.CalibrationError > 0.01 || s.RMSE > 0.92 || s.NDCG < 0.076 || s.DemandRecall < 0.31 {
+		t.Errorf("got %+v, beside %+v", s.SentimentMeasures, s.Baseline)
 	}
 	if s.Theta.P90-s.Theta.P10 < 0.2 {
 		t.Errorf("θ hardly varies: %+v", s.Theta)

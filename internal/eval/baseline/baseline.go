@@ -1,5 +1,5 @@
 // Package baseline holds the methods that Le & Lauw (2020, section 6.3) compare
-// SEER with, apart from the text generators, and random selection.
+// SEER with, apart from the text generators; random selection; and Profile.
 //
 // All learn from train reviews alone, and none writes more sentences than a
 // request allows.
@@ -37,6 +37,17 @@ type Sentence struct {
 	Review int
 	// Polarities holds the summed polarity of its opinions of each aspect.
 	Polarities map[string]int
+	// Edit is nil unless a word of the reviewer's was replaced.
+	Edit *Edit
+	// Filled says that it takes a place of the demand that nothing could meet.
+	Filled bool
+}
+
+// Edit is the replacement of one opinion in a reviewer's sentence.
+type Edit struct {
+	Original, From, To string
+	// AttestedBy has sentences of other reviews that use the new word.
+	AttestedBy []string
 }
 
 // A Method explains one request. It is safe for concurrent use.
@@ -56,7 +67,7 @@ func Reviews(c *corpus.Corpus, mentions []corpus.Mention) [][]Sentence {
 		if !known {
 			at = len(reviews[m.Review])
 			places[id] = at
-			reviews[m.Review] = append(reviews[m.Review], Sentence{m.Readable().Text, c.Reviews[m.Review].User, m.Review + 1, map[string]int{}})
+			reviews[m.Review] = append(reviews[m.Review], Sentence{Text: m.Readable().Text, Reviewer: c.Reviews[m.Review].User, Review: m.Review + 1, Polarities: map[string]int{}})
 		}
 		reviews[m.Review][at].Polarities[m.Aspect] += int(m.Polarity)
 	}
@@ -172,12 +183,15 @@ func (l *Library) selecting(choose func(*item, Request) []int) Method {
 }
 
 // Random meets each aspect's demand with any of the item's sentences on it: it is
-// the paper's selection with no costs.
+// the paper's selection with no costs. Without a demand it takes any sentences.
 func (l *Library) Random(seed uint64) Method {
 	return l.selecting(func(it *item, r Request) (chosen []int) {
 		stream := fnv.New64a()
 		stream.Write([]byte(r.User + "\x00" + r.Item))
 		random := rand.New(rand.NewPCG(seed, stream.Sum64()))
+		if len(r.Demand) == 0 {
+			chosen = random.Perm(len(it.sentences))
+		}
 		for _, aspect := range r.Aspects() {
 			free := slices.DeleteFunc(slices.Clone(it.byAspect[aspect]), func(i int) bool { return slices.Contains(chosen, i) })
 			random.Shuffle(len(free), func(a, b int) { free[a], free[b] = free[b], free[a] })

@@ -167,7 +167,7 @@ func TestReviewsGathersTheMentionsOfASentence(t *testing.T) {
 	c := &corpus.Corpus{Reviews: []corpus.Review{{User: "quiet"}, {User: "u"}}}
 	const text = "good zip &amp; bad strap"
 	got := Reviews(c, []corpus.Mention{{Review: 1, Text: text, Aspect: "zip", Polarity: 1}, {Review: 1, Text: text, Aspect: "strap", Polarity: -1}})
-	want := [][]Sentence{nil, {{"good zip & bad strap", "u", 2, map[string]int{"zip": 1, "strap": -1}}}}
+	want := [][]Sentence{nil, {{Text: "good zip & bad strap", Reviewer: "u", Review: 2, Polarities: map[string]int{"zip": 1, "strap": -1}}}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -189,7 +189,7 @@ func TestMethodsKeepToTrainAndToTheLength(t *testing.T) {
 	c := randomCorpus(1, 40)
 	l := NewLibrary(c)
 	efm, mter := templates(t, c)
-	for i, explain := range []Method{efm, mter, l.TextRank(), l.Representative(), l.Comprehensive(), l.Characteristic(), l.CharacteristicPlus(), l.Random(1)} {
+	for i, explain := range []Method{efm, mter, l.TextRank(), l.Representative(), l.Comprehensive(), l.Characteristic(), l.CharacteristicPlus(), l.Random(1), profileOf(c)} {
 		for length := range 5 {
 			r := Request{User: "u1", Item: "i2", Demand: map[string]int{"zip": 2, "strap": 1, "price": 1}, Length: length}
 			got := explain(r)

@@ -5,10 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/seer-toolkit/seer/internal/eval"
-	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/train"
 )
 
@@ -16,7 +14,7 @@ import (
 const (
 	chartWidth = 350
 	// A chart of intervals has its methods' names on the left, and one row for each.
-	namesWidth, valuesWidth, rowHeight = 128, 42, 22
+	namesWidth, valuesWidth, rowHeight = 128, 58, 22
 	// A curve has margins for its ticks.
 	curveHeight, curveLeft, curveMargin, curveBottom = 200, 44, 14, 36
 	mostTicks                                        = 5
@@ -63,71 +61,62 @@ type intervalChart struct {
 }
 
 type intervalRow struct {
-	Name, Class, Value string
-	Y                  int
-	Low, Mean, High    float64
+	Name, Class string
+	Value       cell
+	Y           int
+	// Drawn is false for a figure that was not measured.
+	Drawn           bool
+	Low, Mean, High float64
 }
 
-// A measure picks a mean and its interval.
-type measure func(*eval.Figures) (float64, metrics.Interval)
-
-func rougeL(f *eval.Figures) (float64, metrics.Interval) { return f.RougeL, f.Intervals.RougeL }
-
-// A subset picks some of a method's figures.
-type subset func(*eval.MethodScores) *eval.Figures
-
-func allReviews(m *eval.MethodScores) *eval.Figures   { return &m.Figures }
-func exactReviews(m *eval.MethodScores) *eval.Figures { return &m.Exact }
-
-func atFullLength(m *eval.MethodScores) *eval.Figures {
-	if m.FullLength == nil {
-		return &m.Figures
-	}
-	return m.FullLength
+// AutomaticCharts compare the methods on what a shop runs.
+func (f *results) AutomaticCharts() []intervalChart {
+	return intervalCharts(f.Automatic, eval.Similarity, eval.OwnUserWins, eval.SameAsOther)
 }
 
-// Intervals returns the charts that compare the methods.
-func (f *results) Intervals() []intervalChart {
-	s := f.Explanations
-	return []intervalChart{
-		f.intervals("ROUGE-L", allReviews, rougeL),
-		f.intervals(fmt.Sprintf("ROUGE-L, the %s with exact candidates", count(s.ExactReviews)), exactReviews, rougeL),
-		f.intervals("ROUGE-L, baselines at full length", atFullLength, rougeL),
-		f.intervals("ROUGE-1", allReviews, func(f *eval.Figures) (float64, metrics.Interval) { return f.Rouge1, f.Intervals.Rouge1 }),
-		f.intervals("Coverage", allReviews, func(f *eval.Figures) (float64, metrics.Interval) { return f.Coverage, f.Intervals.Coverage }),
-		f.intervals("Polarity agreement", allReviews, func(f *eval.Figures) (float64, metrics.Interval) {
-			return f.PolarityAgreement, f.Intervals.PolarityAgreement
-		}),
-	}
+// StatedCharts compare them under the paper's protocol.
+func (f *results) StatedCharts() []intervalChart {
+	return intervalCharts(f.Stated, eval.RougeL, eval.Coverage, eval.Answered)
 }
 
-func (f *results) intervals(title string, of subset, pick measure) intervalChart {
-	s := f.Explanations
-	var ends []float64
-	for _, name := range s.Names {
-		_, interval := pick(of(s.Methods[name]))
-		ends = append(ends, interval.Low, interval.High)
+// intervalCharts has a chart for each measure that some method has a figure for.
+func intervalCharts(s *eval.ExplanationScores, measures ...eval.Measure) (charts []intervalChart) {
+	for _, m := range measures {
+		var ends []float64
+		for _, name := range s.Names {
+			if interval := s.Methods[name].Intervals[m]; interval != nil {
+				ends = append(ends, interval.Low, interval.High)
+			}
+		}
+		if len(ends) == 0 {
+			continue
+		}
+		c := intervalChart{Title: measureTerms[m].Name, X: newAxis(ends, 0.001, namesWidth, chartWidth-valuesWidth), Bottom: rowHeight * len(s.Names)}
+		if c.Height = c.Bottom + rowHeight; m.Lead(0, 1) > 0 {
+			c.Title += " (lower is better)"
+		}
+		for i, name := range s.Names {
+			figures := s.Methods[name].Figures
+			r := intervalRow{Name: name, Class: class(name), Value: cell{markOf(s.Methods[eval.Product].Figures, figures, m), figures.Values[m].String()}, Y: i*rowHeight + rowHeight/2}
+			if interval := figures.Intervals[m]; interval != nil {
+				r.Drawn, r.Low, r.Mean, r.High = true, c.X.place(interval.Low), c.X.place(float64(figures.Values[m])), c.X.place(interval.High)
+			}
+			c.Rows = append(c.Rows, r)
+		}
+		charts = append(charts, c)
 	}
-	c := intervalChart{Title: title, X: newAxis(ends, 0.001, namesWidth, chartWidth-valuesWidth), Bottom: rowHeight * len(s.Names)}
-	c.Height = c.Bottom + rowHeight
-	for i, name := range s.Names {
-		mean, interval := pick(of(s.Methods[name]))
-		c.Rows = append(c.Rows, intervalRow{
-			name, class(name), decimal(mean), i*rowHeight + rowHeight/2, c.X.place(interval.Low), c.X.place(mean), c.X.place(interval.High),
-		})
-	}
-	return c
+	return charts
 }
 
 // class tells the product from the paper's methods and from the baselines.
 func class(method string) string {
 	switch {
-	case method == eval.Product:
+	case method == eval.Product || method == eval.NoFill:
 		return "product"
-	case strings.HasPrefix(method, eval.Product):
-		return "paper"
+	case eval.IsBaseline(method):
+		return "baseline"
 	}
-	return "baseline"
+	return "paper"
 }
 
 // curve shows one measure by epoch.
@@ -149,11 +138,11 @@ func (f *results) Curves() []curve {
 	if len(f.Network.Curve) == 0 {
 		return nil
 	}
-	curves := []curve{f.curve("Training loss", func(e train.Epoch) float64 { return e.Loss })}
+	curves := []curve{f.curve("error on the train sentences (lower is better)", func(e train.Epoch) float64 { return e.Loss })}
 	if f.Network.Validation != nil {
 		curves = append(curves,
-			f.curve("Validation MRR", func(e train.Epoch) float64 { return e.MRR }),
-			f.curve("Validation Recall@10", func(e train.Epoch) float64 { return e.Recall }))
+			f.curve("MRR on the validation sentences", func(e train.Epoch) float64 { return e.MRR }),
+			f.curve("Recall@10 on the validation sentences", func(e train.Epoch) float64 { return e.Recall }))
 	}
 	return curves
 }
@@ -165,7 +154,7 @@ func (f *results) curve(title string, of func(train.Epoch) float64) curve {
 	}
 	c := curve{Title: title, X: newAxis(epochs, 1, curveLeft, chartWidth-curveMargin), Y: newAxis(values, 0.001, curveHeight-curveBottom, curveMargin)}
 	for i, e := range f.Network.Curve {
-		label := fmt.Sprintf("epoch %d: %s", e.Epoch, decimal(values[i]))
+		label := fmt.Sprintf("epoch %d: %s", e.Epoch, eval.Figure(values[i]))
 		c.Points = append(c.Points, point{c.X.place(epochs[i]), c.Y.place(values[i]), label, e.Epoch == f.Network.BestEpoch})
 	}
 	return c

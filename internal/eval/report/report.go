@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"strings"
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
@@ -45,35 +46,29 @@ type Options struct {
 
 // results is what the page shows. Its methods arrange that for the template.
 type results struct {
-	Name         string
-	Manifest     *bundle.Manifest
-	Network      train.Trained
-	Explanations *eval.ExplanationScores
-	Opinions     *eval.OpinionScores
-	Errors       []eval.OpinionError
-	Sentiment    *eval.SentimentScores
-	Paper        published
-	aspects      *hierarchy.Summary
-	corpus       *corpus.Corpus
-	screen       *screen.Screen
+	Name     string
+	Manifest *bundle.Manifest
+	Network  train.Trained
+	// Automatic and Stated are the scores of explanations under each demand.
+	Automatic, Stated *eval.ExplanationScores
+	Opinions          *eval.OpinionScores
+	Errors            []eval.OpinionError
+	Sentiment         *eval.SentimentScores
+	Paper             published
+	aspects           *hierarchy.Summary
+	corpus            *corpus.Corpus
+	screen            *screen.Screen
 }
 
-// published holds the paper's figures by measure and row, one for each category.
-type published struct {
-	Categories []string
-	Figures    map[string]map[string][]float64
-}
-
-// Write evaluates a model, which must be open with seer.TrainOnly, on its test
-// reviews, and writes the page.
-func Write(ctx context.Context, w io.Writer, model *seer.Model, opts Options) error {
-	f, err := evaluate(ctx, model, opts)
+// Write evaluates the model in dir on its test reviews, and writes the page.
+func Write(ctx context.Context, w io.Writer, dir string, opts Options) error {
+	f, err := evaluate(ctx, dir, opts)
 	if err != nil {
 		return err
 	}
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"style":  func() template.CSS { return template.CSS(style) },
-		"spoken": corpus.Spoken, "count": count, "masked": f.screen.Mask,
+		"spoken": corpus.Spoken, "count": count, "masked": f.screen.Mask, "prose": prose,
 	}).Parse(pageSource)
 	if err != nil {
 		return err
@@ -81,7 +76,21 @@ func Write(ctx context.Context, w io.Writer, model *seer.Model, opts Options) er
 	return page.Execute(plain.Lines(w), f)
 }
 
-func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *results, err error) {
+// prose escapes a text of the page's own, and sets what it has in `backquotes` as code.
+func prose(text string) template.HTML {
+	parts := strings.Split(template.HTMLEscapeString(text), "`")
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = "<code>" + parts[i] + "</code>"
+	}
+	return template.HTML(strings.Join(parts, ""))
+}
+
+func evaluate(ctx context.Context, dir string, opts Options) (f *results, err error) {
+	model, err := seer.Open(dir, seer.TrainOnly(), seer.WithRuntime(opts.Runtime))
+	if err != nil {
+		return nil, err
+	}
+	defer model.Close()
 	folder := bundle.Of(model)
 	f = &results{Name: opts.Name, Manifest: folder.Manifest}
 	if err := json.Unmarshal(publishedJSON, &f.Paper); err != nil {
@@ -95,11 +104,19 @@ func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *results,
 		return nil, err
 	}
 	f.screen = screen.New(extractor.Custom.Withhold)
-	if f.corpus, err = folder.Corpus(); err != nil {
+	experiment, err := eval.NewExperiment(ctx, model)
+	if err != nil {
 		return nil, err
 	}
-	f.Explanations, err = eval.Explanations(ctx, model, f.corpus, eval.ExplanationOptions{Seed: opts.Seed, Progress: opts.Log.Step("explaining", "reviews")})
-	if err != nil {
+	f.corpus = experiment.Corpus
+	explain := func(demand eval.Demand) (*eval.ExplanationScores, error) {
+		step := opts.Log.Step("explaining with the "+string(demand)+" demand", "reviews")
+		return experiment.Explanations(ctx, eval.ExplanationOptions{Demand: demand, Seed: opts.Seed, Progress: step})
+	}
+	if f.Automatic, err = explain(eval.Automatic); err != nil {
+		return nil, err
+	}
+	if f.Stated, err = explain(eval.Stated); err != nil {
 		return nil, err
 	}
 	if f.Opinions, err = eval.Opinions(ctx, folder, eval.OpinionOptions{Runtime: opts.Runtime, Seed: opts.Seed, Log: opts.Log}); err != nil {
@@ -111,6 +128,16 @@ func evaluate(ctx context.Context, model *seer.Model, opts Options) (f *results,
 	if f.Sentiment, err = eval.Sentiment(ctx, folder, opts.Log); err != nil {
 		return nil, err
 	}
-	f.aspects, err = model.Aspects("", 0)
+	f.aspects, err = allAspects(dir, opts.Runtime)
 	return f, err
+}
+
+// allAspects counts the aspects over the reviews of every split, as `seer aspects` does.
+func allAspects(dir, runtime string) (*hierarchy.Summary, error) {
+	model, err := seer.Open(dir, seer.WithRuntime(runtime))
+	if err != nil {
+		return nil, err
+	}
+	defer model.Close()
+	return model.Aspects("", 0)
 }

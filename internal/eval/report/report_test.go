@@ -14,7 +14,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/sample"
 	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/train"
@@ -45,7 +44,7 @@ func TestPageIsWholeAndSafeToShare(t *testing.T) {
 	page := pageOf(t, &reviews)
 	for _, want := range []string{
 		"Table 2", "Table 3", "Table 4", "Table 5", "Table 6", "Table 7", "published, from other data", "0.251 / 0.151", "512,703",
-		"<polyline", "What the user wrote", "<mark>", `<details open><summary class="node">`, "&lt;u&gt;x&lt;/u&gt;", "&lt;3.</p>", "</html>", screen.Removed,
+		"<polyline", "What the user wrote", "<mark>", `<summary class="node">`, "&lt;u&gt;x&lt;/u&gt;", "&lt;3.</p>", "</html>", screen.Removed,
 	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
@@ -64,13 +63,8 @@ func pageOf(t *testing.T, reviews io.Reader) string {
 	if err := train.FitReader(t.Context(), reviews, dir, opts); err != nil {
 		t.Fatal(err)
 	}
-	model, err := seer.Open(dir, seer.TrainOnly())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer model.Close()
 	var page strings.Builder
-	if err := Write(t.Context(), &page, model, Options{Name: markup}); err != nil {
+	if err := Write(t.Context(), &page, dir, Options{Name: markup}); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()
