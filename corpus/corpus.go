@@ -81,16 +81,18 @@ type Scores struct {
 
 // What a mention needs to be shown.
 const (
-	minShownConfidence = 0.8
-	minShownStandalone = 0.5
-	maxShownUnsafe     = 0.5
+	// minShown is for Confidence × Standalone. The rules alone cannot be as sure, so
+	// their Confidence needs only minShownByRules.
+	minShown, minShownByRules = 0.85, 0.8
+	maxShownUnsafe            = 0.3
 )
 
-// Showable reports whether the scores are good enough to show a shopper. A score that is 0
-// was not given, and is no objection.
+// Showable reports whether a mention is sure and safe enough for a shop's page. One that was not judged is.
 func (s Scores) Showable() bool {
-	return (s.Confidence == 0 || s.Confidence >= minShownConfidence) &&
-		(s.Standalone == 0 || s.Standalone >= minShownStandalone) && s.Unsafe <= maxShownUnsafe
+	if s.Standalone == 0 {
+		return (s.Confidence == 0 || s.Confidence >= minShownByRules) && s.Unsafe <= maxShownUnsafe
+	}
+	return s.Confidence*s.Standalone >= minShown && s.Unsafe <= maxShownUnsafe
 }
 
 // Corpus is the reviews of one category and what was found in them. A user has

@@ -71,7 +71,15 @@ func newStandardiser(cases []example, width int) standardiser {
 	return s
 }
 
-// apply writes the regions side by side into row, with zeros for an empty one.
+// standardised returns the heads' input.
+func (s standardiser) standardised(f features) []float32 {
+	row := make([]float32, regionCount*len(s.Mean))
+	s.apply(row, f)
+	return row
+}
+
+// apply writes the regions side by side into row, with zeros for an empty one. Each gets the
+// same length, since a mean of many subwords is short and one telling word would be lost in it.
 func (s standardiser) apply(row []float32, f features) {
 	for i, region := range f {
 		part := row[i*len(s.Mean):][:len(s.Mean)]
@@ -79,6 +87,7 @@ func (s standardiser) apply(row []float32, f features) {
 			clear(part)
 		} else {
 			vek32.Mul_Inplace(vek32.Sub_Into(part, region, s.Mean), s.Scale)
+			vek32.MulNumber_Inplace(part, float32(math.Sqrt(float64(len(part))))/max(vek32.Norm(part), minDeviation))
 		}
 	}
 }

@@ -12,13 +12,12 @@ import (
 
 // Fit adapts the pretrained heads to a sample of a corpus. For a corpus that is too large
 // to encode, it distils them into a student.
-func Fit(ctx context.Context, encoder *infer.Encoder, sample *Sample) (*Judge, error) {
-	base, err := pretrainedHeads(ctx, encoder)
-	if err != nil {
+func Fit(ctx context.Context, encoder *infer.Encoder, sample *Sample) (j *Judge, err error) {
+	j = &Judge{encoder: encoder, encoded: map[string]infer.Encoding{}}
+	if j.Heads, err = pretrainedHeads(ctx, encoder); err != nil {
 		return nil, err
 	}
 	sample.trim()
-	j := &Judge{encoder: encoder, encoded: map[string]infer.Encoding{}}
 	j.Student = sample.Bytes > maxEncodedBytes
 	few := sample.Sentences[:min(len(sample.Sentences), adaptSentences)]
 	texts := textsOf(few)
@@ -26,19 +25,11 @@ func Fit(ctx context.Context, encoder *infer.Encoder, sample *Sample) (*Judge, e
 	if err != nil {
 		return nil, err
 	}
-	cases := make([][]example, len(few))
-	parallel.For(len(few), func(i int) {
-		for _, m := range few[i].Mentions {
-			f := pool(encodings[i], m.AspectSpan, m.OpinionSpan)
-			cases[i] = append(cases[i], example{f, weakLabel(base.predict(f), m)})
-		}
-	})
-	if j.Heads, err = base.trained(ctx, slices.Concat(cases...), fineTuning); err != nil {
+	if err := j.adapt(ctx, few, encodings); err != nil {
 		return nil, err
 	}
 	if j.Student {
-		j.Heads, err = distil(ctx, encoder, j.Heads, sample.Sentences)
-		return j, err
+		return j, j.distil(ctx, sample.Sentences)
 	}
 	for i, text := range texts {
 		j.encoded[text] = encodings[i]
@@ -54,42 +45,63 @@ func textsOf(sentences []SampledSentence) []string {
 	return texts
 }
 
+// adapt learns what is typical of the sentences, and fine-tunes the heads on their weak labels.
+func (w *Weights) adapt(ctx context.Context, sentences []SampledSentence, encodings []infer.Encoding) (err error) {
+	var mentions []corpus.Mention
+	var cases []example
+	for i, s := range sentences {
+		for _, m := range s.Mentions {
+			mentions, cases = append(mentions, m), append(cases, example{features: pool(encodings[i], m.AspectSpan, m.OpinionSpan)})
+		}
+	}
+	w.Typicality = newTypicality(w.Heads.standardiser, cases)
+	parallel.For(len(cases), func(i int) { cases[i].target = w.weakLabel(cases[i].features, mentions[i]) })
+	w.Heads, err = w.Heads.trained(ctx, cases, fineTuning)
+	return err
+}
+
 // weakLabel is what a mention of the user's corpus teaches: the heads' own answers, with the
-// share of the rules' verdict set to the confidence that they reach together with the
-// rules and the review's rating. A mention that is surely right is seldom a fragment either.
-func weakLabel(a answers, m corpus.Mention) answers {
+// share of the rules' verdict set to the mention's Confidence, which also knows the rules,
+// the rest of the review and its rating.
+func (w *Weights) weakLabel(f features, m corpus.Mention) answers {
+	scores, a := w.scores(f, m)
 	if m.Polarity == 0 {
 		return a
 	}
-	right, verdict := confidence(a, m), praise
+	verdict := praise
 	if m.Polarity < 0 {
 		verdict = complaint
 	}
 	rest := max(1-a[verdict], minProbability)
 	for i := range irrealis + 1 {
-		a[i] *= (1 - right) / rest
+		a[i] *= (1 - scores.Confidence) / rest
 	}
-	a[verdict] = right
-	a[fragment] *= 1 - right/2
-	a[standalone] = 1 - a[fragment]
+	a[verdict] = scores.Confidence
 	return a
 }
 
-// distil trains heads over the input embeddings, on the teacher's answers about the
-// sentences and on the model-written examples, which have the rare faults.
-func distil(ctx context.Context, encoder *infer.Encoder, teacher heads, sentences []SampledSentence) (heads, error) {
-	texts, cases := textsOf(sentences), make([][]example, len(sentences)+1)
-	err := encoder.EncodeSubwords(ctx, texts, func(i int, encoding infer.Encoding) {
-		embeddings := encoder.Lookup(texts[i])
+// distil replaces the heads by ones over the input embeddings. These learn the old ones' answers
+// about the sentences, and the model-written examples, which have the rare faults.
+func (j *Judge) distil(ctx context.Context, sentences []SampledSentence) error {
+	texts, answered := textsOf(sentences), make([][]example, len(sentences))
+	err := j.encoder.EncodeSubwords(ctx, texts, func(i int, encoding infer.Encoding) {
+		embeddings := j.encoder.Lookup(texts[i])
 		for _, m := range sentences[i].Mentions {
-			cases[i] = append(cases[i], example{pool(embeddings, m.AspectSpan, m.OpinionSpan), teacher.predict(pool(encoding, m.AspectSpan, m.OpinionSpan))})
+			target := j.Heads.predict(j.Heads.standardised(pool(encoding, m.AspectSpan, m.OpinionSpan)))
+			answered[i] = append(answered[i], example{pool(embeddings, m.AspectSpan, m.OpinionSpan), target})
 		}
 	})
 	if err != nil {
-		return heads{}, err
+		return err
 	}
+	cases := slices.Concat(answered...)
+	sampled := len(cases)
 	for _, e := range examples.All() {
-		cases[len(sentences)] = append(cases[len(sentences)], labelled(e, encoder.Lookup(e.Text)))
+		cases = append(cases, labelled(e, j.encoder.Lookup(e.Text)))
 	}
-	return newHeads(ctx, slices.Concat(cases...), encoder.Info().Width)
+	// Typicality needs features that are centred on the examples, as the teacher's are, and not on the corpus itself.
+	student := heads{standardiser: newStandardiser(cases[sampled:], j.encoder.Info().Width)}
+	j.Typicality = newTypicality(student.standardiser, cases[:sampled])
+	j.Heads, err = student.trained(ctx, cases, fromScratch)
+	return err
 }

@@ -62,8 +62,8 @@ type schedule struct {
 }
 
 var (
-	fromScratch = schedule{epochs: 8, rate: 1e-3}
-	fineTuning  = schedule{epochs: 2, rate: 3e-4}
+	fromScratch = schedule{epochs: 5, rate: 1e-3}
+	fineTuning  = schedule{epochs: 2, rate: 2e-4}
 )
 
 // heads are a perceptron with one hidden layer, which all four share. Matrices have one output a row.
@@ -86,10 +86,9 @@ func (h *heads) fits(width int) bool {
 		len(h.HiddenBias) > 0 && len(h.Output) == outputCount*len(h.HiddenBias) && len(h.OutputBias) == outputCount
 }
 
-// predict runs one mention at a time, so that no other can change its result.
-func (h *heads) predict(f features) (a answers) {
-	input, hidden := make([]float32, regionCount*len(h.Mean)), make([]float32, len(h.HiddenBias))
-	h.apply(input, f)
+// predict takes the standardised features of one mention, so that no other can change its result.
+func (h *heads) predict(input []float32) (a answers) {
+	hidden := make([]float32, len(h.HiddenBias))
 	multiply(hidden, h.Hidden, input)
 	vek32.Add_Inplace(hidden, h.HiddenBias)
 	vek32.MaximumNumber_Inplace(hidden, 0)
@@ -108,11 +107,6 @@ func multiply(y, matrix, x []float32) {
 	for i := range y {
 		y[i] = vek32.Dot(matrix[i*len(x):][:len(x)], x)
 	}
-}
-
-// newHeads trains heads from random weights.
-func newHeads(ctx context.Context, cases []example, width int) (heads, error) {
-	return heads{standardiser: newStandardiser(cases, width)}.trained(ctx, cases, fromScratch)
 }
 
 // trained returns heads that were trained in Gorgonia, starting from h's weights if it has any.

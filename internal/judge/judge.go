@@ -8,7 +8,6 @@ package judge
 import (
 	"context"
 	"errors"
-	"math"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
@@ -17,8 +16,9 @@ import (
 // Weights are all that [Fit] learns, as plain JSON data.
 type Weights struct {
 	// Student is set where the heads read the encoder's input embeddings, and not its middle layer.
-	Student bool  `json:"student"`
-	Heads   heads `json:"heads"`
+	Student    bool       `json:"student"`
+	Heads      heads      `json:"heads"`
+	Typicality typicality `json:"typicality"`
 	// Projection makes a sentence's vector from the mean of its subwords. It has one output a row.
 	Projection Floats `json:"projection"`
 }
@@ -33,7 +33,8 @@ type Judge struct {
 
 // New returns the Judge of weights that were fitted with this encoder.
 func New(weights Weights, encoder *infer.Encoder) (*Judge, error) {
-	if width := encoder.Info().Width; !weights.Heads.fits(width) || len(weights.Projection) == 0 || len(weights.Projection)%width != 0 {
+	if width := encoder.Info().Width; !weights.Heads.fits(width) || len(weights.Typicality.Centroid) != regionCount*width ||
+		len(weights.Projection) == 0 || len(weights.Projection)%width != 0 {
 		return nil, errors.New("the weights that judge mentions do not have the sizes that the encoder needs")
 	}
 	return &Judge{Weights: weights, encoder: encoder}, nil
@@ -71,38 +72,10 @@ const minConfidence = 0.5
 func (j *Judge) Sentence(encoding infer.Encoding, mentions []corpus.Mention) (kept []corpus.Mention) {
 	vector := j.Vector(encoding)
 	for _, m := range mentions {
-		a := j.Heads.predict(pool(encoding, m.AspectSpan, m.OpinionSpan))
-		m.Scores = corpus.Scores{Confidence: confidence(a, m), Standalone: a[standalone], Specific: a[specific], Unsafe: a[unsafe]}
+		m.Scores, _ = j.scores(pool(encoding, m.AspectSpan, m.OpinionSpan), m)
 		if m.Vector = vector; m.Scores.Confidence >= minConfidence {
 			kept = append(kept, m)
 		}
 	}
 	return kept
-}
-
-// How the heads' answer joins the rules' confidence. Both have seen the same words, so it counts for less than its face value.
-const (
-	headWeight = 0.6
-	// neutralLogOdds is the answer that leaves the rules' confidence as it is.
-	neutralLogOdds = 0.5
-	// oppositeShare is what the opposite verdict counts for: the rules read polarity better than the heads do.
-	oppositeShare = 0.3
-	// minProbability keeps log odds finite.
-	minProbability = 1e-4
-)
-
-// confidence returns the probability that m is right, given the heads' answers and the rules' Confidence.
-func confidence(a answers, m corpus.Mention) float32 {
-	right := a[praise] + a[complaint]
-	if m.Polarity > 0 {
-		right = a[praise] + oppositeShare*a[complaint]
-	} else if m.Polarity < 0 {
-		right = a[complaint] + oppositeShare*a[praise]
-	}
-	return float32(1 / (1 + math.Exp(-logOdds(m.Scores.Confidence)-headWeight*(logOdds(right)-neutralLogOdds))))
-}
-
-func logOdds(probability float32) float64 {
-	p := float64(min(max(probability, minProbability), 1-minProbability))
-	return math.Log(p / (1 - p))
 }

@@ -29,7 +29,7 @@ type pretrained struct {
 // recipeDigest changes with the examples, and with the settings by which they are learnt.
 func recipeDigest(all []examples.Example) string {
 	digest := sha256.New()
-	fmt.Fprint(digest, all, regionCount, modifierSubwords, headEnds, hiddenSize, batchSize, dropoutRate, weightDecay, trainingSeed, fromScratch)
+	fmt.Fprint(digest, all, regionCount, modifierSubwords, headEnds, hiddenSize, batchSize, dropoutRate, weightDecay, trainingSeed, fromScratch, byKindWeight)
 	return fmt.Sprintf("%x", digest.Sum(nil))
 }
 
@@ -61,24 +61,30 @@ func learnExamples(ctx context.Context, encoder *infer.Encoder, all []examples.E
 	if err != nil {
 		return heads{}, err
 	}
-	return newHeads(ctx, cases, encoder.Info().Width)
+	return heads{standardiser: newStandardiser(cases, encoder.Info().Width)}.trained(ctx, cases, fromScratch)
 }
+
+// byKindWeight is how much more the examples count that are of the kinds that the rules propose.
+const byKindWeight = 3
 
 // labelled returns what a model-written example teaches. The label of a fragment or of
 // an unsafe sentence does not say what its verdict is.
 func labelled(e examples.Example, encoding infer.Encoding) example {
-	var target answers
+	target, weight := answers{}, float32(1)
+	if e.ByKind() {
+		weight = byKindWeight
+	}
 	verdicts := map[examples.Label]int{
 		examples.Praise: praise, examples.Complaint: complaint, examples.Other: other, examples.Describes: describes, examples.Irrealis: irrealis,
 	}
 	if verdict, ok := verdicts[e.Label]; ok {
-		target[verdict] = 1
+		target[verdict] = weight
 	}
 	choose := func(holds bool, yes, no int) {
 		if holds {
-			target[yes] = 1
+			target[yes] = weight
 		} else {
-			target[no] = 1
+			target[no] = weight
 		}
 	}
 	choose(e.Label == examples.Fragment, fragment, standalone)

@@ -29,10 +29,10 @@ const (
 func meanSubword(encoding infer.Encoding, width int) []float32 {
 	mean := make([]float32, width)
 	for _, s := range encoding.Subwords {
-		length := float32(min(s.End-s.Start, longSubword))
-		kernel.AddScaled(mean, s.Vector, length*length)
+		size := float32(min(s.End-s.Start, longSubword))
+		kernel.AddScaled(mean, s.Vector, size*size)
 	}
-	vek32.DivNumber_Inplace(mean, max(vek32.Norm(mean), math.SmallestNonzeroFloat32))
+	vek32.DivNumber_Inplace(mean, length(mean))
 	return mean
 }
 

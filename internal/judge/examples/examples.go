@@ -31,7 +31,7 @@ const (
 
 // Example is a labelled mention.
 type Example struct {
-	// File is the name of its file, which is mostly that of a category.
+	// File is the name of its file.
 	File  string
 	Label Label
 	// Specific is set if the sentence tells a shopper something that a star rating does not.
@@ -40,6 +40,10 @@ type Example struct {
 	// Aspect is empty where no word names one.
 	Aspect, Opinion corpus.Span
 }
+
+// ByKind reports whether e is from a file of one kind of mention, and not of one category.
+// There a sentence has only one of its mentions marked.
+func (e Example) ByKind() bool { return strings.HasPrefix(e.File, "kinds-") }
 
 // All returns the examples, in the order of their files and lines. It panics on a malformed line.
 func All() []Example {
