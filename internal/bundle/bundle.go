@@ -6,12 +6,14 @@ package bundle
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
@@ -29,18 +31,21 @@ const (
 	TrainOnly
 )
 
+var sentimentParts = [...]Part{All: sentimentPart, TrainOnly: trainSentiment}
+
 // Bundle is an open model folder. It is safe for concurrent use, and keeps
 // answering from the same model if the folder gets a new one.
 type Bundle struct {
 	Manifest *Manifest
 	dir      string
-	loaded   map[Part][]byte // every part but the database
-	file     *os.File        // the database's
-	db       *database
+	loaded   map[Part][]byte // the parts that requests need, but for the databases
+	layers   []*layer        // the newest first
+	removals *Removals
+	implicit *os.File // nil if the model has no such part
 }
 
-// Open opens the model in dir. It verifies every file but the database, whose
-// rows are verified as they are read.
+// Open opens the model in dir. It verifies the files that every request needs. The
+// databases' rows are verified as they are read.
 func Open(dir string) (*Bundle, error) {
 	manifest, err := ReadManifest(dir)
 	if err != nil {
@@ -53,7 +58,7 @@ func Open(dir string) (*Bundle, error) {
 			return b, nil
 		}
 		_ = b.Close() // nothing was written
-		// A retraining may have removed the files since the manifest was read. If so, open the new model.
+		// A writer may have removed the files since the manifest was read. If so, open the new model.
 		if manifest, err = ReadManifest(dir); err != nil || manifest.Checksum == b.Manifest.Checksum {
 			return nil, failure
 		}
@@ -67,9 +72,15 @@ func (b *Bundle) open() error {
 	}
 	defer root.Close()
 	for _, part := range parts {
+		if !b.Manifest.has(part) {
+			continue
+		}
 		if err := b.openPart(root, part); err != nil {
 			return damaged(b.Path(part), err)
 		}
+	}
+	if b.removals = new(Removals); b.Manifest.has(removalsPart) {
+		return b.Decode(removalsPart, b.removals)
 	}
 	return nil
 }
@@ -83,8 +94,16 @@ func (b *Bundle) openPart(root *os.Root, part Part) error {
 	if !info.Mode().IsRegular() || info.Size() != file.Bytes {
 		return fmt.Errorf("it has %d bytes, not %d", info.Size(), file.Bytes)
 	}
-	if part == sentencesPart {
-		return b.connect(root, file.Name)
+	switch m := b.Manifest; part {
+	case changesPart, sentencesPart:
+		l := &layer{part: part, path: b.Path(part), entry: file, version: m.FormatVersion, hasTexts: true}
+		if b.layers = append(b.layers, l); part == sentencesPart {
+			l.version, l.hasTexts = cmp.Or(m.Changes.BaseVersion, m.FormatVersion), m.HasTexts
+		}
+		return l.connect(root, *m.contentHash(part))
+	case implicitPart:
+		b.implicit, err = root.Open(file.Name)
+		return err
 	}
 	if b.loaded[part], err = root.ReadFile(file.Name); err != nil {
 		return err
@@ -92,27 +111,15 @@ func (b *Bundle) openPart(root *os.Root, part Part) error {
 	return file.verify(bytes.NewReader(b.loaded[part]))
 }
 
-func (b *Bundle) connect(root *os.Root, name string) (err error) {
-	if b.file, err = root.Open(name); err != nil {
-		return err
-	}
-	if b.db, err = openDatabase(b.file, readOptions); err != nil {
-		return err
-	}
-	var r userVersionRow
-	if err = b.db.each(&r, func() {}, "PRAGMA user_version"); err == nil && r.contentHash != b.Manifest.DatabaseHash {
-		return errors.New("it is not this model's")
-	}
-	return err
-}
+func (b *Bundle) base() *layer { return b.layers[len(b.layers)-1] }
 
 // Close frees the bundle's files.
 func (b *Bundle) Close() (err error) {
-	if b.db != nil {
-		err = b.db.close()
+	if b.implicit != nil {
+		err = b.implicit.Close()
 	}
-	if b.file != nil {
-		err = errors.Join(err, b.file.Close())
+	for _, l := range b.layers {
+		err = errors.Join(err, l.close())
 	}
 	return err
 }
@@ -146,10 +153,7 @@ func (b *Bundle) Tallies() (tallies []corpus.Tally, err error) {
 // Sentiment returns the global part of the sentiment model. Each user's and
 // item's own part is in their Record.
 func (b *Bundle) Sentiment(view View) (models.Model, error) {
-	part := sentimentPart
-	if view == TrainOnly {
-		part = trainSentiment
-	}
+	part := sentimentParts[view]
 	model, err := models.Unmarshal(b.loaded[part])
 	if err != nil {
 		return nil, damaged(b.Path(part), err)
@@ -157,16 +161,30 @@ func (b *Bundle) Sentiment(view View) (models.Model, error) {
 	return model, nil
 }
 
-// Verify reads the whole database against its checksum, which Open does not.
-func (b *Bundle) Verify() error {
-	file := b.Manifest.Files[sentencesPart]
-	return b.databaseError(file.verify(io.NewSectionReader(b.file, 0, file.Bytes)))
+// Implicit reads the encoded classifier of implied aspects, or returns nil if the model has none.
+func (b *Bundle) Implicit() ([]byte, error) {
+	if b.implicit == nil {
+		return nil, nil
+	}
+	var data bytes.Buffer
+	file := b.Manifest.Files[implicitPart]
+	if err := file.verify(io.TeeReader(io.NewSectionReader(b.implicit, 0, file.Bytes), &data)); err != nil {
+		return nil, damaged(b.Path(implicitPart), err)
+	}
+	return data.Bytes(), nil
 }
 
-// databaseError reports an error from reading the database as damage to that file.
-func (b *Bundle) databaseError(err error) error {
-	if err == nil {
-		return nil
+// Verify checks the files that Open does not read whole. It passes over a database
+// that is the very same file in one of verified, which must be open.
+func (b *Bundle) Verify(verified ...*Bundle) error {
+	for _, l := range b.layers {
+		if slices.ContainsFunc(verified, func(other *Bundle) bool { return slices.ContainsFunc(other.layers, l.isSameFile) }) {
+			continue
+		}
+		if err := l.entry.verify(l.contents()); err != nil {
+			return l.blame(err)
+		}
 	}
-	return damaged(b.Path(sentencesPart), err)
+	_, err := b.Implicit()
+	return err
 }

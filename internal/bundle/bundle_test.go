@@ -49,10 +49,13 @@ func contents(t *testing.T, seed uint64) *Contents {
 	first := must(models.Fit(t.Context(), c, models.Options{}))(t)
 	return &Contents{
 		Seed: seed, Corpus: c, Settings: map[string]any{"stage": map[string]string{"file": "<a&b>"}},
-		Implied: []corpus.Mention{{Review: 2, Text: "It's heavy.", Aspect: "weight", Opinion: "heavy", Polarity: -1}},
-		Tree:    must(treebuild.Build(t.Context(), c, treebuild.Options{}))(t), TrainSentiment: first,
-		Sentiment: must(models.Refit(t.Context(), c, first))(t),
-		Network:   fmt.Append(nil, "network ", seed), Vocabulary: []byte("words"), Wording: []byte("{}"), Extractor: []byte("{}"),
+		Implied:        []corpus.Mention{{Review: 2, Text: "It's heavy.", Aspect: "weight", Opinion: "heavy", Polarity: -1}},
+		Titles:         map[string]string{"kettle": "Kettle, 1.7 l"},
+		TrainSentiment: first, Sentiment: must(models.Refit(t.Context(), c, first))(t),
+		Parts: Parts{
+			Tree:    must(treebuild.Build(t.Context(), c, treebuild.Options{}))(t),
+			Network: fmt.Append(nil, "network ", seed), Vocabulary: []byte("words"), Wording: []byte("{}"), Extractor: []byte("{}"),
+		},
 		Texts: func(_ context.Context, yield func(int, string) error) (err error) {
 			for review := range c.Reviews {
 				err = errors.Join(err, yield(review, fmt.Sprint("review ", review)))
@@ -109,6 +112,9 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	}
 	if !reflect.DeepEqual(all.Params, want.Sentiment.Items["kettle"]) || !reflect.DeepEqual(train.Params, want.TrainSentiment.Items["kettle"]) {
 		t.Error("a view has the wrong Params")
+	}
+	if titles := must(b.Store(All).Titles())(t); all.Title != "Kettle, 1.7 l" || !reflect.DeepEqual(titles, want.Titles) {
+		t.Errorf("the title %q, among %q", all.Title, titles)
 	}
 	if text := must(b.Store(All).Text(all.ReviewIDs[1]))(t); text != "review 6" {
 		t.Errorf("text %q", text)

@@ -14,7 +14,7 @@ import (
 // journal, since a file that is not finished never becomes part of a model.
 const (
 	readOptions  = "mode=ro&immutable=1&_pragma=cell_size_check(on)&_pragma=trusted_schema(off)"
-	writeOptions = "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=temp_store(memory)"
+	writeOptions = "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=temp_store(memory)&_pragma=secure_delete(on)"
 )
 
 // database is an SQLite file, used by one query at a time.
@@ -35,6 +35,7 @@ func openDatabase(file *os.File, options string) (*database, error) {
 	if err != nil {
 		return nil, errors.Join(err, registered.Close())
 	}
+	pool.SetMaxOpenConns(1) // so that a transaction covers every statement
 	return &database{pool: pool, vfs: registered, statements: map[string]*sql.Stmt{}}, nil
 }
 
@@ -44,16 +45,33 @@ func (d *database) close() error {
 	return errors.Join(d.pool.Close(), d.vfs.Close())
 }
 
-// each scans the rows of a query into r, and calls visit after each.
-func (d *database) each(r row, visit func(), query string, args ...any) (err error) {
+func (d *database) prepare(query string) (_ *sql.Stmt, err error) {
+	if d.statements[query] == nil {
+		d.statements[query], err = d.pool.Prepare(query)
+	}
+	return d.statements[query], err
+}
+
+// exec runs statements that return no rows.
+func (d *database) exec(query string, args ...any) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.statements[query] == nil {
-		if d.statements[query], err = d.pool.Prepare(query); err != nil {
-			return err
-		}
+	statement, err := d.prepare(query)
+	if err == nil {
+		_, err = statement.Exec(args...)
 	}
-	rows, err := d.statements[query].Query(args...)
+	return err
+}
+
+// each scans the rows of a query into r, and calls visit after each.
+func (d *database) each(r row, visit func(), query string, args ...any) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	statement, err := d.prepare(query)
+	if err != nil {
+		return err
+	}
+	rows, err := statement.Query(args...)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,9 @@ const (
 	privateFolder  = 0o700
 )
 
+// ErrBusy is wrapped by the error of a writer that finds the folder locked.
+var ErrBusy = errors.New("another `seer train`, `update`, `forget` or `hide` is writing it; try again when that has ended")
+
 // Draft is a write transaction on a model folder, which it locks against other
 // writers. The folder keeps its old contents until Commit, even if the process is killed.
 type Draft struct {
@@ -75,7 +78,7 @@ func reserve(dir string, inputs []string) (*Draft, error) {
 	if locked, err := d.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked || !lockFileIsCurrent(d.lock) {
-		return nil, errors.Join(errors.New("another `seer train` is writing it; wait for that, or choose another folder"), d.lock.Unlock())
+		return nil, errors.Join(ErrBusy, d.lock.Unlock())
 	}
 	if err := d.stage(); err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -226,9 +229,15 @@ func (d *Draft) publish(m *Manifest) (err error) {
 	if d.isNew {
 		return renameDurably(d.staging, d.staging, d.dir)
 	}
-	for _, file := range d.files {
-		if err := os.Rename(filepath.Join(d.staging, file.Name), filepath.Join(d.dir, file.Name)); err != nil {
-			return err
+	staged, err := os.ReadDir(d.staging) // the model's other files are in place already
+	if err != nil {
+		return err
+	}
+	for _, file := range staged {
+		if isPartFile(file.Name()) {
+			if err := os.Rename(filepath.Join(d.staging, file.Name()), filepath.Join(d.dir, file.Name())); err != nil {
+				return err
+			}
 		}
 	}
 	if err := renameDurably(d.dir, d.path(manifestName), filepath.Join(d.dir, manifestName)); err != nil {

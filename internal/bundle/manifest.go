@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -48,9 +49,17 @@ const (
 	sentencesPart  Part = "sentences.sqlite"    // everything about a user or an item
 )
 
-var parts = []Part{
-	Network, Vocabulary, Wording, Extractor, hierarchyPart, aspectsPart, sentimentPart, trainSentiment, sentencesPart,
-}
+// The files that a model may lack.
+const (
+	implicitPart Part = "implicit.bin"   // the classifier of implied aspects
+	changesPart  Part = "changes.sqlite" // what was added since training
+	removalsPart Part = "removals.json"  // what was forgotten, and what is hidden
+)
+
+var (
+	requiredParts = []Part{Network, Vocabulary, Wording, Extractor, hierarchyPart, aspectsPart, sentimentPart, trainSentiment, sentencesPart}
+	parts         = append([]Part{implicitPart, changesPart, removalsPart}, requiredParts...)
+)
 
 // versioned returns the name of a part's file whose checksum is sum.
 func (p Part) versioned(sum string) string {
@@ -82,6 +91,8 @@ type Manifest struct {
 	// HasTexts is false for a model trained on a profile, which has only sentences.
 	HasTexts bool   `json:"has_review_texts"`
 	Counts   Counts `json:"counts"`
+	// Changes is zero until the model is changed without training.
+	Changes Changes `json:"changes,omitzero"`
 	// Settings and Metrics hold what each training stage used and measured, by the stage's name.
 	Settings map[string]json.RawMessage `json:"settings"`
 	Metrics  map[string]json.RawMessage `json:"metrics"`
@@ -91,6 +102,34 @@ type Manifest struct {
 	DatabaseHash int32 `json:"database_mark"`
 	// Checksum covers the rest of the manifest, and so identifies the model.
 	Checksum string `json:"checksum"`
+}
+
+// Changes describes what was done to a model since its training.
+type Changes struct {
+	// TrainedReviews is how many reviews training had. Added ones are numbered from there.
+	TrainedReviews int `json:"trained_reviews"`
+	// Added counts the reviews that were added or replaced, and Forgotten those that were erased.
+	Added     int `json:"added_reviews"`
+	Forgotten int `json:"forgotten_reviews"`
+	// BaseVersion is the format of the database that training wrote, which no change converts.
+	BaseVersion int `json:"base_format_version"`
+	// DatabaseHash is that of the database of changes, as Manifest.DatabaseHash is the base's.
+	DatabaseHash int32 `json:"database_mark"`
+}
+
+func (m *Manifest) has(part Part) bool {
+	_, ok := m.Files[part]
+	return ok
+}
+
+func (m *Manifest) trainedReviews() int { return cmp.Or(m.Changes.TrainedReviews, m.Counts.Reviews) }
+
+// contentHash returns the place of a database's hash.
+func (m *Manifest) contentHash(database Part) *int32 {
+	if database == changesPart {
+		return &m.Changes.DatabaseHash
+	}
+	return &m.DatabaseHash
 }
 
 // Counts gives the size of a model's data.
@@ -171,7 +210,7 @@ func ReadManifest(dir string) (*Manifest, error) {
 		return nil, fmt.Errorf("%s is not the manifest of a seer model", path)
 	}
 	for _, part := range parts {
-		if name := m.Files[part].Name; !isPartFile(name) {
+		if name := m.Files[part].Name; !isPartFile(name) && (m.has(part) || slices.Contains(requiredParts, part)) {
 			return nil, damaged(path, fmt.Errorf("%q is not the name of a %s inside the model's folder", name, part))
 		}
 	}

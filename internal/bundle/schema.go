@@ -11,13 +11,15 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
-// The database is too large to verify when a model opens, so each row is verified
+// The base and the changes have the same tables.
+//
+// A database is too large to verify when a model opens, so each row is verified
 // when it is read. A row of users or items has a checksum of itself, and the sum of
 // the hashes of its reviews and sentences. These rows also form a linked list, in id
 // order, through the column next. That tells an id that was never there from one
 // whose row is lost. The head of the list is a sentinel row with an empty id.
 const (
-	ownerColumns = `(id TEXT PRIMARY KEY, next TEXT, params BLOB, train_params BLOB, rows_hash INTEGER, checksum INTEGER)`
+	ownerColumns = `(id TEXT PRIMARY KEY, next TEXT, params BLOB, train_params BLOB, title TEXT, rows_hash INTEGER, checksum INTEGER)`
 	schema       = `
 CREATE TABLE users ` + ownerColumns + `;
 CREATE TABLE items ` + ownerColumns + `;
@@ -40,13 +42,18 @@ CREATE INDEX reviews_by_user ON reviews (user);`
 type row interface{ fields() []any }
 
 type ownerRow struct {
-	id, next            string
-	params, trainParams []byte
-	rowsHash, checksum  int64
+	// version is the database's format. Version 1 has no title.
+	version            int
+	id, next, title    string
+	params             [2][]byte // by View
+	rowsHash, checksum int64
 }
 
 func (r *ownerRow) fields() []any {
-	return []any{&r.id, &r.next, &r.params, &r.trainParams, &r.rowsHash, &r.checksum}
+	if r.version == 1 {
+		return []any{&r.id, &r.next, &r.params[All], &r.params[TrainOnly], &r.rowsHash, &r.checksum}
+	}
+	return []any{&r.id, &r.next, &r.params[All], &r.params[TrainOnly], &r.title, &r.rowsHash, &r.checksum}
 }
 
 type reviewRow struct {
@@ -59,7 +66,7 @@ func (r *reviewRow) fields() []any {
 }
 
 type sentenceRow struct {
-	// version is the folder's format. Version 1 has no scores and no vector.
+	// version is the database's format. Version 1 has no scores and no vector.
 	version int
 	item    string
 	id      int
@@ -93,9 +100,10 @@ type textRow struct {
 
 func (r *textRow) fields() []any { return []any{&r.review, &r.text, &r.checksum} }
 
-type userVersionRow struct{ contentHash int32 }
+// columns is the row of any other query.
+type columns []any
 
-func (r *userVersionRow) fields() []any { return []any{&r.contentHash} }
+func (c columns) fields() []any { return c }
 
 // checksumOf hashes all columns of a row but the last, which is where the result is stored.
 func checksumOf(r row) int64 {

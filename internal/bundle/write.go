@@ -24,14 +24,13 @@ type Contents struct {
 	// Review indexes Corpus.Reviews.
 	Implied []corpus.Mention
 	// Texts streams the reviews' whole texts. It is nil for a profile, which has none.
-	Texts   func(ctx context.Context, yield func(review int, text string) error) error
-	Tallies []corpus.Tally
-	Tree    *hierarchy.Tree
+	Texts func(ctx context.Context, yield func(review int, text string) error) error
+	// Titles holds items' titles, by item.
+	Titles map[string]string
 	// Sentiment is fitted to all reviews, and TrainSentiment to the train reviews.
+	// Their Models take the place of those in Parts.
 	Sentiment, TrainSentiment *models.Fitted
-
-	// These parts are kept as their own packages encode them.
-	Network, Vocabulary, Wording, Extractor []byte
+	Parts
 
 	// Tune, if not nil, is given the model before it is published, and must close it.
 	// It returns the Wording that takes the place of the one above.
@@ -39,6 +38,45 @@ type Contents struct {
 
 	// Progress, if not nil, is told how many rows have been written.
 	Progress func(done, total int)
+}
+
+// Parts holds the files of a model other than its databases. One that is nil is not written.
+type Parts struct {
+	Tallies  []corpus.Tally
+	Tree     *hierarchy.Tree
+	Models   [2]models.Model // of sentiment, by View
+	Removals *Removals
+	// These parts are kept as their own packages encode them.
+	Network, Vocabulary, Wording, Extractor, Implicit []byte
+}
+
+// addParts stages the parts that are not nil.
+func (d *Draft) addParts(p *Parts) error {
+	var errs [5]error
+	files := map[Part][]byte{Network: p.Network, Vocabulary: p.Vocabulary, Wording: p.Wording, Extractor: p.Extractor, implicitPart: p.Implicit}
+	for view, model := range p.Models {
+		if model != nil {
+			files[sentimentParts[view]], errs[view] = models.Marshal(model)
+		}
+	}
+	if p.Tree != nil {
+		files[hierarchyPart], errs[2] = json.Marshal(p.Tree)
+	}
+	if p.Tallies != nil {
+		files[aspectsPart], errs[3] = json.Marshal(p.Tallies)
+	}
+	if p.Removals != nil && p.Removals.IsEmpty() {
+		delete(d.files, removalsPart)
+	} else if p.Removals != nil {
+		files[removalsPart], errs[4] = json.Marshal(p.Removals)
+	}
+	err := errors.Join(errs[:]...)
+	for part, data := range files {
+		if data != nil && err == nil {
+			err = d.add(part, withBytes(data))
+		}
+	}
+	return err
 }
 
 // tune opens the staged files as a model, and stages the wording that tune makes of it.
@@ -67,25 +105,24 @@ func (d *Draft) Commit(ctx context.Context, c *Contents) error {
 }
 
 func (d *Draft) commit(ctx context.Context, c *Contents) error {
-	var errs [6]error
-	files := map[Part][]byte{Network: c.Network, Vocabulary: c.Vocabulary, Wording: c.Wording, Extractor: c.Extractor}
+	var settingsErr, metricsErr error
 	m := &Manifest{Seed: c.Seed, ByTime: c.Corpus.ByTime, HasTexts: c.Texts != nil}
-	files[hierarchyPart], errs[0] = json.Marshal(c.Tree)
-	files[aspectsPart], errs[1] = json.Marshal(c.Tallies)
-	files[sentimentPart], errs[2] = models.Marshal(c.Sentiment.Model)
-	files[trainSentiment], errs[3] = models.Marshal(c.TrainSentiment.Model)
-	m.Settings, errs[4] = encodeByStage(c.Settings)
-	m.Metrics, errs[5] = encodeByStage(c.Metrics)
-	err := errors.Join(errs[:]...)
-	if err != nil {
+	m.Settings, settingsErr = encodeByStage(c.Settings)
+	m.Metrics, metricsErr = encodeByStage(c.Metrics)
+	all := c.Parts
+	all.Tallies = append([]corpus.Tally{}, c.Tallies...) // so that it is written even if empty
+	all.Models = [...]models.Model{All: c.Sentiment.Model, TrainOnly: c.TrainSentiment.Model}
+	if err := errors.Join(settingsErr, metricsErr, d.addParts(&all)); err != nil {
 		return err
 	}
-	for part, data := range files {
-		if err := d.add(part, withBytes(data)); err != nil {
+	err := d.add(sentencesPart, func(f *os.File) (err error) {
+		m.DatabaseHash, err = writeRows(ctx, f, FormatVersion, func(w *rowWriter) (err error) {
+			m.Counts, err = w.writeContents(c)
 			return err
-		}
-	}
-	if err := d.add(sentencesPart, func(f *os.File) error { return writeDatabase(ctx, f, c, m) }); err != nil {
+		})
+		return err
+	})
+	if err != nil {
 		return fmt.Errorf("%s: %w", sentencesPart, err)
 	}
 	if c.Tune != nil {

@@ -3,8 +3,6 @@ package bundle
 import (
 	"cmp"
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -18,104 +16,97 @@ import (
 // rowsBetweenChecks is how often writing looks at its context and reports progress.
 const rowsBetweenChecks = 4096
 
-// writeDatabase fills an empty SQLite file, and records its counts and content hash in m.
-func writeDatabase(ctx context.Context, file *os.File, c *Contents, m *Manifest) (err error) {
-	db, err := openDatabase(file, writeOptions)
-	if err != nil {
-		return err
-	}
-	defer func() { err = cmp.Or(err, db.close()) }()
-	tx, err := db.pool.Begin()
-	if err != nil {
-		return err
-	}
-	w := &rowWriter{
-		ctx: ctx, tx: tx, contents: c, statements: map[string]*sql.Stmt{},
-		users: map[string]int64{"": 0}, items: map[string]int64{"": 0},
-	}
-	if err := w.write(); err != nil {
-		_ = tx.Rollback() // it only frees the connection: the file is thrown away
-		return err
-	}
-	m.DatabaseHash, m.Counts = w.contentHash, Counts{
-		Users: len(w.users) - 1, Items: len(w.items) - 1, Reviews: len(c.Corpus.Reviews),
-		Mentions: len(c.Corpus.Mentions), Aspects: len(c.Tallies),
-	}
-	return tx.Commit()
-}
-
+// rowWriter writes to a database that is not yet part of a model.
 type rowWriter struct {
-	ctx        context.Context
-	tx         *sql.Tx
-	contents   *Contents
-	statements map[string]*sql.Stmt // by table
-	// users and items sum the hashes of each one's rows.
-	users, items map[string]int64
-	written      int
+	layer
+	ctx context.Context
+	// rowsHashes holds, by id, what the rows written so far add to each owner's rowsHash.
+	rowsHashes map[Kind]map[string]int64
 	// contentHash is the sum of the checksums of all users and items.
 	contentHash int32
+	written     int
+	progress    func(written int)
 }
 
-func (w *rowWriter) write() error {
-	c := w.contents
-	if _, err := w.tx.Exec(schema); err != nil {
-		return err
+// writeRows runs write in one transaction on an SQLite file whose tables are of a
+// format version. It returns the content hash that the file has then.
+func writeRows(ctx context.Context, file *os.File, version int, write func(*rowWriter) error) (contentHash int32, err error) {
+	db, err := openDatabase(file, writeOptions)
+	if err != nil {
+		return 0, err
 	}
-	for id, review := range c.Corpus.Reviews {
-		if err := w.insertOwned("reviews", &reviewRow{id, review}, &review); err != nil {
-			return err
-		}
+	defer func() { err = cmp.Or(err, db.close()) }()
+	w := &rowWriter{layer: layer{db: db, version: version}, ctx: ctx, rowsHashes: map[Kind]map[string]int64{Users: {}, Items: {}}}
+	if err := cmp.Or(db.each(columns{&w.contentHash}, func() {}, "PRAGMA user_version"), db.exec("BEGIN")); err != nil {
+		return 0, err
 	}
-	if err := w.writeSentences(); err != nil {
-		return err
+	if err := write(w); err != nil {
+		return 0, err
 	}
-	if err := w.writeOwners("users", w.users, c.Sentiment.Users, c.TrainSentiment.Users); err != nil {
-		return err
+	return w.contentHash, db.exec(fmt.Sprintf("PRAGMA user_version = %d; COMMIT", w.contentHash))
+}
+
+// writeContents fills an empty database, and returns its counts.
+func (w *rowWriter) writeContents(c *Contents) (n Counts, err error) {
+	n = Counts{Reviews: len(c.Corpus.Reviews), Mentions: len(c.Corpus.Mentions), Aspects: len(c.Tallies)}
+	if c.Progress != nil {
+		w.progress = func(written int) { c.Progress(written, n.Reviews+n.Mentions+len(c.Implied)) }
 	}
-	if err := w.writeOwners("items", w.items, c.Sentiment.Items, c.TrainSentiment.Items); err != nil {
-		return err
+	if err := w.db.exec(schema); err != nil {
+		return n, err
+	}
+	if err := w.writeReviews(c.Corpus, c.Implied, 0, 0); err != nil {
+		return n, err
+	}
+	if n.Users, err = w.writeOwners(Users, c.Sentiment.Users, c.TrainSentiment.Users, nil); err != nil {
+		return n, err
+	}
+	if n.Items, err = w.writeOwners(Items, c.Sentiment.Items, c.TrainSentiment.Items, c.Titles); err != nil {
+		return n, err
 	}
 	if c.Texts != nil {
-		err := c.Texts(w.ctx, func(review int, text string) error {
-			r := &textRow{review: review, text: text}
-			r.checksum = checksumOf(r)
-			return w.insert("texts", r)
-		})
-		if err != nil {
+		if err := c.Texts(w.ctx, w.writeText); err != nil {
+			return n, err
+		}
+	}
+	return n, w.db.exec(indexes)
+}
+
+func (w *rowWriter) writeText(review int, text string) error {
+	r := &textRow{review: review, text: text}
+	r.checksum = checksumOf(r)
+	return w.insert("texts", r)
+}
+
+// writeReviews inserts reviews and their sentences, numbered from the given ids. Sentences go
+// in primary-key order, which SQLite inserts several times faster than any other. Implied
+// mentions are numbered after the stated ones.
+func (w *rowWriter) writeReviews(c *corpus.Corpus, implied []corpus.Mention, firstReview, firstSentence int) error {
+	order := make([]int, len(c.Reviews))
+	for i, review := range c.Reviews {
+		order[i] = i
+		if err := w.insertOwned("reviews", &reviewRow{firstReview + i, review}, &review); err != nil {
 			return err
 		}
 	}
-	_, err := w.tx.Exec(fmt.Sprintf("%s PRAGMA user_version = %d;", indexes, w.contentHash))
-	return err
-}
-
-// writeSentences inserts in primary-key order, which SQLite does several times faster
-// than any other. Implied mentions are numbered after the stated ones.
-func (w *rowWriter) writeSentences() error {
-	c := w.contents
-	stated := len(c.Corpus.Mentions)
-	byReview := make([][]int32, len(c.Corpus.Reviews))
+	stated := len(c.Mentions)
+	byReview := make([][]int32, len(c.Reviews))
 	mention := func(id int) *corpus.Mention {
 		if id < stated {
-			return &c.Corpus.Mentions[id]
+			return &c.Mentions[id]
 		}
-		return &c.Implied[id-stated]
+		return &implied[id-stated]
 	}
-	for id := range stated + len(c.Implied) {
+	for id := range stated + len(implied) {
 		review := mention(id).Review
 		byReview[review] = append(byReview[review], int32(id))
 	}
-	order := make([]int, len(byReview))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(strings.Compare(c.Corpus.Reviews[a].Item, c.Corpus.Reviews[b].Item), a-b)
-	})
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(strings.Compare(c.Reviews[a].Item, c.Reviews[b].Item), a-b) })
 	for _, i := range order {
-		review := &c.Corpus.Reviews[i]
+		review := &c.Reviews[i]
 		for _, id := range byReview[i] {
-			r := &sentenceRow{FormatVersion, review.Item, int(id), int(id) >= stated, *mention(int(id))}
+			r := &sentenceRow{w.version, review.Item, firstSentence + int(id), int(id) >= stated, *mention(int(id))}
+			r.Review += firstReview
 			if err := w.insertOwned("sentences", r, review); err != nil {
 				return err
 			}
@@ -124,41 +115,54 @@ func (w *rowWriter) writeSentences() error {
 	return nil
 }
 
-func (w *rowWriter) writeOwners(table string, hashes map[string]int64, all, train map[string]*models.Params) error {
-	// An imported model may know users and items that have no review here.
-	for id := range all {
+// writeOwners fills the empty table of users or items, and returns how many there are.
+func (w *rowWriter) writeOwners(kind Kind, all, train map[string]*models.Params, titles map[string]string) (int, error) {
+	hashes := w.rowsHashes[kind]
+	hashes[""] += 0
+	for id := range all { // an imported model may know users and items that have no review here
 		hashes[id] += 0
 	}
 	ids := slices.Sorted(maps.Keys(hashes))
 	for i, id := range ids {
-		r := &ownerRow{id: id, rowsHash: hashes[id]}
+		r := &ownerRow{version: w.version, id: id, rowsHash: hashes[id]}
 		if i+1 < len(ids) {
 			r.next = ids[i+1]
 		}
-		var allErr, trainErr error
-		if p := all[id]; p != nil {
-			r.params, allErr = p.MarshalBinary()
+		if err := r.set(&Owner{titles[id], [...]*models.Params{All: all[id], TrainOnly: train[id]}}); err != nil {
+			return 0, err
 		}
-		if p := train[id]; p != nil {
-			r.trainParams, trainErr = p.MarshalBinary()
-		}
-		r.checksum = checksumOf(r)
-		w.contentHash += int32(r.checksum)
-		if err := errors.Join(allErr, trainErr, w.insert(table, r)); err != nil {
-			return err
+		if err := w.insert(kind.table, w.seal(r)); err != nil {
+			return 0, err
 		}
 	}
-	return nil
+	return len(ids) - 1, nil
+}
+
+// set gives a row an owner's title and Params.
+func (r *ownerRow) set(owner *Owner) (err error) {
+	r.title = owner.Title
+	for view, params := range owner.Params {
+		if r.params[view] = nil; params != nil && err == nil {
+			r.params[view], err = params.MarshalBinary()
+		}
+	}
+	return err
+}
+
+// seal gives a new or changed row its checksum, and keeps the content hash in step.
+func (w *rowWriter) seal(r *ownerRow) *ownerRow {
+	w.contentHash -= int32(r.checksum)
+	r.checksum = checksumOf(r)
+	w.contentHash += int32(r.checksum)
+	return r
 }
 
 // insertOwned inserts a row of a review, and adds its hash to those of the review's user and item.
 func (w *rowWriter) insertOwned(table string, r row, review *corpus.Review) error {
-	h := hash(r.fields())
-	w.users[review.User] += h
-	w.items[review.Item] += h
+	w.addHash(review, hash(r.fields()))
 	if w.written++; w.written%rowsBetweenChecks == 0 {
-		if c := w.contents; c.Progress != nil {
-			c.Progress(w.written, len(c.Corpus.Reviews)+len(c.Corpus.Mentions)+len(c.Implied))
+		if w.progress != nil {
+			w.progress(w.written)
 		}
 		if err := w.ctx.Err(); err != nil {
 			return err
@@ -167,14 +171,13 @@ func (w *rowWriter) insertOwned(table string, r row, review *corpus.Review) erro
 	return w.insert(table, r)
 }
 
-func (w *rowWriter) insert(table string, r row) (err error) {
+func (w *rowWriter) addHash(review *corpus.Review, hash int64) {
+	w.rowsHashes[Users][review.User] += hash
+	w.rowsHashes[Items][review.Item] += hash
+}
+
+// insert adds a row, in the place of any with the same key.
+func (w *rowWriter) insert(table string, r row) error {
 	fields := r.fields()
-	if w.statements[table] == nil {
-		query := "INSERT INTO " + table + " VALUES (?" + strings.Repeat(",?", len(fields)-1) + ")"
-		if w.statements[table], err = w.tx.Prepare(query); err != nil {
-			return err
-		}
-	}
-	_, err = w.statements[table].Exec(fields...)
-	return err
+	return w.db.exec("REPLACE INTO "+table+" VALUES (?"+strings.Repeat(",?", len(fields)-1)+")", fields...)
 }
