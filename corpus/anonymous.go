@@ -29,7 +29,10 @@ func (l *loader) anonymise() {
 	indexes := countsFromZero(l.users.names)
 	for user, id := range l.users.names {
 		isZero := id == "0" || id == "0.0" // the guests of WooCommerce and the like
-		if shared[user] = shared[user] || placeholder.MatchString(id) || isZero && !indexes; shared[user] && id != "" {
+		if shared[user] = shared[user] || isZero && !indexes; l.opts.Anonymous != nil {
+			shared[user] = l.opts.Anonymous(id, shared[user])
+		}
+		if shared[user] = shared[user] || placeholder.MatchString(id); shared[user] && id != "" {
 			l.Summary.SharedIDs = append(l.Summary.SharedIDs, id)
 		}
 	}

@@ -31,6 +31,11 @@ type Options struct {
 	// MinReviews drops users and items until all have that many reviews. It is 5
 	// in Le and Lauw (2020).
 	MinReviews int
+	// Forgotten, unless nil, reports whether to drop a row as if it were not there. A profile's text is "".
+	Forgotten func(user, item, text string) bool
+	// Anonymous, unless nil, has the last word on whether an id stands for more than one
+	// person, given what the input suggests. It is not asked about placeholders such as "guest".
+	Anonymous func(user string, suggested bool) bool
 	// Progress, unless nil, is told the rows read so far. The total is unknown: 0.
 	Progress func(done, total int)
 }

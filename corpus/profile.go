@@ -90,7 +90,7 @@ func (l *loader) addMention(row *table.Row) error {
 		clean, place = unescape, placeBySpans
 	}
 	r, err := l.readShared(row, clean)
-	if err != nil {
+	if err != nil || l.dropForgotten(&r, "") {
 		return err
 	}
 	given := row.Name(splitColumn) != ""

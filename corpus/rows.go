@@ -122,6 +122,9 @@ func (l *loader) addReview(row *table.Row) error {
 		l.Summary.Dropped.NoText++
 		return nil
 	}
+	if l.dropForgotten(&r, text) {
+		return nil
+	}
 	if row.Text(textColumn) != "" {
 		r.titleLength = int32(len(text) - len(row.Raw(textColumn)))
 	}
@@ -129,6 +132,15 @@ func (l *loader) addReview(row *table.Row) error {
 	r.copyGroup = r.fingerprint
 	l.rows = append(l.rows, r)
 	return nil
+}
+
+// dropForgotten reports whether a row is to be dropped under Options.Forgotten, and counts it if so.
+func (l *loader) dropForgotten(r *reviewRow, text string) bool {
+	if l.opts.Forgotten == nil || !l.opts.Forgotten(l.users.names[r.user], l.items.names[r.item], text) {
+		return false
+	}
+	l.Summary.Dropped.Forgotten++
+	return true
 }
 
 func (l *loader) rowsByItem() [][]*reviewRow {

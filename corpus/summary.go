@@ -59,6 +59,8 @@ type Dropped struct {
 	Repeated int `json:"repeated"`
 	// Copies had the text, or nearly, of an earlier review of the same item.
 	Copies int `json:"copies"`
+	// Forgotten rows were dropped under Options.Forgotten.
+	Forgotten int `json:"forgotten,omitempty"`
 	// Sparse rows were dropped under Options.MinReviews.
 	Sparse int `json:"sparse"`
 }
@@ -146,6 +148,7 @@ func (d Dropped) reasons() string {
 		{d.NoText, "with no text"},
 		{d.Repeated, "for the same user's latest review of the same item"},
 		{d.Copies, "with a text copied from an earlier review of the same item"},
+		{d.Forgotten, "that the model was told to forget"},
 		{d.Sparse, "of users or items with too few reviews"},
 	})
 }

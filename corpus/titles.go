@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -50,6 +51,8 @@ func LoadTitles(ctx context.Context, path string, keep func(item string) bool, o
 	layout := table.Layout{Columns: titleColumns(opts.Columns), Yield: add}
 	info, err := readTable(ctx, path, opts, table.Options{PythonDicts: true}, func(error) { bad++ }, layout)
 	switch {
+	case errors.As(err, new(*table.ColumnsError)):
+		return nil, nil, errors.New(strings.Replace(err.Error(), "--columns", "--item-columns", 1))
 	case err != nil:
 		return nil, nil, err
 	case len(titles)+untitled == 0 && rows > 0:

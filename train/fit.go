@@ -36,9 +36,14 @@ type Options struct {
 	Input corpus.Options
 	// Loaded, unless nil, is shown the reviews once they are read, before training starts.
 	Loaded func(*corpus.Input)
-	// OtherInputs names further files or folders that go into the model, such as that
-	// of Network.Init. A new model is no more readable than they and the reviews are.
-	OtherInputs []string
+	// Items, unless empty, names a file of items' titles. ItemColumns names its "item"
+	// and "title" columns, where they have no usual name.
+	Items       string
+	ItemColumns corpus.Columns
+	// Previous, unless empty, names the model folder that this one is made from, as through
+	// Network.Init. The new model is no more readable than that one. What was forgotten or
+	// hidden there stays so, as it does for a model that is replaced.
+	Previous string
 
 	Extract extract.Options
 	// AspectShare, unless 0, keeps only the most mentioned aspects that together
@@ -56,9 +61,10 @@ type Options struct {
 // fit is the state of one run of Fit.
 type fit struct {
 	Options
-	log   *progress.Log
-	in    *corpus.Input
-	model bundle.Contents
+	log      *progress.Log
+	in       *corpus.Input
+	model    bundle.Contents
+	removals *bundle.Removals
 }
 
 // Fit learns a category from the reviews, or the profile, in the files at paths,
@@ -68,7 +74,7 @@ type fit struct {
 // reviews. If the network's loss stops being a number, the error wraps ErrDiverged,
 // and the best network until then is written unless that would replace a model.
 func Fit(ctx context.Context, paths []string, dir string, opts Options) (err error) {
-	draft, err := bundle.Create(dir, slices.Concat(paths, opts.OtherInputs, []string{opts.Sentiment.Import})...)
+	draft, err := bundle.Create(dir, slices.Concat(paths, []string{opts.Previous, opts.Items, opts.Sentiment.Import})...)
 	if err != nil {
 		return err
 	}
@@ -82,6 +88,9 @@ func Fit(ctx context.Context, paths []string, dir string, opts Options) (err err
 	}
 	f := &fit{Options: opts, log: progress.New(opts.Log)}
 	f.Input.Progress = f.log.Step("reading", "rows")
+	if err := f.inheritRemovals(dir); err != nil {
+		return err
+	}
 	if f.in, err = corpus.Load(ctx, paths, f.Input); err != nil {
 		return err
 	}
@@ -89,7 +98,7 @@ func Fit(ctx context.Context, paths []string, dir string, opts Options) (err err
 	for _, line := range f.in.Summary.Lines() {
 		f.log.Printf("%s", line)
 	}
-	if f.Loaded != nil {
+	if f.warnOfLosses(dir); f.Loaded != nil {
 		f.Loaded(f.in)
 	}
 	return f.run(ctx, draft, dir)
@@ -106,9 +115,10 @@ func (f *fit) run(ctx context.Context, draft *bundle.Draft, dir string) error {
 	f.model = bundle.Contents{
 		Seed: f.Seed, Corpus: &f.in.Corpus, Progress: f.log.Step("writing the model", "rows"),
 		Settings: map[string]any{"aspect_share": cmp.Or(f.AspectShare, 1)}, Metrics: map[string]any{"input": f.in.Summary},
+		Parts: bundle.Parts{Removals: f.removals},
 	}
 	maps.Copy(f.model.Settings, f.Settings)
-	for _, stage := range []func(context.Context) error{f.findMentions, f.organiseAspects, f.fitSentiment} {
+	for _, stage := range []func(context.Context) error{f.readTitles, f.findMentions, f.organiseAspects, f.fitSentiment} {
 		if err := stage(ctx); err != nil {
 			return err
 		}
@@ -188,7 +198,7 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	if err := f.findImplied(ctx, train, tree); err != nil {
 		return err
 	}
-	mentions, screen := slices.Concat(c.Mentions, f.model.Implied), screen.New(f.Extract.Custom.Withhold)
+	mentions, screen := f.removals.Shown(c.Reviews, slices.Concat(c.Mentions, f.model.Implied)), screen.New(f.Extract.Custom.Withhold)
 	f.countWithheld(mentions, screen)
 	f.model.Tallies = wording.Tallies(mentions, screen)
 	aspects := make([]string, len(f.model.Tallies))
@@ -228,6 +238,9 @@ func (f *fit) findImplied(ctx context.Context, train *corpus.Corpus, tree *hiera
 	}
 	model, err := implicit.Fit(ctx, train, implicit.Options{Tree: tree, Seed: f.Seed})
 	if err != nil {
+		return err
+	}
+	if f.model.Implicit, err = model.Marshal(); err != nil {
 		return err
 	}
 	report := f.log.Step("finding implied aspects", "opinions")

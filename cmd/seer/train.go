@@ -22,10 +22,10 @@ func trainCommand() *cli.Command {
 				&cli.StringFlag{Name: "out", TakesFile: true, Usage: "the model folder `DIR` to write or replace"},
 				seedFlag(),
 				&cli.BoolFlag{Name: "resume", DisableDefaultText: true, Usage: "go on from the checkpoint of a run that was stopped"},
-				&cli.StringFlag{Name: "init", TakesFile: true, Usage: "start the network from that of the model folder `DIR`"},
+				&cli.StringFlag{Name: "init", TakesFile: true, Usage: "start the network from that of the model folder `DIR`; it takes no reviews from there, as seer update would"},
 				jsonFlag(), runtimeFlag(),
 			},
-			inputFlags(), extractFlags(),
+			inputFlags(), itemsFlags(), extractFlags(),
 			[]cli.Flag{&cli.Float64Flag{Name: "aspect-share", Value: 1, Usage: "keep only the commonest aspects that have this `SHARE` of the mentions; the paper has 0.9"}},
 			hierarchyFlags(), sentimentFlags(), networkFlags()),
 		Action: runTrain,
@@ -39,6 +39,9 @@ func trainOptions(c *cli.Context) (opts train.Options, err error) {
 	}
 	if !(opts.AspectShare > 0 && opts.AspectShare <= 1) {
 		return opts, usagef("--aspect-share %g is not above 0 and at most 1", opts.AspectShare)
+	}
+	if opts.Items, opts.ItemColumns, err = itemsSource(c); err != nil {
+		return opts, err
 	}
 	if opts.Network, err = networkOptions(c); err != nil {
 		return opts, err
@@ -82,7 +85,7 @@ func runTrain(c *cli.Context) error {
 	if paths, opts.Input, err = inputSource(c); err != nil {
 		return err
 	}
-	opts.OtherInputs, opts.Loaded = []string{c.String("init")}, func(in *corpus.Input) {
+	opts.Previous, opts.Loaded = c.String("init"), func(in *corpus.Input) {
 		if noteUnusedSplit(c, in); in.Profile && c.IsSet("lexicon") {
 			notices(c).Printf("--lexicon does not change a profile, and applies only to a new user's reviews; give it to seer extract too")
 		}

@@ -40,7 +40,7 @@ func around(m corpus.Mention) (before, after []string) {
 func stem(word string) string { return word[:min(len(word), stemLength)] }
 
 func isClauseBoundary(word string) bool {
-	return word == "and" || strings.Trim(word, ",;:.!()") == "" || lexicon.English()[word].Is(lexicon.Contrast | lexicon.Subordinator)
+	return word == "and" || strings.Trim(word, ",;:.!()") == "" || lexicon.English()[word].Is(lexicon.Contrast|lexicon.Subordinator)
 }
 
 // eachFeature calls yield with the features of a mention: its opinion, the words of

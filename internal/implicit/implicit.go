@@ -15,7 +15,7 @@ import (
 
 // Bounds on what is learnt.
 const (
-	maxExamples     = 30_000 // a larger corpus gives every n-th mention
+	MaxExamples     = 30_000 // a larger corpus gives every n-th mention
 	maxClasses      = 120    // rarer aspects make one class, which is never assigned
 	minFeatureCount = 2      // of a feature
 )
@@ -56,7 +56,7 @@ func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error
 	m := &Model{tree: opts.Tree, mentions: map[string]int{}, pairCounts: map[[2]string]int{}, ids: map[string]int32{}}
 	var mentions []corpus.Mention
 	canonicals := map[string]string{}
-	for i := 0; i < len(train.Mentions); i += len(train.Mentions)/maxExamples + 1 {
+	for i := 0; i < len(train.Mentions); i += len(train.Mentions)/MaxExamples + 1 {
 		mention := train.Mentions[i]
 		if _, ok := canonicals[mention.Aspect]; !ok {
 			canonicals[mention.Aspect] = m.canonical(mention.Aspect)
