@@ -51,14 +51,15 @@ const (
 
 // The files that a model may lack.
 const (
-	implicitPart Part = "implicit.bin"   // the classifier of implied aspects
-	changesPart  Part = "changes.sqlite" // what was added since training
-	removalsPart Part = "removals.json"  // what was forgotten, and what is hidden
+	ExtractorNetworks Part = "extractor-networks.json" // the weights of extraction, if it had an encoder
+	implicitPart      Part = "implicit.bin"            // the classifier of implied aspects
+	changesPart       Part = "changes.sqlite"          // what was added since training
+	removalsPart      Part = "removals.json"           // what was forgotten, and what is hidden
 )
 
 var (
 	requiredParts = []Part{Network, Vocabulary, Wording, Extractor, hierarchyPart, aspectsPart, sentimentPart, trainSentiment, sentencesPart}
-	parts         = append([]Part{implicitPart, changesPart, removalsPart}, requiredParts...)
+	parts         = append([]Part{ExtractorNetworks, implicitPart, changesPart, removalsPart}, requiredParts...)
 )
 
 // versioned returns the name of a part's file whose checksum is sum.

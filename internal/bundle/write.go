@@ -47,13 +47,18 @@ type Parts struct {
 	Models   [2]models.Model // of sentiment, by View
 	Removals *Removals
 	// These parts are kept as their own packages encode them.
-	Network, Vocabulary, Wording, Extractor, Implicit []byte
+	Network, Vocabulary, Wording, Implicit []byte
+	// SetLearnt fills these. ExtractorNetworks is nil for a model with no encoder.
+	Extractor, ExtractorNetworks []byte
 }
 
 // addParts stages the parts that are not nil.
 func (d *Draft) addParts(p *Parts) error {
 	var errs [5]error
-	files := map[Part][]byte{Network: p.Network, Vocabulary: p.Vocabulary, Wording: p.Wording, Extractor: p.Extractor, implicitPart: p.Implicit}
+	files := map[Part][]byte{
+		Network: p.Network, Vocabulary: p.Vocabulary, Wording: p.Wording,
+		Extractor: p.Extractor, ExtractorNetworks: p.ExtractorNetworks, implicitPart: p.Implicit,
+	}
 	for view, model := range p.Models {
 		if model != nil {
 			files[sentimentParts[view]], errs[view] = models.Marshal(model)
