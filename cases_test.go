@@ -59,7 +59,6 @@ var casesModel = trained("cases", func() io.Reader {
 		{"ann", "order", "strap", "wide", 1, "it comes with a wide strap"},
 		{"ann", "order", "price", "fair", 1, "the price is fair too"},
 		{"bob", "order", "knob", "smooth", 1, "each knob turns in a smooth way"},
-
 	}
 	for i, fault := range strings.Fields("flimsy weak loose brittle stiff tiny awkward poor useless") {
 		rows = append(rows, row{fmt.Sprint("critic", i), "weak", "clamp", fault, -1, "and the clamp is " + fault})

@@ -33,6 +33,7 @@ const (
 
 	TFIDF   = explain.TFIDF   // by tf-idf vectors, fitted on the item's sentences
 	Network = explain.Network // by the trained network's sentence vectors
+	Encoder = explain.Encoder // by the sentence encoder's, as stored in training
 )
 
 // Defaults and limits.

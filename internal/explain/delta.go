@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/blas/blas32"
@@ -21,7 +22,7 @@ type delta struct {
 // A metric measures δ between some of an item's sentences. A new Delta needs only one of these.
 type metric func(e *Engine, ctx context.Context, it *item, sentences []*sentence) (*delta, error)
 
-var metricOf = map[Delta]metric{TFIDF: (*Engine).tfidfDelta, Network: (*Engine).networkDelta}
+var metricOf = map[Delta]metric{TFIDF: (*Engine).tfidfDelta, Network: (*Engine).networkDelta, Encoder: (*Engine).encoderDelta}
 
 // delta returns δ between a pool's candidates, by the metric that the request names.
 func (e *Engine) delta(ctx context.Context, q *query, p *pool) (*delta, error) {
@@ -61,6 +62,34 @@ func (e *Engine) networkDelta(ctx context.Context, _ *item, sentences []*sentenc
 		return nil, err
 	}
 	return denseDelta(ctx, vectors, e.ranker.Embed)
+}
+
+// encoderDelta uses the vectors that were stored in training. Only an edit of the paper's
+// substitution is a new text, for which the encoder must be loaded.
+func (e *Engine) encoderDelta(ctx context.Context, _ *item, sentences []*sentence) (*delta, error) {
+	vectors := make([][]float32, len(sentences))
+	for i, s := range sentences {
+		if vectors[i] = decodeVector(s.mentions[0].Vector); len(vectors[i]) == 0 {
+			return nil, invalid(errors.New("delta \"encoder\" needs a model that was trained on raw reviews with an encoder; `seer setup` installs one"))
+		}
+	}
+	return denseDelta(ctx, vectors, func(ctx context.Context, texts []string) ([][]float32, error) {
+		judge, err := e.judge()
+		if err != nil {
+			return nil, err
+		}
+		vector, err := judge.Vector(ctx, texts[0])
+		return [][]float32{decodeVector(vector)}, err
+	})
+}
+
+// decodeVector reads a corpus.Mention.Vector.
+func decodeVector(stored string) []float32 {
+	vector := make([]float32, len(stored))
+	for i := range vector {
+		vector[i] = float32(int8(stored[i]))
+	}
+	return vector
 }
 
 // denseDelta makes δ of dense vectors. New texts get theirs from embed.

@@ -31,13 +31,16 @@ type Engine struct {
 	vectoriser *wording.Vectoriser
 	weights    relevanceWeights
 	ranker     *infer.Ranker
-	screen     *screen.Screen
+	// encoder is nil until judge has been called.
+	encoder *infer.Encoder
+	screen  *screen.Screen
 
 	items     *cache[*item]
 	users     *cache[*user]
 	reviewers *cache[*models.Params]
 	// These are made when a request first needs them.
 	extractor func() *extract.Extractor
+	judge     func() (*extract.Judge, error)
 	catalogue func() (*catalogue, error)
 }
 
@@ -75,6 +78,14 @@ func NewEngine(folder *bundle.Bundle, opts OpenOptions) (*Engine, error) {
 	e.users = newCache(userCacheBytes, e.readUser)
 	e.reviewers = newCache(userCacheBytes, e.readReviewer)
 	e.extractor = sync.OnceValue(func() *extract.Extractor { return extract.New(learnt) })
+	e.judge = sync.OnceValues(func() (_ *extract.Judge, err error) {
+		if learnt.Encoder != nil {
+			if e.encoder, err = infer.OpenEncoder(learnt.Encoder.Name, infer.Options{Runtime: opts.Runtime, Threads: 1}); err != nil {
+				return nil, err
+			}
+		}
+		return extract.NewJudge(learnt, e.encoder)
+	})
 	e.catalogue = sync.OnceValues(e.readCatalogue)
 	return e, nil
 }
@@ -84,5 +95,5 @@ func (e *Engine) Close() (err error) {
 	if e.ranker != nil {
 		err = e.ranker.Close()
 	}
-	return errors.Join(err, e.folder.Close())
+	return errors.Join(err, e.encoder.Close(), e.folder.Close())
 }

@@ -89,6 +89,7 @@ type Delta string
 const (
 	TFIDF   Delta = "tfidf"   // the default
 	Network Delta = "network" // the trained network's sentence vectors
+	Encoder Delta = "encoder" // the sentence encoder's, as stored in training
 )
 
 // Defaults and limits of a request.
@@ -161,7 +162,7 @@ func (r *Request) validate(faults []error) error {
 	return invalid(errors.Join(append(faults,
 		oneOf("solver", r.Solver, ILP, Greedy),
 		oneOf("substitute", r.Substitute, Faithful, Paper, Off),
-		oneOf("delta", r.Delta, TFIDF, Network),
+		oneOf("delta", r.Delta, TFIDF, Network, Encoder),
 		checkWeight("coherence", r.CoherenceWeight),
 		checkWeight("sentence", r.SentenceWeight))...))
 }

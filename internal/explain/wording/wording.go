@@ -4,6 +4,7 @@ package wording
 
 import (
 	_ "embed"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -28,12 +29,17 @@ var (
 	fillers           = lists["filler"]
 )
 
-// Words returns the tokens that are not punctuation.
+// Words returns the tokens that are not punctuation, with "high-quality" as two.
 func Words(tokens []string) []string {
 	words := make([]string, 0, len(tokens))
 	for _, token := range tokens {
-		if IsWord(token) {
+		if !IsWord(token) {
+			continue
+		}
+		if !strings.Contains(token, "-") {
 			words = append(words, token)
+		} else {
+			words = append(words, strings.FieldsFunc(token, func(r rune) bool { return r == '-' })...)
 		}
 	}
 	return words
