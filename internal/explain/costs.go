@@ -25,9 +25,9 @@ const (
 	deltaPerPreference, extraCandidates = 0.05, 10
 	// noVerdictCost is added to the preference of a sentence that gives no verdict on the demanded aspect.
 	noVerdictCost = 1.0
-	// digressionCost is added, under an automatic demand, to that of a sentence that also
-	// speaks of another of its aspects, since the reader would be told one thing twice.
-	digressionCost = 6.0
+	// redundancyCost is added, under an automatic demand, to that of a sentence that also
+	// tells what another aspect's will.
+	redundancyCost = 6.0
 )
 
 // priced is the best way to show a candidate to the user, and its cost.
@@ -46,7 +46,7 @@ func (e *Engine) costs(q *query, demand []aspectDemand, aspects []aspectCandidat
 			weights, overlap := &e.weights.automatic, wording.Overlap{}
 			extra := noVerdictCost * count(c.verdict() == 0)
 			if q.automatic() {
-				extra += digressionCost * count(digresses(c.sentence, a.name, demand))
+				extra += redundancyCost * count(redundant(c.mention, demand, i))
 			} else {
 				weights, overlap = &e.weights.stated, e.style.Overlap(c.sentence.words, c.overlap, reader)
 			}
@@ -64,13 +64,6 @@ func newReader(q *query, demand []aspectDemand) wording.Reader {
 		reader.Sentences += d.sentences
 	}
 	return reader
-}
-
-// digresses reports whether a sentence on one aspect also judges another of the demand.
-func digresses(s *sentence, aspect string, demand []aspectDemand) bool {
-	return slices.ContainsFunc(s.mentions, func(m *mention) bool {
-		return m.Aspect != aspect && slices.ContainsFunc(demand, func(d aspectDemand) bool { return d.name == m.Aspect })
-	})
 }
 
 // addFaults scales the preferences of one aspect's candidates, and adds their faults.

@@ -21,6 +21,8 @@ type aspectDemand struct {
 	sentences   int
 	// predicted is the sentiment expected of the user, from -1 to 1.
 	predicted float64
+	// lead is the mention for which an automatic demand took the aspect.
+	lead *mention
 }
 
 // demand is the first stage. It returns the aspects to speak of, the most important first.
@@ -66,15 +68,14 @@ func (e *Engine) statedDemand(q *query) (demand []aspectDemand) {
 // the aspects of its other sentences.
 func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	size := cmp.Or(q.Sentences, DefaultSentences)
-	var reserved []*sentence // the best for each aspect so far
 	add := func(m *mention) {
 		if len(demand) == size || !q.mayShow(m) || m.implied && q.ExactAspects {
 			return
 		}
-		if !slices.ContainsFunc(reserved, func(s *sentence) bool { return s.tokenSet.NearDuplicate(&m.sentence.tokenSet) }) &&
-			!slices.ContainsFunc(demand, func(d aspectDemand) bool { return e.tree.Related(d.name, m.Aspect) }) {
-			reserved = append(reserved, m.sentence)
-			demand = append(demand, aspectDemand{asked: m.Aspect, name: m.Aspect, sentences: 1})
+		if !slices.ContainsFunc(demand, func(d aspectDemand) bool {
+			return d.lead.sentence.tokenSet.NearDuplicate(&m.sentence.tokenSet) || e.tree.Related(d.name, m.Aspect)
+		}) {
+			demand = append(demand, aspectDemand{asked: m.Aspect, name: m.Aspect, sentences: 1, lead: m})
 		}
 	}
 	addAll := func(mentions []*mention, usable func(*mention) bool) {
@@ -93,7 +94,7 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	}
 	ranked := e.rankShortlist(q)
 	wellFormed := func(m *mention) bool { return verdict(m) && m.sentence.flaws == 0 }
-	addAll(ranked, func(m *mention) bool { return wellFormed(m) && !overlaps(m, reserved, demand) })
+	addAll(ranked, func(m *mention) bool { return wellFormed(m) && !redundant(m, demand, -1) })
 	addAll(ranked, wellFormed)
 	for _, usable := range []func(*mention) bool{verdict, func(m *mention) bool { return !q.hidesMajority(m) }} {
 		if len(demand) == 0 {
@@ -103,11 +104,15 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	return demand
 }
 
-// overlaps reports whether a mention's sentence judges an aspect of the demand, or a reserved sentence its aspect.
-func overlaps(m *mention, reserved []*sentence, demand []aspectDemand) bool {
-	return digresses(m.sentence, m.Aspect, demand) || slices.ContainsFunc(reserved, func(s *sentence) bool {
-		return slices.ContainsFunc(s.mentions, func(other *mention) bool { return other.tally == m.tally })
-	})
+// redundant reports whether a mention and the lead of some aspect of an automatic demand,
+// other than its own, would tell the reader one thing twice.
+func redundant(m *mention, demand []aspectDemand, own int) bool {
+	for i, d := range demand {
+		if i != own && (m.sentence.tells(d.lead) || d.lead.sentence.tells(m)) {
+			return true
+		}
+	}
+	return false
 }
 
 // understoodAspects returns the indexes of those of the item's aspects that the request's

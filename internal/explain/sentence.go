@@ -2,6 +2,8 @@ package explain
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
@@ -56,6 +58,22 @@ func (s *sentence) analyse(vector tfidf.Vector, screen *screen.Screen, reviews *
 	s.flaws, s.untidy, s.hedged = wording.FindFlaws(s.text, tokens), wording.Untidy(s.text), wording.Hedged(tokens)
 	s.similarity = reviews.similarity(s.words, s.review)
 	s.withheld = screen.Check(s.text) != ""
+}
+
+// tells reports whether the sentence says what a mention does: it judges the same aspect,
+// or has the same specific opinion, or the word that names the aspect of a generic one.
+func (s *sentence) tells(m *mention) bool {
+	if slices.ContainsFunc(s.mentions, func(own *mention) bool { return own.tally == m.tally }) {
+		return true
+	}
+	key := strings.TrimPrefix(m.Opinion, "too_")
+	if wording.GenericOpinion(key) {
+		key = m.AspectSpan.Of(m.Text)
+		key = key[strings.LastIndexByte(key, ' ')+1:]
+	}
+	key, _, _ = strings.Cut(key, "_")
+	key = strings.TrimSuffix(key, "s")
+	return slices.ContainsFunc(s.words, func(word string) bool { return strings.EqualFold(strings.TrimSuffix(word, "s"), key) }) && key != ""
 }
 
 // before orders two sentences of one review.
