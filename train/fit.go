@@ -201,7 +201,7 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	if f.in.Profile {
 		f.log.Printf("implied aspects: none, since only raw reviews have opinions that name no aspect")
 	} else if len(c.Unattached) > 0 {
-		f.log.Printf("implied aspects: %d of %d opinions that name no aspect imply one", len(f.model.Implied), len(c.Unattached))
+		f.log.Printf("implied aspects: %d of %d opinions that name no aspect imply one, or are of the whole item", len(f.model.Implied), len(c.Unattached))
 	}
 	f.model.Settings["hierarchy"] = map[string]bool{"outline": f.Hierarchy.Outline != nil, "wordnet": f.Hierarchy.WordNet != ""}
 	return f.learnWording(ctx, train)
@@ -234,7 +234,7 @@ func (f *fit) findImplied(ctx context.Context, train *corpus.Corpus, tree *hiera
 	report := f.log.Step("finding implied aspects", "opinions")
 	for i, m := range unattached {
 		var sure bool
-		if m.Aspect, sure = model.Assign(m); sure {
+		if m.Aspect, sure = model.AssignOrWhole(m); sure {
 			f.model.Implied = append(f.model.Implied, m)
 		}
 		if report(i, len(unattached)); ctx.Err() != nil {

@@ -60,7 +60,7 @@ func (e *Engine) candidates(q *query, demand []aspectDemand) []aspectCandidates 
 func (e *Engine) fillPool(q *query, demand []aspectDemand) *pool {
 	p, seen := new(pool), map[*tally]bool{}
 	for _, m := range e.rankShortlist(q) {
-		demanded := func(d aspectDemand) bool { return e.tree.Related(d.name, m.Aspect) }
+		demanded := func(d aspectDemand) bool { return e.sameTopic(d.name, m.Aspect) }
 		if seen[m.tally] || m.Polarity == 0 || !q.mayShow(m) || q.hidesMajority(m) || slices.ContainsFunc(demand, demanded) ||
 			slices.ContainsFunc(p.candidates, func(c candidate) bool { return c.sentence == m.sentence }) {
 			continue

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/models"
@@ -73,7 +74,7 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 			return
 		}
 		if !slices.ContainsFunc(demand, func(d aspectDemand) bool {
-			return d.lead.sentence.tokenSet.NearDuplicate(&m.sentence.tokenSet) || e.tree.Related(d.name, m.Aspect)
+			return d.lead.sentence.tokenSet.NearDuplicate(&m.sentence.tokenSet) || e.sameTopic(d.name, m.Aspect)
 		}) {
 			demand = append(demand, aspectDemand{asked: m.Aspect, name: m.Aspect, sentences: 1, lead: m})
 		}
@@ -102,6 +103,13 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 		}
 	}
 	return demand
+}
+
+// sameTopic reports whether two aspects are synonyms, or one a part of the other. A verdict
+// on the whole item does not stand for those on its parts.
+func (e *Engine) sameTopic(a, b string) bool {
+	whole := e.tree.Nodes()[hierarchy.Root].Name
+	return a == b || a != whole && b != whole && e.tree.Related(a, b)
 }
 
 // redundant reports whether a mention and the lead of some aspect of an automatic demand,

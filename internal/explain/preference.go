@@ -24,7 +24,7 @@ const (
 	// should see what matters to them.
 	networkGain, userGain, careGain = 0.3, 60, 1.0
 
-	conciseWords = 14
+	conciseWords = 20
 	// maxRelevance bounds relevance on both sides, and maxPreference the whole, from 0.
 	maxRelevance, maxPreference = 4.0, 36.0
 	// nearBytes is the most that stands between an aspect and its opinion in a plain statement.

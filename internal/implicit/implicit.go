@@ -156,6 +156,16 @@ func (m *Model) Likeliest(mention corpus.Mention) (aspect string, probability fl
 	return m.aspects[slices.Index(p, top)], float64(top)
 }
 
+// AssignOrWhole is Assign, but an opinion that implies no one aspect is of the whole item,
+// which is the root of the tree. It is not ok only for an opinion of something else.
+func (m *Model) AssignOrWhole(mention corpus.Mention) (aspect string, ok bool) {
+	if aspect, ok = m.Assign(mention); ok {
+		return aspect, true
+	}
+	before, after := around(mention)
+	return m.tree.Nodes()[hierarchy.Root].Name, !modifiesOtherProduct(mention.Opinion, before, after)
+}
+
 // Assign returns the aspect that an opinion implies, if it is confident of one.
 // It prefers what the training corpus names to a property that nobody has named.
 func (m *Model) Assign(mention corpus.Mention) (aspect string, ok bool) {
