@@ -22,12 +22,12 @@ const (
 const (
 	// A unit of preference costs as much as deltaPerPreference more δ to every candidate of
 	// the tier. extraCandidates keeps it in play against θ where there are few.
-	deltaPerPreference, extraCandidates = 0.05, 10
+	deltaPerPreference, extraCandidates = 0.04, 10
 	// noVerdictCost is added to the preference of a sentence that gives no verdict on the demanded aspect.
 	noVerdictCost = 1.0
 	// redundancyCost is added, under an automatic demand, to that of a sentence that also
 	// tells what another aspect's will.
-	redundancyCost = 6.0
+	redundancyCost = 10.0
 )
 
 // priced is the best way to show a candidate to the user, and its cost.

@@ -13,7 +13,7 @@ import (
 
 // againstUserCost, times the predicted sentiment, is added to the preference of a verdict
 // that goes against it, when aspects are chosen.
-const againstUserCost = 4
+const againstUserCost = 8
 
 // aspectDemand asks for some sentences on one aspect.
 type aspectDemand struct {

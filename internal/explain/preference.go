@@ -7,26 +7,28 @@ import (
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 )
 
-// A preference is the cost of one way to show one mention to one user. Its unit is a
-// standard deviation of relevance among an item's sentences. Relevance is fitted to each
-// category's validation reviews. No review says what is right or specific, so those costs
+// A preference is the cost of one way to show one mention to one user. Relevance is fitted to
+// each category's validation reviews. No review says what is right or specific, so those costs
 // are set here: right weighs most, then specific, then personal.
 const (
-	wrongCost      = 9.0 // times the chance that the mention is wrong, or makes no sense alone
-	unspecificCost = 3.0 // times the chance that its sentence tells nothing
-	genericCost    = 1.0 // for an opinion such as "great"
-	styleCost      = 0.4 // each, for being untidy or roundabout
-	hedgeCost      = 1.0 // for a "but" or an "if", after which a verdict is more often misread
-	wordCost       = 0.1 // for each word past conciseWords
-	supportGain    = 0.4 // times the log of how many reviews give the verdict
+	wrongCost      = 12.0 // times the chance that the mention is wrong, or makes no sense alone
+	unspecificCost = 4.0  // times the chance that its sentence tells nothing
+	genericCost    = 1.0  // for an opinion such as "great"
+	styleCost      = 0.5  // each, for being untidy or roundabout
+	hedgeCost      = 1.0  // for a "but" or an "if", after which a verdict is more often misread
+	wordCost       = 0.1  // for each word past conciseWords
+	supportGain    = 0.4  // times the log of how many reviews give the verdict
+	relevanceGain  = 1.8  // for each standard deviation of relevance among an item's sentences
 	// These multiply three features of relevance again. The fit gives them little weight, since
 	// an item's reviews predict a new one far better than its author's do, but a shopper
 	// should see what matters to them.
-	networkGain, userGain, careGain = 0.3, 60, 1.0
+	networkGain, userGain, careGain = 0.4, 100, 3.0
 
 	conciseWords = 20
-	// maxRelevance bounds relevance on both sides, and maxPreference the whole, from 0.
-	maxRelevance, maxPreference = 4.0, 36.0
+	// maxGain bounds what relevance can gain or lose, and so what the personal features can.
+	maxGain = 8.0
+	// A preference is from 0 to maxPreference, and neutralPreference without any cost or gain.
+	neutralPreference, maxPreference = 20.0, 56.0
 	// nearBytes is the most that stands between an aspect and its opinion in a plain statement.
 	nearBytes = 24
 )
@@ -62,13 +64,13 @@ func (q *query) preference(m *mention, weights *weights, overlap wording.Overlap
 			continue
 		}
 		x := q.features(m, o, overlap)
-		relevance := min(max(weights.apply(&x), -maxRelevance), maxRelevance)
+		relevance := within(relevanceGain*weights.apply(&x), maxGain)
 		personal := networkGain*x[networkFeature] + userGain*x[userFeature] + careGain*x[personalCareFeature]
-		if c := o.quality - relevance - supportGain*x[supportFeature] - min(personal, maxRelevance); c < cost {
+		if c := o.quality - relevance - supportGain*x[supportFeature] - within(personal, maxGain); c < cost {
 			best, cost = o, c
 		}
 	}
-	return best, min(max(cost+3*maxRelevance, 0), maxPreference)
+	return best, min(max(neutralPreference+cost, 0), maxPreference)
 }
 
 // allowsEdit reports whether the request permits an edit, someone other than its user
@@ -86,6 +88,9 @@ func (q *query) probability(m *mention, o *option) float64 {
 	praise := (1 + q.predicted(m)) / 2
 	return (1-praise)*float64(o.likelihood[0].Probability) + praise*float64(o.likelihood[1].Probability)
 }
+
+// within returns x, or the nearer of -bound and bound.
+func within(x, bound float64) float64 { return min(max(x, -bound), bound) }
 
 // count returns how many of some conditions hold.
 func count(conditions ...bool) (n float64) {

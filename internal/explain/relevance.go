@@ -50,7 +50,7 @@ func (q *query) features(m *mention, o *option, overlap wording.Overlap) feature
 		x[careFeature], x[personalCareFeature] = q.care[m.aspectIndex], math.Log(q.care[m.aspectIndex]/q.item.generalCare[m.aspectIndex])
 	}
 	if share := o.likelihood[0].Share; share > 0 {
-		x[networkFeature] = min(max(math.Log(q.probability(m, o)/float64(share)), -maxNetworkScore), maxNetworkScore)
+		x[networkFeature] = within(math.Log(q.probability(m, o)/float64(share)), maxNetworkScore)
 	}
 	return x
 }
