@@ -46,7 +46,7 @@ func (e *Engine) costs(q *query, demand []aspectDemand, aspects []aspectCandidat
 			weights, overlap := &e.weights.automatic, wording.Overlap{}
 			extra := noVerdictCost * count(c.verdict() == 0)
 			if q.automatic() {
-				extra += redundancyCost * count(redundant(c.mention, demand, i))
+				extra += redundancyCost * redundancy(c.mention, demand, i)
 			} else {
 				weights, overlap = &e.weights.stated, e.style.Overlap(c.sentence.words, c.overlap, reader)
 			}

@@ -95,7 +95,7 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	}
 	ranked := e.rankShortlist(q)
 	wellFormed := func(m *mention) bool { return verdict(m) && m.sentence.flaws == 0 }
-	addAll(ranked, func(m *mention) bool { return wellFormed(m) && !redundant(m, demand, -1) })
+	addAll(ranked, func(m *mention) bool { return wellFormed(m) && redundancy(m, demand, -1) == 0 })
 	addAll(ranked, wellFormed)
 	for _, usable := range []func(*mention) bool{verdict, func(m *mention) bool { return !q.hidesMajority(m) }} {
 		if len(demand) == 0 {
@@ -112,15 +112,15 @@ func (e *Engine) sameTopic(a, b string) bool {
 	return a == b || a != whole && b != whole && e.tree.Related(a, b)
 }
 
-// redundant reports whether a mention and the lead of some aspect of an automatic demand,
-// other than its own, would tell the reader one thing twice.
-func redundant(m *mention, demand []aspectDemand, own int) bool {
+// redundancy counts the things that a reader would be told twice, if a mention were shown
+// with the leads of the aspects of an automatic demand, apart from its own.
+func redundancy(m *mention, demand []aspectDemand, own int) (n float64) {
 	for i, d := range demand {
-		if i != own && (m.sentence.tells(d.lead) || d.lead.sentence.tells(m)) {
-			return true
+		if i != own {
+			n += count(m.sentence.tells(d.lead), d.lead.sentence.tells(m))
 		}
 	}
-	return false
+	return n
 }
 
 // understoodAspects returns the indexes of those of the item's aspects that the request's

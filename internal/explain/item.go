@@ -126,7 +126,7 @@ func (it *item) readSentences(screen *screen.Screen, reviews *reviewVectors) {
 		byAspect := map[string][]*mention{}
 		for _, stored := range mentions {
 			stored.OpinionSpan = stored.Slot()
-			m := &mention{Mention: stored.Readable(), sentence: known[identity{stored.Review, stored.Text}], implied: implied, aspectIndex: -1}
+			m := &mention{Mention: stored.Readable(), sentence: known[identity{stored.Review, stored.Text}], keyword: keywordOf(stored), implied: implied, aspectIndex: -1}
 			if m.sentence == nil {
 				m.sentence = &sentence{text: m.Text, review: m.Review, place: len(texts), stored: corpus.Span{Start: stored.Offset, End: stored.Offset + len(stored.Text)}}
 				known[identity{stored.Review, stored.Text}] = m.sentence

@@ -33,6 +33,7 @@ type sentence struct {
 type mention struct {
 	corpus.Mention
 	sentence *sentence
+	keyword  string
 	implied  bool
 	// aspectIndex is the place of its aspect in the item's aspects, or -1.
 	aspectIndex int
@@ -60,20 +61,21 @@ func (s *sentence) analyse(vector tfidf.Vector, screen *screen.Screen, reviews *
 	s.withheld = screen.Check(s.text) != ""
 }
 
-// tells reports whether the sentence says what a mention does: it judges the same aspect,
-// or has the same specific opinion, or the word that names the aspect of a generic one.
+// tells reports whether the sentence says what a mention does: it judges the same aspect, or has its keyword.
 func (s *sentence) tells(m *mention) bool {
-	if slices.ContainsFunc(s.mentions, func(own *mention) bool { return own.tally == m.tally }) {
-		return true
+	return slices.ContainsFunc(s.mentions, func(own *mention) bool { return own.tally == m.tally }) ||
+		m.keyword != "" && slices.ContainsFunc(s.words, func(word string) bool { return strings.TrimSuffix(word, "s") == m.keyword })
+}
+
+// keywordOf returns the word that carries a mention's claim, without a plural ending: its
+// opinion's first or, if that is generic, the last of those that name its aspect.
+func keywordOf(m corpus.Mention) string {
+	word, _, _ := strings.Cut(strings.TrimPrefix(m.Opinion, "too_"), "_")
+	if wording.GenericOpinion(m.Opinion) {
+		aspect := m.AspectSpan.Of(m.Text)
+		word = strings.ToLower(aspect[strings.LastIndexByte(aspect, ' ')+1:])
 	}
-	key := strings.TrimPrefix(m.Opinion, "too_")
-	if wording.GenericOpinion(key) {
-		key = m.AspectSpan.Of(m.Text)
-		key = key[strings.LastIndexByte(key, ' ')+1:]
-	}
-	key, _, _ = strings.Cut(key, "_")
-	key = strings.TrimSuffix(key, "s")
-	return slices.ContainsFunc(s.words, func(word string) bool { return strings.EqualFold(strings.TrimSuffix(word, "s"), key) }) && key != ""
+	return strings.TrimSuffix(word, "s")
 }
 
 // before orders two sentences of one review.
