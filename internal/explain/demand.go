@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/models"
@@ -12,7 +13,7 @@ import (
 
 // againstUserCost, times the predicted sentiment, is added to the preference of a verdict
 // that goes against it, when aspects are chosen.
-const againstUserCost = 4
+const againstUserCost = 8
 
 // aspectDemand asks for some sentences on one aspect.
 type aspectDemand struct {
@@ -21,6 +22,8 @@ type aspectDemand struct {
 	sentences   int
 	// predicted is the sentiment expected of the user, from -1 to 1.
 	predicted float64
+	// lead is the mention for which an automatic demand took the aspect.
+	lead *mention
 }
 
 // demand is the first stage. It returns the aspects to speak of, the most important first.
@@ -66,15 +69,14 @@ func (e *Engine) statedDemand(q *query) (demand []aspectDemand) {
 // the aspects of its other sentences.
 func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	size := cmp.Or(q.Sentences, DefaultSentences)
-	var reserved []*sentence // the best for each aspect so far
 	add := func(m *mention) {
 		if len(demand) == size || !q.mayShow(m) || m.implied && q.ExactAspects {
 			return
 		}
-		if !slices.ContainsFunc(reserved, func(s *sentence) bool { return s.tokenSet.NearDuplicate(&m.sentence.tokenSet) }) &&
-			!slices.ContainsFunc(demand, func(d aspectDemand) bool { return e.tree.Related(d.name, m.Aspect) }) {
-			reserved = append(reserved, m.sentence)
-			demand = append(demand, aspectDemand{asked: m.Aspect, name: m.Aspect, sentences: 1})
+		if !slices.ContainsFunc(demand, func(d aspectDemand) bool {
+			return d.lead.sentence.tokenSet.NearDuplicate(&m.sentence.tokenSet) || e.sameTopic(d.name, m.Aspect)
+		}) {
+			demand = append(demand, aspectDemand{asked: m.Aspect, name: m.Aspect, sentences: 1, lead: m})
 		}
 	}
 	addAll := func(mentions []*mention, usable func(*mention) bool) {
@@ -93,7 +95,7 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	}
 	ranked := e.rankShortlist(q)
 	wellFormed := func(m *mention) bool { return verdict(m) && m.sentence.flaws == 0 }
-	addAll(ranked, func(m *mention) bool { return wellFormed(m) && !overlaps(m, reserved, demand) })
+	addAll(ranked, func(m *mention) bool { return wellFormed(m) && redundancy(m, demand, -1) == 0 })
 	addAll(ranked, wellFormed)
 	for _, usable := range []func(*mention) bool{verdict, func(m *mention) bool { return !q.hidesMajority(m) }} {
 		if len(demand) == 0 {
@@ -103,11 +105,22 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	return demand
 }
 
-// overlaps reports whether a mention's sentence judges an aspect of the demand, or a reserved sentence its aspect.
-func overlaps(m *mention, reserved []*sentence, demand []aspectDemand) bool {
-	return digresses(m.sentence, m.Aspect, demand) || slices.ContainsFunc(reserved, func(s *sentence) bool {
-		return slices.ContainsFunc(s.mentions, func(other *mention) bool { return other.tally == m.tally })
-	})
+// sameTopic reports whether two aspects are synonyms, or one a part of the other. A verdict
+// on the whole item does not stand for those on its parts.
+func (e *Engine) sameTopic(a, b string) bool {
+	whole := e.tree.Nodes()[hierarchy.Root].Name
+	return a == b || a != whole && b != whole && e.tree.Related(a, b)
+}
+
+// redundancy counts the things that a reader would be told twice, if a mention were shown
+// with the leads of the aspects of an automatic demand, apart from its own.
+func redundancy(m *mention, demand []aspectDemand, own int) (n float64) {
+	for i, d := range demand {
+		if i != own {
+			n += count(m.sentence.tells(d.lead), d.lead.sentence.tells(m))
+		}
+	}
+	return n
 }
 
 // understoodAspects returns the indexes of those of the item's aspects that the request's
