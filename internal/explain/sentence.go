@@ -2,6 +2,8 @@ package explain
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
@@ -31,6 +33,7 @@ type sentence struct {
 type mention struct {
 	corpus.Mention
 	sentence *sentence
+	keyword  string
 	implied  bool
 	// aspectIndex is the place of its aspect in the item's aspects, or -1.
 	aspectIndex int
@@ -56,6 +59,23 @@ func (s *sentence) analyse(vector tfidf.Vector, screen *screen.Screen, reviews *
 	s.flaws, s.untidy, s.hedged = wording.FindFlaws(s.text, tokens), wording.Untidy(s.text), wording.Hedged(tokens)
 	s.similarity = reviews.similarity(s.words, s.review)
 	s.withheld = screen.Check(s.text) != ""
+}
+
+// tells reports whether the sentence says what a mention does: it judges the same aspect, or has its keyword.
+func (s *sentence) tells(m *mention) bool {
+	return slices.ContainsFunc(s.mentions, func(own *mention) bool { return own.tally == m.tally }) ||
+		m.keyword != "" && slices.ContainsFunc(s.words, func(word string) bool { return strings.TrimSuffix(word, "s") == m.keyword })
+}
+
+// keywordOf returns the word that carries a mention's claim, without a plural ending: its
+// opinion's first or, if that is generic, the last of those that name its aspect.
+func keywordOf(m corpus.Mention) string {
+	word, _, _ := strings.Cut(strings.TrimPrefix(m.Opinion, "too_"), "_")
+	if wording.GenericOpinion(m.Opinion) {
+		aspect := m.AspectSpan.Of(m.Text)
+		word = strings.ToLower(aspect[strings.LastIndexByte(aspect, ' ')+1:])
+	}
+	return strings.TrimSuffix(word, "s")
 }
 
 // before orders two sentences of one review.
