@@ -38,7 +38,7 @@ type Node struct {
 	Aliases []string `json:"aliases,omitempty"`
 	// Parent is its parent's id, which is lower than its own. The root is its own parent.
 	Parent int `json:"parent,omitempty"`
-	// Basis is the reason for its Parent: "outline", "list", "name", "pattern", "distance" or "".
+	// Basis is the reason for its Parent: "outline", "list", "name", "pattern", "distance", "encoder" or "".
 	Basis string `json:"basis,omitempty"`
 	// Unsure marks a guess. The node is printed under its parent, but its mentions
 	// do not count as the parent's.

@@ -64,15 +64,14 @@ var hierarchyAblations = [...]struct {
 	{"no filing by name", treebuild.Names},
 	{"no shortlist", treebuild.Shortlist},
 	{"no word list or filing by name", treebuild.GeneralList | treebuild.Names},
-	{"the paper's parts alone", treebuild.GeneralList | treebuild.Names | treebuild.Shortlist},
 }
 
 // Hierarchy builds a tree from opts.Outline and the sentences and aspect terms of
 // quads, and scores it, its ablations and the paper's baselines against parents.
 // progress, if not nil, counts the trees.
-func Hierarchy(ctx context.Context, quads []Quad, parents []TrueParent, opts hierarchy.Options, progress func(done, total int)) (*HierarchyScores, error) {
+func Hierarchy(ctx context.Context, quads []Quad, parents []TrueParent, opts treebuild.Options, progress func(done, total int)) (*HierarchyScores, error) {
 	text, outline := termsOf(quads), opts.Outline
-	tree, err := treebuild.Build(ctx, text, treebuild.Options{Options: opts})
+	tree, err := treebuild.Build(ctx, text, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -88,13 +87,27 @@ func Hierarchy(ctx context.Context, quads []Quad, parents []TrueParent, opts hie
 	}
 	scores.Baselines = []LabelMethod{{"always the root", scoreRoot(outline, parents)}, score("patterns", patterns), score("clustering", clusters)}
 
-	names, variants := []string{"no initial hierarchy"}, []treebuild.Options{{Options: hierarchy.Options{WordNet: opts.WordNet}}}
+	var names []string
+	var variants []treebuild.Options
+	add := func(name string, change func(*treebuild.Options)) {
+		variant := opts
+		change(&variant)
+		names, variants = append(names, name), append(variants, variant)
+	}
+	add("no initial hierarchy", func(o *treebuild.Options) { o.Outline = nil })
 	if opts.WordNet != "" {
-		names, variants = append(names, "no WordNet"), append(variants, treebuild.Options{Options: hierarchy.Options{Outline: outline}})
+		add("no WordNet", func(o *treebuild.Options) { o.WordNet = "" })
+	}
+	if opts.Encoder != nil {
+		add("no encoder", func(o *treebuild.Options) { o.Encoder = nil })
+		add("no encoder or word list", func(o *treebuild.Options) { o.Encoder, o.Without = nil, treebuild.GeneralList })
 	}
 	for _, a := range hierarchyAblations {
-		names, variants = append(names, a.name), append(variants, treebuild.Options{Options: opts, Without: a.without})
+		add(a.name, func(o *treebuild.Options) { o.Without = a.without })
 	}
+	add("the paper's parts alone", func(o *treebuild.Options) {
+		o.Encoder, o.Without = nil, treebuild.GeneralList|treebuild.Names|treebuild.Shortlist
+	})
 	for i, variant := range variants {
 		if tree, err = treebuild.Build(ctx, text, variant); err != nil {
 			return nil, err

@@ -15,6 +15,7 @@ const (
 	ByName     = "name"     // its name contains its parent's, as "battery life" does
 	ByPattern  = "pattern"  // reviewers call it a part or a kind of its parent
 	ByDistance = "distance" // the three objectives chose its parent
+	ByEncoder = "encoder" // the encoder finds its name near its parent's, or near those of its siblings
 )
 
 // MaxNameWords is the longest name that is searched for in a sentence or in another name.
@@ -27,15 +28,21 @@ type Placement struct {
 	Unsure bool
 }
 
+// HeadLast returns the words of a name with its head last: "battery", "life" for "life of battery".
+func HeadLast(name string) []string {
+	parts := Words(name)
+	if of := slices.Index(parts, "of"); of > 0 {
+		return slices.Concat(parts[of+1:], parts[:of])
+	}
+	return parts
+}
+
 // ParentsByName returns the candidate parents that a compound's words suggest, the
 // likeliest first. A compound is a kind of its head ("guitar strap" is a strap), unless
 // the head is a property ("battery life" is about the battery). Any other known part
 // of it is only a guess. find returns the node with a key, if that node may be a parent.
 func ParentsByName(name string, find func(key string) (int, bool)) (parents []Placement) {
-	parts := Words(name)
-	if of := slices.Index(parts, "of"); of > 0 {
-		parts = slices.Concat(parts[of+1:], parts[:of]) // "life of battery"
-	}
+	parts := HeadLast(name)
 	if len(parts) == 2 && slices.Contains([]string{"up", "out", "on", "off", "in"}, parts[1]) {
 		return nil // a "pick up" has nothing to do with a pick
 	}

@@ -94,6 +94,9 @@ func (l *Thesaurus) Parent(key string) (to Link, ok bool) {
 	return to, ok
 }
 
+// Properties returns the nouns of which IsProperty holds. The caller must not change them.
+func Properties() []string { return nouns["property"] }
+
 // IsProperty reports whether a noun names a property that things of any kind
 // have, so that "battery life" is about the battery and not about life.
 func IsProperty(word string) bool { return slices.Contains(nouns["property"], english.Singular(word)) }

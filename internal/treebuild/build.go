@@ -36,6 +36,8 @@ const (
 // Options says how Build works. The zero Options are the defaults.
 type Options struct {
 	hierarchy.Options
+	// Encoder, unless nil, finds more synonyms, and guesses the parents that nothing else gives.
+	Encoder *NameEncoder
 	// Without leaves components of the method out.
 	Without Component
 	// Progress, if not nil, is told how many aspects have been placed.
@@ -48,7 +50,7 @@ type placement = taxonomy.Placement
 
 // Build makes the tree of a corpus's aspects. It merges synonyms, fits the
 // semantic distance, and inserts the aspects one by one, the most mentioned first.
-// Its time and memory are bounded: see maxSentences and maxConcepts.
+// Its time and memory are bounded: see maxSentences, maxConcepts and maxEncoded.
 func Build(ctx context.Context, train *corpus.Corpus, opts Options) (*hierarchy.Tree, error) {
 	list := taxonomy.General()
 	if opts.Without&GeneralList != 0 {
@@ -56,7 +58,11 @@ func Build(ctx context.Context, train *corpus.Corpus, opts Options) (*hierarchy.
 	}
 	text := sampleText(train)
 	set, rest := newConceptSet(train, opts.Outline)
-	mergeSynonyms(set, text, list, newStandardiser(newFeatureSpace(text, set, opts.Without), contextWeights()))
+	names, err := newNameSpace(ctx, opts.Encoder, set)
+	if err != nil {
+		return nil, err
+	}
+	mergeSynonyms(set, text, list, names, newStandardiser(newFeatureSpace(text, set, opts.Without), contextWeights()))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -87,6 +93,10 @@ func Build(ctx context.Context, train *corpus.Corpus, opts Options) (*hierarchy.
 			opts.Progress(id+1, len(set.concepts))
 		}
 	}
+	if names, err = newNameSpace(ctx, opts.Encoder, set); err != nil { // merging changed the ids
+		return nil, err
+	}
+	in.guessTopics(names, initial)
 	t := set.tree(in.placed)
 	t.Fit, err = json.Marshal(fit)
 	return t.Extend(rest), err
