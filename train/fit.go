@@ -182,7 +182,9 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	if len(train.Mentions) == 0 {
 		return fmt.Errorf("none of the %d train reviews gives an opinion of an aspect, so there is nothing to learn from; add reviews, or raise the train share with --split", len(train.Reviews))
 	}
-	tree, err := treebuild.Build(ctx, train, treebuild.Options{Options: f.Hierarchy, Progress: f.log.Step("building the hierarchy", "aspects")})
+	tree, err := treebuild.Build(ctx, train, treebuild.Options{
+		Options: f.Hierarchy, Encoder: treebuild.NewNameEncoder(f.Extract.Encoder), Progress: f.log.Step("building the hierarchy", "aspects"),
+	})
 	if err != nil {
 		return err
 	}
@@ -233,8 +235,7 @@ func (f *fit) findImplied(ctx context.Context, train *corpus.Corpus, tree *hiera
 	}
 	report := f.log.Step("finding implied aspects", "opinions")
 	for i, m := range unattached {
-		var sure bool
-		if m.Aspect, sure = model.Assign(m); sure {
+		if m, sure := model.Attach(m); sure {
 			f.model.Implied = append(f.model.Implied, m)
 		}
 		if report(i, len(unattached)); ctx.Err() != nil {

@@ -22,6 +22,8 @@ type Options struct {
 	Custom Custom
 	// Encoder, unless nil, judges each mention that the rules propose. It stays the caller's to close.
 	Encoder *infer.Encoder
+	// Titles has the titles of any items, by id. A title tells the product's own name and brand.
+	Titles map[string]string
 	// Progress, if set, is told how many reviews have been parsed.
 	Progress func(done, total int)
 	// Judging, if set, is told how many reviews the Encoder has judged.

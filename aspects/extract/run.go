@@ -78,7 +78,7 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	defer spool.Close()
 	var counts extractor.Counts
 	encoder, done := gob.NewEncoder(spool), 0
-	err = parseAll(ctx, extractor.New(Learnt{Custom: opts.Custom}), reviews, each, func(shard []extractor.Parsed, more *extractor.Counts) error {
+	err = parseAll(ctx, extractor.New(Learnt{Custom: opts.Custom}), reviews, opts.Titles, each, func(shard []extractor.Parsed, more *extractor.Counts) error {
 		counts.Merge(more)
 		if done += len(shard); opts.Progress != nil {
 			opts.Progress(done, len(reviews))
@@ -153,7 +153,7 @@ func spoolError(err error) error {
 }
 
 // parseAll parses shards of the reviews on all cores, and hands them to take one at a time, in order.
-func parseAll(ctx context.Context, e *extractor.Extractor, reviews []corpus.Review, each texts, take func([]extractor.Parsed, *extractor.Counts) error) error {
+func parseAll(ctx context.Context, e *extractor.Extractor, reviews []corpus.Review, titles map[string]string, each texts, take func([]extractor.Parsed, *extractor.Counts) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	last := make(chan struct{}) // closed when the latest shard has been taken
@@ -163,6 +163,9 @@ func parseAll(ctx context.Context, e *extractor.Extractor, reviews []corpus.Revi
 		last = taken
 		group.Go(func() error {
 			defer close(taken)
+			for i := range shard {
+				shard[i].Title = titles[shard[i].Item]
+			}
 			parsed, counts := e.Parse(shard)
 			<-previous
 			return take(parsed, counts)

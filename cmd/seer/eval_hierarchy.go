@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/internal/eval"
+	"github.com/seer-toolkit/seer/internal/treebuild"
 )
 
 func evalHierarchyCommand() *cli.Command {
@@ -14,7 +15,7 @@ func evalHierarchyCommand() *cli.Command {
 		Flags: append(treeFlags(),
 			&cli.StringSliceFlag{Name: "quads", TakesFile: true, Usage: "ACOS `FILE`s, of which the tree sees the sentences and the aspect terms"},
 			&cli.StringFlag{Name: "parents", TakesFile: true, Usage: "a table `FILE` with the columns aspect and parent"},
-			jsonFlag()),
+			encoderFlag(defaultEncoder), runtimeFlag(), jsonFlag()),
 		Action: evalHierarchy,
 	}
 }
@@ -35,7 +36,13 @@ func evalHierarchy(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	s, err := eval.Hierarchy(c.Context, quads, parents, opts, notices(c).Step("ablations", "trees"))
+	encoder, err := openEncoder(c)
+	if err != nil {
+		return err
+	}
+	defer encoder.Close()
+	build := treebuild.Options{Options: opts, Encoder: treebuild.NewNameEncoder(encoder)}
+	s, err := eval.Hierarchy(c.Context, quads, parents, build, notices(c).Step("ablations", "trees"))
 	if err != nil {
 		return err
 	}

@@ -29,9 +29,15 @@ func extractOptions(c *cli.Context) (opts extract.Options, err error) {
 			return opts, err
 		}
 	}
-	opts.Encoder, err = infer.OpenEncoder(c.String("encoder"), infer.Options{Runtime: c.String("onnxruntime")})
-	if err == nil && opts.Encoder == nil && c.String("encoder") != hub.None {
+	opts.Encoder, err = openEncoder(c)
+	return opts, err
+}
+
+// openEncoder opens the encoder that --encoder names, which may be nil. The caller must close it.
+func openEncoder(c *cli.Context) (*infer.Encoder, error) {
+	encoder, err := infer.OpenEncoder(c.String("encoder"), infer.Options{Runtime: c.String("onnxruntime")})
+	if err == nil && encoder == nil && c.String("encoder") != hub.None {
 		notices(c).Printf("no encoder is installed; `seer setup` installs one, which finds more of the wrong mentions")
 	}
-	return opts, err
+	return encoder, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/internal/realdata"
+	"github.com/seer-toolkit/seer/internal/treebuild"
 )
 
 func TestScoreLabels(t *testing.T) {
@@ -47,7 +48,7 @@ func TestLaptopHierarchy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := Hierarchy(t.Context(), laptopQuads(t, "train", "dev", "test"), parents, hierarchy.Options{Outline: outline}, nil)
+	s, err := Hierarchy(t.Context(), laptopQuads(t, "train", "dev", "test"), parents, treebuild.Options{Options: hierarchy.Options{Outline: outline}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,8 +17,10 @@ type Counts struct {
 	Aspects  Counter[string]
 	// Capitalised and Lowercase count how each noun is written inside a sentence.
 	Capitalised, Lowercase Counter[string]
-	// AfterThis counts the nouns that follow "this", by noun and item.
+	// AfterThis counts the nouns that follow "this" or "these", by noun and item.
 	AfterThis Counter[[2]string]
+	// TitleHeads counts the reviews by the head noun of their item's title.
+	TitleHeads Counter[string]
 	// Rated counts the candidates of train reviews.
 	Rated Counter[RatedOpinion]
 }
@@ -56,16 +58,20 @@ func (c *Counts) Merge(other *Counts) {
 	c.Capitalised.merge(other.Capitalised)
 	c.Lowercase.merge(other.Lowercase)
 	c.AfterThis.merge(other.AfterThis)
+	c.TitleHeads.merge(other.TitleHeads)
 	c.Rated.merge(other.Rated)
 }
 
 // add counts one review. Keys are cloned, since they would keep its whole text in memory.
-func (c *Counts) add(r Review, candidates []parse.Candidate, nouns parse.Nouns) {
+func (c *Counts) add(r Review, title Title, candidates []parse.Candidate, nouns parse.Nouns) {
 	if c.Reviews.add(r.Item, 1); hasTrainRating(r.Review) {
 		c.Ratings.add(r.Rating, 1)
 	}
 	if r.Repost {
 		return
+	}
+	if title.Head != "" {
+		c.TitleHeads.add(strings.Clone(title.Head), 1)
 	}
 	for _, noun := range nouns.AfterThis {
 		c.AfterThis.add([2]string{strings.Clone(noun), r.Item}, 1)

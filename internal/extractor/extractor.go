@@ -30,6 +30,8 @@ import (
 type Review struct {
 	corpus.Review
 	Text string
+	// Title is the item's, or empty.
+	Title string
 	// Repost is set where an earlier review has the same [Review.Posting]. Its words are not counted again.
 	Repost bool
 }
@@ -44,28 +46,32 @@ type Parsed struct {
 	corpus.Review
 	Text string
 	parse.Result
+	Title Title
+	// AfterThis lists the nouns that follow "this" or "these".
+	AfterThis []string
 }
 
 // Extractor applies the rules, and what was learnt from a corpus. It is safe for concurrent use.
 type Extractor struct {
 	learnt Learnt
 	words  lexicon.Lexicon
-	judge  *judge.Judge // nil on the rules alone
+	names  map[uint32][]string // see namesByItem
+	judge  *judge.Judge        // nil on the rules alone
 }
 
 // New returns an Extractor that runs on the rules alone. Parse needs only learnt.Custom.
 func New(learnt Learnt) *Extractor {
-	return &Extractor{learnt: learnt, words: lexicon.English().With(learnt.Custom)}
+	return &Extractor{learnt: learnt, words: lexicon.English().With(learnt.Custom), names: namesByItem(learnt.Kinds)}
 }
 
 // Parse finds the candidates of each review of a shard, and counts them.
 func (e *Extractor) Parse(shard []Review) ([]Parsed, *Counts) {
 	parsed, counts := make([]Parsed, len(shard)), new(Counts)
 	for i, r := range shard {
-		text := clean.Text(r.Text)
-		result, nouns := parse.Text(e.words, text)
-		parsed[i] = Parsed{r.Review, text, result}
-		counts.add(r, result.Candidates, nouns)
+		text, title := clean.Text(r.Text), parseTitle(r.Title)
+		result, nouns := parse.Text(e.words, text, title.Words...)
+		parsed[i] = Parsed{r.Review, text, result, title, nouns.AfterThis}
+		counts.add(r, title, result.Candidates, nouns)
 	}
 	return parsed, counts
 }

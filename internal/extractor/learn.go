@@ -1,6 +1,7 @@
 package extractor
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ type Learnt struct {
 	Aspects []string `json:"aspects,omitempty"`
 	// Products lists the brands and the names of the category, sorted. An opinion of one has no aspect.
 	Products []string `json:"products,omitempty"`
+	// Kinds has the nouns that name some items, or all. In those items' reviews an opinion of one has no aspect.
+	Kinds map[string]Kind `json:"kinds,omitempty"`
 	// Effects has the polarity of "long wait" and of "wait is long" where the ratings overruled the
 	// lexicon. 0 is no verdict.
 	Effects map[string]int8 `json:"effects,omitempty"`
@@ -54,6 +57,9 @@ func (c *Counts) Learn(custom lexicon.Custom) Learnt {
 		learnt.Effects, learnt.Neutral = c.learnPolarities()
 	}
 	support, categoryNames := int(math.Ceil(math.Sqrt(float64(c.Opinions)/supportScale))), c.categoryNames()
+	// A name that most opinions are about stays an aspect, since little would be left without it.
+	maps.DeleteFunc(categoryNames, func(name string, names bool) bool { return !names || 2*c.Aspects[name] > c.Opinions })
+	learnt.Kinds = c.learnKinds(categoryNames)
 	for name, mentions := range c.Aspects {
 		if share := float32(mentions) / float32(c.Opinions); share > minShare {
 			if learnt.Shares == nil {
@@ -63,8 +69,7 @@ func (c *Counts) Learn(custom lexicon.Custom) Learnt {
 		}
 		switch {
 		case slices.Contains(custom.Aspects, name):
-		// A name that most opinions are about stays an aspect, since little would be left without it.
-		case c.isBrand(name), categoryNames[name] && 2*mentions <= c.Opinions:
+		case c.isBrand(name), categoryNames[name]:
 			learnt.Products = append(learnt.Products, name)
 		case support > 1 && mentions >= support && !slices.ContainsFunc(strings.Split(name, "_"), c.isBrand):
 			learnt.Aspects = append(learnt.Aspects, name)

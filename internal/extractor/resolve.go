@@ -13,14 +13,18 @@ import (
 type verdict struct {
 	parse.Candidate
 	aspect, opinion parse.Words
+	// ofProduct is set where aspect is only the product's own name.
+	ofProduct bool
 }
 
 // Resolve returns the mentions of a parsed review, in order, with Mention.Review
 // left at 0 and the rules' Confidence. An opinion that names no aspect has an empty Aspect.
+// If it is said of the product by name ("this kettle"), its AspectSpan is that name's.
 func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 	verdicts := make([]verdict, 0, len(p.Candidates))
+	namesItem := e.itemNames(p)
 	for _, c := range p.Candidates {
-		if v, ok := e.verdictOf(c); ok {
+		if v, ok := e.verdictOf(c, p, namesItem); ok {
 			verdicts = append(verdicts, v)
 		}
 	}
@@ -35,6 +39,9 @@ func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 			Text: text, Offset: v.Sentence.Start, Aspect: v.aspect.Name, Opinion: v.opinion.Name, Polarity: v.Polarity, Negated: v.Negated,
 			AspectSpan: within(v.Sentence, v.aspect.Span), OpinionSpan: within(v.Sentence, v.opinion.Span),
 		}
+		if v.ofProduct {
+			m.Aspect = ""
+		}
 		if !slices.ContainsFunc(mentions[sentence:], func(earlier corpus.Mention) bool { earlier.Scores = m.Scores; return earlier == m }) {
 			m.Scores.Confidence = confidences[i]
 			mentions = append(mentions, m)
@@ -44,42 +51,48 @@ func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 }
 
 // verdictOf returns the verdict of a candidate, if it gives one.
-func (e *Extractor) verdictOf(c parse.Candidate) (v verdict, ok bool) {
-	aspect, opinion, ok := e.chooseReading(c)
+func (e *Extractor) verdictOf(c parse.Candidate, p Parsed, namesItem func(noun string) bool) (v verdict, ok bool) {
+	v, ok = e.chooseReading(c, p, namesItem)
 	vetoes := e.learnt.Custom.NotOpinions
-	if !ok || slices.Contains(vetoes, opinion.Name) || slices.Contains(vetoes, c.Base) {
+	if !ok || slices.Contains(vetoes, v.opinion.Name) || slices.Contains(vetoes, c.Base) {
 		return v, false
 	}
 	if c.Relative {
-		if c.Polarity = e.learnt.polarity(pairOf(c, aspect.Name), c.Attributive); c.Polarity == 0 {
+		if v.Polarity = e.learnt.polarity(pairOf(c, v.aspect.Name), c.Attributive); v.Polarity == 0 {
 			return v, false
 		}
 	}
 	if c.Negated {
-		c.Polarity = -c.Polarity
+		v.Polarity = -v.Polarity
 	}
-	return verdict{c, aspect, opinion}, true
+	return v, true
 }
 
 // chooseReading takes the first of c's readings that names an aspect, in the longest
-// form that is known. The aspect is empty if c is about the whole product.
-func (e *Extractor) chooseReading(c parse.Candidate) (aspect, opinion parse.Words, ok bool) {
-	whole := true
+// form that is known. If c is about the whole product, the aspect is its name or empty.
+func (e *Extractor) chooseReading(c parse.Candidate, p Parsed, namesItem func(noun string) bool) (v verdict, ok bool) {
+	v, whole := verdict{Candidate: c, opinion: c.Opinion}, true
 	for _, r := range c.Readings {
 		if slices.ContainsFunc(r.Aspect, func(w parse.Words) bool { return slices.Contains(e.learnt.Custom.NotAspects, w.Name) }) {
-			return aspect, opinion, false
+			return v, false
 		}
-		if listed(e.learnt.Products, r.Aspect[len(r.Aspect)-1].Name) {
+		if head := r.Aspect[len(r.Aspect)-1].Name; listed(e.learnt.Products, head) || namesItem(head) {
+			if e.namesRival(r, p) {
+				return v, false
+			}
+			if !e.learnt.isBrand(head) {
+				v.aspect, v.ofProduct = r.Aspect[0], true
+			}
 			continue
 		}
 		for _, form := range r.Aspect {
 			if len(e.learnt.Aspects) == 0 || listed(e.learnt.Aspects, form.Name) {
-				return form, r.Opinion, true
+				return verdict{Candidate: c, aspect: form, opinion: r.Opinion}, true
 			}
 		}
 		whole = false
 	}
-	return aspect, c.Opinion, whole
+	return v, whole
 }
 
 func listed(sorted []string, name string) bool {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/explain/wording"
+	"github.com/seer-toolkit/seer/internal/taxonomy"
 )
 
 // Bounds on what is learnt.
@@ -154,6 +156,19 @@ func (m *Model) Likeliest(mention corpus.Mention) (aspect string, probability fl
 	m.softmax.predict(p, make([]float32, m.softmax.outputs), m.features(mention))
 	top := slices.Max(p[:len(m.aspects)])
 	return m.aspects[slices.Index(p, top)], float64(top)
+}
+
+// Attach returns an opinion that names no aspect with the one that it implies, if there is one. Failing
+// that, a specific opinion of the product by name ("this kettle is versatile") gets the tree's root.
+func (m *Model) Attach(mention corpus.Mention) (attached corpus.Mention, ok bool) {
+	attached = mention
+	attached.AspectSpan = corpus.Span{}
+	if attached.Aspect, ok = m.Assign(attached); ok {
+		return attached, true
+	}
+	mention.Aspect = taxonomy.RootName
+	before, after := around(mention)
+	return mention, !mention.AspectSpan.Empty() && !wording.GenericOpinion(mention.Opinion) && !modifiesOtherProduct(mention.Opinion, before, after)
 }
 
 // Assign returns the aspect that an opinion implies, if it is confident of one.

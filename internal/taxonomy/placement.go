@@ -15,7 +15,7 @@ const (
 	ByName     = "name"     // its name contains its parent's, as "battery life" does
 	ByPattern  = "pattern"  // reviewers call it a part or a kind of its parent
 	ByDistance = "distance" // the three objectives chose its parent
-	ByEncoder = "encoder" // the encoder finds its name near its parent's, or near those of its siblings
+	ByEncoder  = "encoder"  // the encoder finds its name near its parent's, or near those of its siblings
 )
 
 // MaxNameWords is the longest name that is searched for in a sentence or in another name.

@@ -104,3 +104,9 @@ func IsProperty(word string) bool { return slices.Contains(nouns["property"], en
 // IsGeneric reports whether a key belongs to no part of a product in particular: it applies
 // to any part, names a person, or is vague. Co-occurrence gives such a word no parent or child.
 func IsGeneric(key string) bool { return slices.Contains(nouns["generic"], key) }
+
+// IsAttribute reports whether a singular noun is something that a product has and never is, even
+// after "this": "at this price", "in this flavor", "by this author".
+func IsAttribute(noun string) bool {
+	return IsProperty(noun) || IsGeneric(noun) || slices.Contains(nouns["attribute"], noun)
+}

@@ -122,7 +122,9 @@ func (m *merger) joinSimilar() {
 }
 
 // isDerived reports whether a word may be made of another, as "breading" and "breaded" are. The encoder hardly tells them from it.
-func isDerived(word string) bool { return strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "ed") }
+func isDerived(word string) bool {
+	return strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "ed")
+}
 
 // sameWord reports whether two words are spellings or merged names of one thing.
 func (m *merger) sameWord(x, y string) bool {

@@ -35,9 +35,12 @@ const (
 // Without an outline, a concept of the initial hierarchy is no topic if it is this similar to
 // one with this many times its mentions, as "pizza" is to "food".
 const (
-	subtopicSimilarity = 0.35
-	subtopicRatio      = 4
+	subtopicSimilarity = 0.3
+	subtopicRatio      = 3
 )
+
+// What a guess needs where there is no outline, since the right topic may be missing.
+const minTopicProbability, minTopicSimilarity = 0.5, 0.3
 
 // topicGuesser guesses, with the encoder, the parents that nothing else gives. They are
 // topics: the root, and nodes of the initial hierarchy.
@@ -74,10 +77,12 @@ func (in *inserter) guessTopics(names nameSpace, initial []int) {
 		if neighbours[a] == nil || !t.isOpen(a) {
 			continue
 		}
-		if topic := t.topics[floats.MaxIdx(p)]; topic != root {
-			in.placed[a] = placement{Parent: topic, Basis: taxonomy.ByEncoder, Unsure: true}
-		} else if in.set.outlineSize > 1 {
+		switch topic := t.topics[floats.MaxIdx(p)]; {
+		case in.set.outlineSize == 1 && (topic == root || floats.Max(p) < minTopicProbability || names.similarity(a, topic) < minTopicSimilarity):
+		case topic == root:
 			in.placed[a] = placement{Parent: root}
+		default:
+			in.placed[a] = placement{Parent: topic, Basis: taxonomy.ByEncoder, Unsure: true}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 
+	"github.com/seer-toolkit/seer/internal/text/english"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
@@ -13,7 +14,7 @@ import (
 // trackTopic notes whether unit i changes the topic to another product, or back.
 func (p *parser) trackTopic(i int) {
 	switch u := &p.units[i]; {
-	case u.is(nounPhrase) && u.phrase.determiner == "this":
+	case u.is(nounPhrase) && u.phrase.proximal():
 		p.nouns.AfterThis = append(p.nouns.AfterThis, u.phrase.head)
 		p.onOtherProduct, p.onFormerProduct = false, false
 	case u.is(nounPhrase) && u.phrase.otherProduct && u.phrase.class&lexicon.NonAspect == 0 && !p.excluded(i):
@@ -21,7 +22,7 @@ func (p *parser) trackTopic(i int) {
 		p.onFormerProduct = p.onFormerProduct || p.firstInClause(i) && (u.phrase.determiner == "my" || u.phrase.determiner == "our")
 	case u.says("previously"):
 		p.onOtherProduct, p.onFormerProduct = true, true
-	case u.is(contrast) || u.says("this", "these") || u.is(nounPhrase) && u.phrase.determiner == "these":
+	case u.is(contrast) || u.says("this", "these"):
 		p.onOtherProduct, p.onFormerProduct = false, false
 	}
 }
@@ -158,8 +159,8 @@ func (us units) inNarrative(i int) bool {
 	return false
 }
 
-// afterOtherProduct reports whether a name, a "those" or an "I have tried" comes before
-// the end of o's clause, with no "this" after it.
+// afterOtherProduct reports whether a name that the title lacks, a "those" or an "I have tried"
+// comes before the end of o's clause, with no "this" after it.
 func (p *parser) afterOtherProduct(o opinion) (after bool) {
 	for j := range p.flat {
 		switch u := &p.flat[j]; {
@@ -167,7 +168,7 @@ func (p *parser) afterOtherProduct(o opinion) (after bool) {
 			return after
 		case u.says("this", "these"):
 			after = false
-		case u.says("those"), u.is(noun) && u.capital && !p.flat.at(p.flat.before(j, noun|adjective|number)).says("this", "these"),
+		case u.says("those"), u.is(noun) && u.capital && !slices.Contains(p.title, english.Singular(u.word)) && !p.flat.at(p.flat.before(j, noun|adjective|number)).says("this", "these"),
 			u.says("had", "tried", "used", "owned", "seen", "been") && p.flat.at(p.flat.before(j, modifier)).says("'ve", "ive", "have", "had"):
 			after = true
 		}

@@ -24,7 +24,7 @@ type Result struct {
 
 // Nouns lists a text's nouns, in the singular, by how they are used.
 type Nouns struct {
-	// AfterThis may name the product itself: "this kettle".
+	// AfterThis may name the product itself: "this kettle", "these socks".
 	AfterThis []string
 	// Capitalised and Lowercase leave out the first word of a sentence.
 	Capitalised, Lowercase []string
@@ -78,6 +78,7 @@ type parser struct {
 	units
 	flat     units // the units before noun phrases were made of them
 	words    lexicon.Lexicon
+	title    []string
 	sentence english.Span
 	found    Result
 	nouns    Nouns
@@ -91,9 +92,10 @@ type parser struct {
 	current int
 }
 
-// Text finds the opinions of a [clean.Text], in order.
-func Text(words lexicon.Lexicon, text string) (Result, Nouns) {
-	p := parser{words: words}
+// Text finds the opinions of a [clean.Text], in order. title has the words of the item's
+// title, in the singular: a name among them is no other product's.
+func Text(words lexicon.Lexicon, text string, title ...string) (Result, Nouns) {
+	p := parser{words: words, title: title}
 	sentences, ok := words.InEnglish(english.Sentences(text))
 	if !ok {
 		return Result{NotEnglish: true}, Nouns{}

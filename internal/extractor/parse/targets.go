@@ -48,9 +48,16 @@ func (us units) roleOf(i int) role {
 	return part
 }
 
-// isName reports whether word can name an aspect, as a letter or a model number cannot.
+// isName reports whether word can name an aspect, as a letter, a particle or a model number cannot.
 func isName(word string) bool {
-	return len(word) > 1 && len(word) <= maxWord && !strings.ContainsFunc(word, unicode.IsDigit)
+	return len(word) > 1 && len(word) <= maxWord && !strings.ContainsFunc(word, unicode.IsDigit) &&
+		!slices.Contains([]string{"on", "off", "in", "out", "up", "down"}, word)
+}
+
+// startsName reports whether u can be the first word of a name, as a size ("6oz") and the "n" of "mac n cheese" cannot.
+func (u *unit) startsName() bool {
+	size := unicode.IsDigit(rune(u.word[0])) && len(u.word) > len("4k")
+	return !u.is(preposition|number) && !size && !u.says("n")
 }
 
 // excluded reports whether unit i follows "than", "unlike" or such a word, or
@@ -65,6 +72,10 @@ func (us units) excluded(i int) bool {
 
 // reading pairs the aspect that name spells with an opinion.
 func reading(name units, opinion Words) Reading {
+	// A stray letter is a slip, where a capital ("vitamin C") is meant.
+	if stray := name[len(name)-1]; len(name) > 1 && len(stray.word) == 1 && stray.is(noun) && !stray.capital && name[len(name)-2].is(noun) {
+		name = name[:len(name)-1]
+	}
 	last := name[len(name)-1]
 	r := Reading{Opinion: opinion, Aspect: make([]Words, 0, len(name))}
 	words := Words{english.Singular(last.word), last.span}
@@ -72,7 +83,7 @@ func reading(name units, opinion Words) Reading {
 		if i < len(name)-1 {
 			words.Name, words.Span.Start = name[i].word+"_"+words.Name, name[i].span.Start
 		}
-		if !name[i].is(preposition|number) && (i == 0 || i < len(name)-1 || isName(last.word)) {
+		if i == 0 && len(r.Aspect) == 0 || name[i].startsName() && (i < len(name)-1 || isName(last.word)) {
 			r.Aspect = append(r.Aspect, words)
 		}
 	}

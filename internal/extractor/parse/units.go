@@ -115,6 +115,8 @@ func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 			u.tag = "PRP" // it is no aspect, nor part of one
 		case !t.IsWord():
 			u.tag = "."
+		case t.Word == "l" && !t.Capital && !us.at(len(us)-1).says("size", "a", "an") && !us.at(len(us)-1).tagged("CD"):
+			u.Entry, u.word, u.tag = words["i"], "i", "PRP" // "it helps my hair l think"
 		case t.Word == "then" && us.at(len(us)-1).Is(lexicon.Comparative):
 			u.Entry, u.word = words["than"], "than" // "better then"
 		case t.Word == "to" && i < len(tokens) && words[tokens[i].Word].Is(adjectival) && !tokens[i].IsVerb() &&
