@@ -7,17 +7,22 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/internal/taxonomy"
+	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 const (
 	// A noun is a kind of product if it follows "this" or "these" minKindCount times, and in
 	// kindShare of its uses. With usualShare it is usually the product.
 	minKindCount          = 2
-	kindShare, usualShare = 0.05, 0.1
+	kindShare, usualShare = 0.07, 0.1
+	// So is a noun that does so this many times in one item's reviews, and no less than any other there.
+	// "Guitar" is mostly what an item is for, but some items are guitars.
+	minLeadingCount = 3
 	// A title's head noun is a kind too, if it has fewer uses than this, which are too few to tell.
 	// Else "Joe's Pizza" would leave nothing to say of the pizza.
 	minContraryUses = 30
-	// A kind names an item if it follows "this" in the item's reviews this share as often as any noun does.
+	// A kind names an item if it follows "this" in the item's reviews this share as often as any
+	// noun does. One that lacks kindShare must be the commonest there.
 	namingShare = 0.25
 	// The most kinds and items that are kept, the commonest first.
 	maxKinds, maxNamedItems = 2000, 20_000
@@ -34,47 +39,59 @@ type Kind struct {
 // itemHash stands for an item's id, and is quicker to load.
 func itemHash(item string) uint32 { return crc32.ChecksumIEEE([]byte(item)) }
 
+// thisCounts sums up what follows "this" or "these".
+type thisCounts struct {
+	// byNoun is over all items. most has, for each item that may get a name, the count of its commonest noun.
+	byNoun, most Counter[string]
+	// leading holds the nouns that are some item's commonest, with minLeadingCount.
+	leading map[string]bool
+}
+
+func (c *Counts) sumAfterThis() thisCounts {
+	t := thisCounts{leading: map[string]bool{}}
+	for _, item := range commonest(c.Reviews, maxNamedItems) {
+		t.most.add(item, 1)
+	}
+	for key, n := range c.AfterThis {
+		if t.byNoun.add(key[0], n); t.most[key[1]] > 0 {
+			t.most[key[1]] = max(t.most[key[1]], n)
+		}
+	}
+	for key, n := range c.AfterThis {
+		if n >= minLeadingCount && n == t.most[key[1]] {
+			t.leading[key[0]] = true
+		}
+	}
+	return t
+}
+
+// follows reports whether a noun follows "this" in some share of its uses.
+func (t thisCounts) follows(noun string, share float64, uses int) bool {
+	return t.byNoun[noun] >= minKindCount && float64(t.byNoun[noun]) >= share*float64(uses)
+}
+
+func (c *Counts) uses(noun string) int { return c.Lowercase[noun] + c.Capitalised[noun] }
+
 // learnKinds returns the kinds of product, with the items that they name. The names of the
 // whole category are kinds with no items.
 func (c *Counts) learnKinds(categoryNames map[string]bool) map[string]Kind {
-	var afterThis Counter[string]
-	for key, n := range c.AfterThis {
-		afterThis.add(key[0], n)
-	}
-	kinds, opinions := map[string]Kind{}, 0
+	this, kinds, opinions := c.sumAfterThis(), map[string]Kind{}, 0
 	for _, noun := range commonest(c.Aspects, len(c.Aspects)) {
-		n, uses := float64(afterThis[noun]), float64(c.Lowercase[noun]+c.Capitalised[noun])
-		common := n >= minKindCount && n >= kindShare*uses
-		switch {
+		switch uses := c.uses(noun); {
 		case c.isBrand(noun):
 		case categoryNames[noun]:
 			kinds[noun] = Kind{}
-		case len(kinds) >= maxKinds || taxonomy.IsAttribute(noun):
-		case common, c.TitleHeads[noun] > 0 && uses < minContraryUses:
-			// Little would be left if most opinions had no aspect.
-			if 2*(opinions+c.Aspects[noun]) <= c.Opinions {
-				kinds[noun], opinions = Kind{Usual: common && n >= usualShare*uses}, opinions+c.Aspects[noun]
-			}
-		}
-	}
-	c.nameItems(kinds, categoryNames)
-	return kinds
-}
-
-// nameItems adds the most reviewed items to the kinds that name them.
-func (c *Counts) nameItems(kinds map[string]Kind, categoryNames map[string]bool) {
-	most := map[string]int{}
-	for _, item := range commonest(c.Reviews, maxNamedItems) {
-		most[item] = 1
-	}
-	for key, n := range c.AfterThis {
-		if most[key[1]] > 0 {
-			most[key[1]] = max(most[key[1]], n)
+		case len(kinds) >= maxKinds, taxonomy.IsAttribute(noun), lexicon.English()[noun].Is(lexicon.WholeProduct | lexicon.NonAspect):
+		case 2*(opinions+c.Aspects[noun]) > c.Opinions: // little would be left if most opinions had no aspect
+		case this.follows(noun, kindShare, uses), this.leading[noun], c.TitleHeads[noun] > 0 && uses < minContraryUses:
+			kinds[noun], opinions = Kind{Usual: this.follows(noun, usualShare, uses)}, opinions+c.Aspects[noun]
 		}
 	}
 	for key, n := range c.AfterThis {
 		noun, item := key[0], key[1]
-		if kind, ok := kinds[noun]; ok && !categoryNames[noun] && most[item] > 0 && float64(n) >= namingShare*float64(most[item]) {
+		kind, ok := kinds[noun]
+		if most := this.most[item]; ok && !categoryNames[noun] && most > 0 &&
+			(n == most || this.follows(noun, kindShare, c.uses(noun)) && float64(n) >= namingShare*float64(most)) {
 			kind.Items = append(kind.Items, itemHash(item))
 			kinds[noun] = kind
 		}
@@ -82,6 +99,7 @@ func (c *Counts) nameItems(kinds map[string]Kind, categoryNames map[string]bool)
 	for _, kind := range kinds {
 		slices.Sort(kind.Items)
 	}
+	return kinds
 }
 
 // commonest returns the n keys with the highest counts, in that order.

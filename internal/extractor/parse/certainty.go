@@ -15,7 +15,9 @@ import (
 func (p *parser) trackTopic(i int) {
 	switch u := &p.units[i]; {
 	case u.is(nounPhrase) && u.phrase.proximal():
-		p.nouns.AfterThis = append(p.nouns.AfterThis, u.phrase.head)
+		if u.phrase.determiner == "this" || u.phrase.plural() { // in "these work" the noun is a verb
+			p.nouns.AfterThis = append(p.nouns.AfterThis, u.phrase.head)
+		}
 		p.onOtherProduct, p.onFormerProduct = false, false
 	case u.is(nounPhrase) && u.phrase.otherProduct && u.phrase.class&lexicon.NonAspect == 0 && !p.excluded(i):
 		p.onOtherProduct = true
