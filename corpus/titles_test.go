@@ -36,7 +36,7 @@ func TestTitlesSayWhatIsLeftOut(t *testing.T) {
 		keep func(string) bool
 		opts Options
 	}{
-		"--columns item=NAME,title=NAME":         {},
+		"--item-columns item=NAME,title=NAME":    {},
 		`stdin:6: item "" is empty`:              {nil, Options{Columns: chosen}},
 		`has none of the items: its ids, in the`: {func(string) bool { return false }, Options{Columns: chosen, SkipBad: true}},
 		"2 items, and dropped 1 row as malformed, 1 row with no title, or one over 1 KiB, 1 row with a second": {nil, Options{Columns: chosen, SkipBad: true}},

@@ -13,13 +13,12 @@ import (
 type verdict struct {
 	parse.Candidate
 	aspect, opinion parse.Words
-	// ofProduct is set where aspect is only the product's own name.
+	// ofProduct is set where aspect is only the product's own name. That still decides what "heavy" means.
 	ofProduct bool
 }
 
 // Resolve returns the mentions of a parsed review, in order, with Mention.Review
 // left at 0 and the rules' Confidence. An opinion that names no aspect has an empty Aspect.
-// If it is said of the product by name ("this kettle"), its AspectSpan is that name's.
 func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 	verdicts := make([]verdict, 0, len(p.Candidates))
 	namesItem := e.itemNames(p)
@@ -40,7 +39,7 @@ func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 			AspectSpan: within(v.Sentence, v.aspect.Span), OpinionSpan: within(v.Sentence, v.opinion.Span),
 		}
 		if v.ofProduct {
-			m.Aspect = ""
+			m.Aspect, m.AspectSpan = "", corpus.Span{}
 		}
 		if !slices.ContainsFunc(mentions[sentence:], func(earlier corpus.Mention) bool { earlier.Scores = m.Scores; return earlier == m }) {
 			m.Scores.Confidence = confidences[i]

@@ -11,13 +11,11 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/internal/explain/wording"
-	"github.com/seer-toolkit/seer/internal/taxonomy"
 )
 
 // Bounds on what is learnt.
 const (
-	maxExamples     = 30_000 // a larger corpus gives every n-th mention
+	MaxExamples     = 30_000 // a larger corpus gives every n-th mention
 	maxClasses      = 120    // rarer aspects make one class, which is never assigned
 	minFeatureCount = 2      // of a feature
 )
@@ -58,7 +56,7 @@ func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error
 	m := &Model{tree: opts.Tree, mentions: map[string]int{}, pairCounts: map[[2]string]int{}, ids: map[string]int32{}}
 	var mentions []corpus.Mention
 	canonicals := map[string]string{}
-	for i := 0; i < len(train.Mentions); i += len(train.Mentions)/maxExamples + 1 {
+	for i := 0; i < len(train.Mentions); i += len(train.Mentions)/MaxExamples + 1 {
 		mention := train.Mentions[i]
 		if _, ok := canonicals[mention.Aspect]; !ok {
 			canonicals[mention.Aspect] = m.canonical(mention.Aspect)
@@ -158,17 +156,14 @@ func (m *Model) Likeliest(mention corpus.Mention) (aspect string, probability fl
 	return m.aspects[slices.Index(p, top)], float64(top)
 }
 
-// Attach returns an opinion that names no aspect with the one that it implies, if there is one. Failing
-// that, a specific opinion of the product by name ("this kettle is versatile") gets the tree's root.
-func (m *Model) Attach(mention corpus.Mention) (attached corpus.Mention, ok bool) {
-	attached = mention
-	attached.AspectSpan = corpus.Span{}
-	if attached.Aspect, ok = m.Assign(attached); ok {
-		return attached, true
+// AssignOrWhole is Assign, but an opinion that implies no one aspect is of the whole item,
+// which is the root of the tree. It is not ok only for an opinion of something else.
+func (m *Model) AssignOrWhole(mention corpus.Mention) (aspect string, ok bool) {
+	if aspect, ok = m.Assign(mention); ok {
+		return aspect, true
 	}
-	mention.Aspect = taxonomy.RootName
 	before, after := around(mention)
-	return mention, !mention.AspectSpan.Empty() && !wording.GenericOpinion(mention.Opinion) && !modifiesOtherProduct(mention.Opinion, before, after)
+	return m.tree.Nodes()[hierarchy.Root].Name, !modifiesOtherProduct(mention.Opinion, before, after)
 }
 
 // Assign returns the aspect that an opinion implies, if it is confident of one.
