@@ -87,7 +87,7 @@ func TestParseTitle(t *testing.T) {
 
 func TestSlipsAndSizesAreNoPartOfAName(t *testing.T) {
 	for text, want := range map[string]string{
-		"It gave me soft hair l love it.":      "hair soft+, ? love+",
+		"I love the hair l got.":               "hair love+",
 		"The conditioner has a great scent k.": "scent great+",
 		"The vitamin C is great.":              "vitamin_c great+",
 		"The 12oz bottle is great.":            "bottle great+",

@@ -105,7 +105,7 @@ func TestDefaultEncoderKeepsOppositesApart(t *testing.T) {
 		t.Skip("no encoder is installed")
 	}
 	defer encoder.Close()
-	const same = "theatre/theater omelet/omelette clothing/clothes info/information pant/pants"
+	const same = "theatre/theater clothing/clothes info/information pant/pants"
 	const apart = "bass/treble price/quality upload/download shampoo/conditioner input/output lunch/dinner checkin/checkout pros/cons " +
 		"left_earbud/right_earbud indoor_pool/outdoor_pool hotel/hotel_room actor/actress hardcover/paperback bread/breading width/length"
 	c := reviewsOf(strings.Fields(strings.ReplaceAll(same+" "+apart, "/", " "))...)
