@@ -94,6 +94,9 @@ func (l *Thesaurus) Parent(key string) (to Link, ok bool) {
 	return to, ok
 }
 
+// Properties returns the nouns of which IsProperty holds. The caller must not change them.
+func Properties() []string { return nouns["property"] }
+
 // IsProperty reports whether a noun names a property that things of any kind
 // have, so that "battery life" is about the battery and not about life.
 func IsProperty(word string) bool { return slices.Contains(nouns["property"], english.Singular(word)) }
@@ -101,3 +104,9 @@ func IsProperty(word string) bool { return slices.Contains(nouns["property"], en
 // IsGeneric reports whether a key belongs to no part of a product in particular: it applies
 // to any part, names a person, or is vague. Co-occurrence gives such a word no parent or child.
 func IsGeneric(key string) bool { return slices.Contains(nouns["generic"], key) }
+
+// IsAttribute reports whether a singular noun is something that a product has and never is, even
+// after "this": "at this price", "in this flavor", "by this author".
+func IsAttribute(noun string) bool {
+	return IsProperty(noun) || IsGeneric(noun) || slices.Contains(nouns["attribute"], noun)
+}
