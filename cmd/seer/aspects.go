@@ -11,6 +11,7 @@ import (
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/catalogue"
 	"github.com/seer-toolkit/seer/internal/jsonl"
 )
 
@@ -30,6 +31,7 @@ func aspectsCommand() *cli.Command {
 			modelFlag(),
 			&cli.StringFlag{Name: "item", Usage: "count only the reviews of the item `ID`"},
 			&cli.BoolFlag{Name: "items", Usage: "list the model's items instead", DisableDefaultText: true},
+			&cli.StringFlag{Name: "search", Usage: "with --items, list only those whose title or id has the `WORDS`, in any letter case"},
 			choiceFlag("format", "how to print the tree", "text", "json", "graphviz", "outline"),
 			&cli.UintFlag{
 				Name: "min-mentions", Usage: "leave out the nodes with fewer than `N` mentions",
@@ -50,7 +52,10 @@ func aspects(c *cli.Context) error {
 		format = "json"
 	}
 	if c.Bool("items") && (c.IsSet("item") || c.IsSet("min-mentions") || format != "text" && format != "json") {
-		return usagef("--items goes only with --model and --json")
+		return usagef("--items goes only with --model, --search and --json")
+	}
+	if c.IsSet("search") && !c.Bool("items") {
+		return usagef("--search goes only with --items")
 	}
 	model, err := openModel(c)
 	if err != nil {
@@ -141,17 +146,28 @@ func describeTree(p *page, tree *hierarchy.Summary) {
 }
 
 func listItems(c *cli.Context, model *bundle.Bundle, format string) error {
-	items, _, err := model.Store(bundle.All).List(bundle.Items)
+	all, err := catalogue.Read(model.Store(bundle.All))
 	if err != nil {
 		return err
 	}
-	list := map[string][]string{"items": items}
+	items := all.Search(c.String("search"))
+	list := struct {
+		Items  []string          `json:"items"`
+		Titles map[string]string `json:"titles,omitempty"`
+	}{items, all.Titles(items)}
+	if len(items) == 0 {
+		notices(c).Printf("no item has %q in its title or id", c.String("search"))
+	}
 	if format == "json" {
 		return jsonl.Write(c.App.Writer, list)
 	}
 	return show(c, list, func(p *page) {
 		for _, item := range items {
-			p.line("%s", item)
+			if len(list.Titles) > 0 {
+				p.row(item, list.Titles[item])
+			} else {
+				p.row(item)
+			}
 		}
 	})
 }

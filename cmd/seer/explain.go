@@ -50,6 +50,10 @@ func explain(c *cli.Context) error {
 
 // explanation shows each sentence with its source, and then the evidence by aspect.
 func (p *page) explanation(e *seer.Explanation) {
+	if e.Title != "" {
+		p.line("%s", e.Title)
+		p.line("")
+	}
 	if len(e.Understood) > 0 {
 		p.line("understood from the user's reviews: %s", corpus.Spoken(strings.Join(e.Understood, ", ")))
 		p.line("")

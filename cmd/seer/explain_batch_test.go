@@ -9,7 +9,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 )
 
-// numberedModel has the users 1 to 3 and the items 10 and 20.
+// numberedModel has the users 1 to 3 and the items 10 and 20, of which the first has a title.
 func numberedModel(t *testing.T) string {
 	t.Helper()
 	reviews := "user,item,rating,text\n"
@@ -17,8 +17,23 @@ func numberedModel(t *testing.T) string {
 		reviews += user + ",10,5,The strap is great.\n" + user + ",20,2,The zipper is flimsy.\n"
 	}
 	dir := filepath.Join(t.TempDir(), "model")
-	succeed(t, "train", fileWith(t, "reviews.csv", reviews), "--out", dir, "--epochs", "1")
+	succeed(t, "train", fileWith(t, "reviews.csv", reviews), "--out", dir, "--epochs", "1", "--items", fileWith(t, "items.csv", "item,title\n10,Leather Strap\n"))
 	return dir
+}
+
+func TestTitlesAreShownAndSearched(t *testing.T) {
+	model := numberedModel(t)
+	for _, c := range []struct{ command, want string }{
+		{"explain --item 10", "Leather Strap\n"},
+		{"explain --item 10 --json", `"item":"10","title":"Leather Strap"`},
+		{"recommend", "Leather Strap\n"},
+		{"aspects --items --search STRAP", "10  Leather Strap\n"},
+		{"aspects --items --search 20 --json", `{"items":["20"]}`},
+	} {
+		if got := succeed(t, append(strings.Fields(c.command), "--model", model)...).stdout; !strings.Contains(got, c.want) {
+			t.Errorf("%s gave %q, want %q in it", c.command, got, c.want)
+		}
+	}
 }
 
 func TestBatchTakesARecommendersOutput(t *testing.T) {

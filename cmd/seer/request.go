@@ -109,7 +109,7 @@ func openModel(c *cli.Context, options ...seer.OpenOption) (*seer.Model, error) 
 // withRemedy adds the way out to the error for an unknown item.
 func withRemedy(c *cli.Context, err error) error {
 	if errors.Is(err, seer.ErrUnknownItem) {
-		return fmt.Errorf("%w; `seer aspects --model %s --items` lists its items", err, c.String("model"))
+		return fmt.Errorf("%w; `seer aspects --model %s --items` lists its items, and --search WORDS finds one", err, c.String("model"))
 	}
 	return err
 }

@@ -23,7 +23,7 @@ const (
 func (e *Engine) present(d draft, r reworded) (_ *Explanation, err error) {
 	q, solution := d.query, d.selection.solution
 	x := &Explanation{
-		User: q.User, Item: q.Item, Personal: q.user.params != nil, Understood: slices.Clone(q.user.understood),
+		User: q.User, Item: q.Item, Title: q.item.record.Title, Personal: q.user.params != nil, Understood: slices.Clone(q.user.understood),
 		Sentences: make([]Sentence, len(r.sentences)), Aspects: make([]Aspect, len(d.aspects)), Unmet: map[string]int{},
 		Cost:    Cost{solution.Cost.Coherence, max(0, solution.Cost.Representation-r.saved), solution.Cost.Sentences},
 		Optimal: solution.Optimal, Gap: solution.Gap(),

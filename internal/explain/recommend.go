@@ -16,6 +16,8 @@ const MaxRecommendations = 1000
 // Recommendation is an item for a user, and why.
 type Recommendation struct {
 	Item string `json:"item"`
+	// Title is the item's, if the model was given one.
+	Title string `json:"title,omitempty"`
 	// Score orders items for one user. Its scale depends on the sentiment model.
 	Score float64 `json:"score"`
 	// Rating is the predicted rating, if the model was trained on ratings.
@@ -120,7 +122,7 @@ func (e *Engine) recommend(ctx context.Context, request Request, u *user, items 
 			return nil, result.Err
 		}
 		i := best[n]
-		recommendations[n] = Recommendation{Item: items.ids[i], Score: scores[i], Explanation: result.Explanation}
+		recommendations[n] = Recommendation{Item: items.ids[i], Title: result.Explanation.Title, Score: scores[i], Explanation: result.Explanation}
 		if rating, rated := e.sentiment.Rating(u.params, items.params[i]); rated {
 			recommendations[n].Rating = &rating
 		}

@@ -8,10 +8,30 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/catalogue"
 )
+
+// listings is what the server reads of a model's users and items, each when it is first asked for.
+type listings struct {
+	items func() (*catalogue.Catalogue, error)
+	users func() ([]string, error)
+}
+
+func newListings(m *seer.Model) listings {
+	store := bundle.Of(m).Store(bundle.All)
+	return listings{
+		items: sync.OnceValues(func() (*catalogue.Catalogue, error) { return catalogue.Read(store) }),
+		users: sync.OnceValues(func() ([]string, error) {
+			ids, _, err := store.List(bundle.Users)
+			return ids, err
+		}),
+	}
+}
 
 // The number of ids in one answer.
 const (
@@ -39,34 +59,50 @@ type listQuery struct {
 }
 
 type listAnswer struct {
-	IDs  []string `json:"ids"`
-	More bool     `json:"more" doc:"Whether the limit left some out."`
+	IDs    []string          `json:"ids"`
+	Titles map[string]string `json:"titles,omitempty" doc:"The title of each listed item that has one."`
+	More   bool              `json:"more" doc:"Whether the limit left some out."`
+	Total  int               `json:"total" doc:"How many there are without the limit."`
 }
 
-func listItems(_ context.Context, m *model, q *listQuery) (*listAnswer, error) {
-	return q.page(m.items)
+type itemsQuery struct {
+	listQuery
+	Search string `json:"search" doc:"Only the items whose title or id has each of these words, in any letter case."`
+}
+
+func listItems(_ context.Context, m *model, q *itemsQuery) (*listAnswer, error) {
+	items, err := m.items()
+	if err != nil {
+		return nil, err
+	}
+	answer, err := q.page(items.Search(q.Search))
+	if err == nil {
+		answer.Titles = items.Titles(answer.IDs)
+	}
+	return answer, err
 }
 
 func (s *Server) listUsers(_ context.Context, m *model, q *listQuery) (*listAnswer, error) {
 	if !s.opts.ReviewerIDs {
 		return nil, &httpError{http.StatusForbidden, "users are reviewers, whose ids are listed only under `seer serve --reviewer-ids`"}
 	}
-	return q.page(m.users)
+	users, err := m.users()
+	if err != nil {
+		return nil, err
+	}
+	return q.page(users)
 }
 
-func (q *listQuery) page(sorted func() ([]string, error)) (*listAnswer, error) {
+// page returns the part of the sorted ids that q asks for.
+func (q *listQuery) page(ids []string) (*listAnswer, error) {
 	limit, err := strconv.Atoi(cmp.Or(q.Limit, strconv.Itoa(defaultListed)))
 	if err != nil || limit < 1 || limit > maxListed {
 		return nil, invalidf("limit is %q, and must be from 1 to %d", q.Limit, maxListed)
 	}
-	ids, err := sorted()
-	if err != nil {
-		return nil, err
-	}
 	start, _ := slices.BinarySearch(ids, max(q.Prefix, q.After+"\x00"))
 	ids = ids[start:]
 	ids = ids[:sort.Search(len(ids), func(i int) bool { return !strings.HasPrefix(ids[i], q.Prefix) })]
-	return &listAnswer{IDs: ids[:min(len(ids), limit)], More: len(ids) > limit}, nil
+	return &listAnswer{IDs: ids[:min(len(ids), limit)], More: len(ids) > limit, Total: len(ids)}, nil
 }
 
 type modelAnswer struct {

@@ -23,7 +23,7 @@ var examples = map[string]string{
 	"/v1/recommend": `{"user":"hana","top":2,"reviews":[{"text":"The straps are great.","rating":5}]}`,
 	"/v1/complete":  `{"text":"the zipper is []","aspect":"zipper","sentiment":-0.9}`,
 	"/v1/aspects":   "?item=ridgeline-28&min_mentions=2",
-	"/v1/items":     "?prefix=s", "/v1/users": "?limit=2", "/v1/model": "?", "/v1/models": "?", "/healthz": "?", "/readyz": "?", "/metrics": "?",
+	"/v1/items":     "?prefix=s&search=PACK", "/v1/users": "?limit=2", "/v1/model": "?", "/v1/models": "?", "/healthz": "?", "/readyz": "?", "/metrics": "?",
 }
 
 func (r *running) example(path string) reply {
@@ -95,6 +95,25 @@ func TestListing(t *testing.T) {
 		if got := answerOf[listAnswer](r, "/v1/items?prefix="+url.QueryEscape(prefix), "").IDs; got == nil || !slices.Equal(got, want) {
 			t.Errorf("prefix %q lists %q, want %q", prefix, got, want)
 		}
+	}
+}
+
+func TestTitlesAreShownAndSearched(t *testing.T) {
+	r := start(t, Options{})
+	for query, want := range map[string][]string{
+		"SUMMIT-40": {"summit-40"}, "pack 28": {sample.Item}, "ÉCRINS": {"summit-40"}, "pack": {sample.Item, "summit-40"}, "pack tent": {},
+	} {
+		got := answerOf[listAnswer](r, "/v1/items?search="+url.QueryEscape(query), "")
+		if !slices.Equal(got.IDs, want) || got.Total != len(want) || len(got.Titles) != len(want) {
+			t.Errorf("%q finds %+v, want %q", query, got, want)
+		}
+	}
+	if got := answerOf[listAnswer](r, "/v1/items?search=pack&limit=1", ""); got.Total != 2 || !got.More || got.Titles[sample.Item] != sampleTitle {
+		t.Errorf("the first of two is %+v", got)
+	}
+	got := answerOf[recommendAnswer](r, "/v1/recommend", `{"candidates":["`+sample.Item+`"]}`).Items[0]
+	if got.Title != sampleTitle || got.Explanation.Title != sampleTitle {
+		t.Errorf("got %+v", got)
 	}
 }
 

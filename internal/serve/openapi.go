@@ -53,7 +53,10 @@ func openAPIDocument(routes []route, needsToken bool) *huma.OpenAPI {
 		if r.method == post {
 			operation.RequestBody = &huma.RequestBody{Required: true, Content: content(r.request)}
 		} else if r.request != nil {
-			for field := range r.request.Fields() {
+			for _, field := range reflect.VisibleFields(r.request) {
+				if field.Anonymous {
+					continue
+				}
 				operation.Parameters = append(operation.Parameters, &huma.Param{
 					In: "query", Name: field.Tag.Get("json"), Description: field.Tag.Get("doc"), Schema: querySchema(field.Tag.Get("json")),
 				})
@@ -106,7 +109,7 @@ func addConstraints(schemas huma.Registry) {
 			"Without it, the user's main interests get one each.", maxDemand, maxAspectBytes)
 		keys["solver"].Enum = []any{string(seer.ILP), string(seer.Greedy), "", nil}
 		keys["substitute"].Enum = []any{string(seer.Faithful), string(seer.Paper), string(seer.Off), "", nil}
-		keys["delta"].Enum = []any{string(seer.TFIDF), string(seer.Network), "", nil}
+		keys["delta"].Enum = []any{string(seer.TFIDF), string(seer.Network), string(seer.Encoder), "", nil}
 		keys["user"].MaxLength, keys["demand"].MaxProperties, keys["reviews"].MaxItems = new(maxIDBytes), new(maxDemand), new(seer.MaxDemand)
 		between(keys["demand"].AdditionalProperties.(*huma.Schema), 0, maxDemand)
 		between(keys["sentences"], 0, maxDemand)

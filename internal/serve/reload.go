@@ -22,9 +22,9 @@ const (
 // model is one loaded version of the folder.
 type model struct {
 	*seer.Model
-	id           string
-	items, users func() ([]string, error)
-	inUse        sync.WaitGroup
+	listings
+	id    string
+	inUse sync.WaitGroup
 }
 
 // reloader holds a folder's newest valid model. It counts the requests that use each
@@ -62,13 +62,7 @@ func (m *reloader) load() error {
 	if err := folder.Verify(); err != nil {
 		return errors.Join(err, opened.Close())
 	}
-	lister := func(kind bundle.Kind) func() ([]string, error) {
-		return sync.OnceValues(func() ([]string, error) {
-			ids, _, err := folder.Store(bundle.All).List(kind)
-			return ids, err
-		})
-	}
-	next := &model{Model: opened, id: folder.Manifest.Checksum[:idDigits], items: lister(bundle.Items), users: lister(bundle.Users)}
+	next := &model{Model: opened, id: folder.Manifest.Checksum[:idDigits], listings: newListings(opened)}
 	m.replace(next)
 	m.metrics.loaded(next.id)
 	m.opts.Log.Info("model loaded", "model", next.id, "items", folder.Manifest.Counts.Items, "reviews", folder.Manifest.Counts.Reviews)

@@ -49,7 +49,7 @@ func (s *Server) routes() (routes []route) {
 		{method: post, path: "/v1/recommend", summary: "List the best items for a user, each with its explanation", action: withModel(s, bulk, s.recommend)},
 		{method: post, path: "/v1/complete", summary: "Rank the opinions that could fill a sentence's blank, written []", action: withModel(s, single, complete)},
 		{method: get, path: "/v1/aspects", summary: "Get the aspect tree, with the counts of the category or of one item", action: withModel(s, single, aspects)},
-		{method: get, path: "/v1/items", summary: "List the items' ids", action: withModel(s, single, listItems)},
+		{method: get, path: "/v1/items", summary: "List the items, or search their titles and ids", action: withModel(s, single, listItems)},
 		{method: get, path: "/v1/users", summary: "List the users' ids, if the server allows reviewers' ids", action: withModel(s, single, s.listUsers)},
 		{method: get, path: "/v1/model", summary: "Describe the model in use", action: withModel(s, single, s.describeModel)},
 		{method: get, path: "/v1/models", summary: "List the models' names", action: action{serve: s.listModels, answer: reflect.TypeFor[modelsAnswer]()}},

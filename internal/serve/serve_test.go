@@ -27,6 +27,8 @@ const (
 	markupAround   = ` &lt;img src=x onerror="window.ran=1"&gt; came in the box.`
 )
 
+const sampleTitle = "Ridgeline Day Pack"
+
 const sampleRequest = `{"user":"` + sample.Hiker + `","item":"` + sample.Item + `"}`
 
 var scratch string
@@ -40,12 +42,15 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// fit trains a model of the sample and markupItem.
+// fit trains a model of the sample and markupItem, in which two items have titles.
 func fit(dir string, seed uint64) error {
 	extra, _ := json.Marshal(map[string]any{
 		"reviewerID": "mallory", "asin": markupItem, "overall": 5, "unixReviewTime": 1, "reviewText": markupSentence + markupAround,
 	})
-	opts := train.Options{Seed: seed}
+	opts := train.Options{Seed: seed, Items: filepath.Join(scratch, "titles.csv")}
+	if err := os.WriteFile(opts.Items, []byte("item,title\n"+sample.Item+","+sampleTitle+"\nsummit-40,Écrins Backpack\n"), 0o600); err != nil {
+		return err
+	}
 	opts.Network.Epochs = 1
 	return train.FitReader(context.Background(), io.MultiReader(sample.Reviews(), bytes.NewReader(extra)), dir, opts)
 }
