@@ -25,7 +25,7 @@ func serveCommand() *cli.Command {
 		Usage: "answer HTTP requests, and show a page to try the model on",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "model", TakesFile: true, KeepSpace: true, Usage: "the model folder `DIR`; to serve several, repeat it as NAME=DIR"},
-			&cli.StringFlag{Name: "listen", Value: serve.DefaultAddress, Usage: "the `HOST:PORT` to listen on; any host but loopback needs a token"},
+			listenFlag(),
 			&cli.StringFlag{Name: "token-file", TakesFile: true, Usage: "the `FILE` that holds the token that requests must carry (default: $" + tokenVariable + ")"},
 			&cli.BoolFlag{Name: "reviewer-ids", DisableDefaultText: true, Usage: "name each sentence's reviewer, and list the users"},
 			&cli.DurationFlag{Name: "timeout", Value: serve.DefaultTimeout, Usage: "the most `TIME` to work on one request"},
@@ -39,6 +39,10 @@ func serveCommand() *cli.Command {
 	}
 }
 
+func listenFlag() cli.Flag {
+	return &cli.StringFlag{Name: "listen", Value: serve.DefaultAddress, Usage: "the `HOST:PORT` to listen on; any host but loopback needs a token"}
+}
+
 func runServer(c *cli.Context) error {
 	dirs, err := modelFolders(c)
 	if err != nil {
@@ -48,6 +52,13 @@ func runServer(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	return serveUntilStopped(c, dirs, opts, func(url string) {
+		_, _ = fmt.Fprintln(c.App.Writer, url) // the log has it too
+	})
+}
+
+// serveUntilStopped runs a server, and calls listening with its address once it has one.
+func serveUntilStopped(c *cli.Context, dirs map[string]string, opts serve.Options, listening func(url string)) error {
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer close(hangups)
@@ -67,7 +78,7 @@ func runServer(c *cli.Context) error {
 			server.Reload()
 		}
 	}()
-	_, _ = fmt.Fprintln(c.App.Writer, server.URL()) // the log has it too
+	listening(server.URL())
 	return server.Run(c.Context)
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -40,6 +41,33 @@ func TestServeRefusesWrongFlags(t *testing.T) {
 	}
 	defer taken.Close()
 	refuse(t, exitFailed, []string{"serve", "--model", sampleModel(t), "--listen", taken.Addr().String()}, "choose another port")
+}
+
+func TestTheDemoServesItsViewAndTidiesUp(t *testing.T) {
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	printed, stdout := io.Pipe()
+	status := make(chan int, 1)
+	go func() {
+		status <- run(ctx, []string{"seer", "demo", "--serve", "--listen", "127.0.0.1:0"}, nil, stdout, io.Discard)
+		stdout.Close()
+	}()
+	var url string
+	if _, err := fmt.Fscanln(printed, &url); err != nil || !strings.HasSuffix(url, "/#item=ridgeline-28&user=hana&versus=colin") {
+		t.Fatalf("it printed %q: %v", url, err)
+	}
+	response, err := http.Get(url)
+	if err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusOK {
+		t.Fatalf("the page gave %v, %v", response, err)
+	}
+	if stop(); <-status != exitDone {
+		t.Error("it failed when it was stopped")
+	}
+	if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
+		t.Errorf("it left %v: %v", left, err)
+	}
 }
 
 func TestServeAnswersAsExplainDoesAndObeysSignals(t *testing.T) {
