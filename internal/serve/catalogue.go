@@ -11,26 +11,38 @@ import (
 	"sync"
 
 	"github.com/seer-toolkit/seer"
-	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/catalogue"
 )
 
 // listings is what the server reads of a model's users and items, each when it is first asked for.
 type listings struct {
-	items func() (*catalogue.Catalogue, error)
-	users func() ([]string, error)
+	items   func() (*catalogue.Catalogue, error)
+	users   func() ([]string, error)
+	samples func() (*samples, error)
 }
 
 func newListings(m *seer.Model) listings {
 	store := bundle.Of(m).Store(bundle.All)
-	return listings{
+	l := listings{
 		items: sync.OnceValues(func() (*catalogue.Catalogue, error) { return catalogue.Read(store) }),
 		users: sync.OnceValues(func() ([]string, error) {
 			ids, _, err := store.List(bundle.Users)
 			return ids, err
 		}),
 	}
+	l.samples = sync.OnceValues(func() (*samples, error) {
+		items, err := l.items()
+		if err != nil {
+			return nil, err
+		}
+		users, err := l.users()
+		if err != nil {
+			return nil, err
+		}
+		return readSamples(m, users, items.Search(""))
+	})
+	return l
 }
 
 // The number of ids in one answer.
@@ -38,19 +50,6 @@ const (
 	defaultListed = 100
 	maxListed     = 10_000
 )
-
-type aspectsQuery struct {
-	Item  string `json:"item" doc:"The item to count in. Without it, the whole category is counted."`
-	Least string `json:"min_mentions" doc:"The fewest mentions that a node must have: 1 by default."`
-}
-
-func aspects(_ context.Context, m *model, q *aspectsQuery) (*hierarchy.Summary, error) {
-	least, err := strconv.Atoi(cmp.Or(q.Least, "1"))
-	if err != nil {
-		return nil, invalidf("min_mentions is %q, and must be a whole number", q.Least)
-	}
-	return m.Aspects(q.Item, least)
-}
 
 type listQuery struct {
 	Prefix string `json:"prefix" doc:"Only the ids that start with this."`
@@ -110,9 +109,15 @@ type modelAnswer struct {
 	Counts      bundle.Counts `json:"counts"`
 	HasTexts    bool          `json:"has_review_texts" doc:"False for a model trained on a profile, whose sources hold only sentences."`
 	ReviewerIDs bool          `json:"reviewer_ids" doc:"Whether the server names reviewers and lists users."`
+	SampleUsers []sampleUser  `json:"sample_users" doc:"Real users to try the model on, without their ids. A request's sample_user counts them from 1."`
+	SampleItem  string        `json:"sample_item" doc:"An item that many users have reviewed."`
 }
 
 func (s *Server) describeModel(_ context.Context, m *model, _ *struct{}) (*modelAnswer, error) {
+	samples, err := m.samples()
+	if err != nil {
+		return nil, err
+	}
 	manifest := bundle.Of(m.Model).Manifest
-	return &modelAnswer{m.id, manifest.Counts, manifest.HasTexts, s.opts.ReviewerIDs}, nil
+	return &modelAnswer{m.id, manifest.Counts, manifest.HasTexts, s.opts.ReviewerIDs, samples.users, samples.item}, nil
 }

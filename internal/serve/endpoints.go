@@ -66,14 +66,28 @@ func checkSize(explanations ...*seer.Explanation) error {
 	return nil
 }
 
-func (s *Server) explain(ctx context.Context, m *model, r *seer.Request) (*seer.Explanation, error) {
-	if _, err := s.applyLimits(r); err != nil {
+type explainRequest struct {
+	seer.Request
+	SampleUser int `json:"sample_user,omitempty" doc:"In place of user, the number of one of the sample_users of /v1/model. The answer's user is then empty."`
+}
+
+func (s *Server) explain(ctx context.Context, m *model, r *explainRequest) (e *seer.Explanation, err error) {
+	request := r.Request
+	if _, err := s.applyLimits(&request); err != nil {
 		return nil, err
 	}
-	e, err := m.Explain(ctx, *r)
-	if err != nil {
+	if r.SampleUser != 0 {
+		if r.User != "" || len(r.Reviews) > 0 {
+			return nil, invalidf("sample_user goes with neither user nor reviews")
+		}
+		if request.User, err = m.sampleUserID(r.SampleUser); err != nil {
+			return nil, err
+		}
+	}
+	if e, err = m.Explain(ctx, request); err != nil {
 		return nil, err
 	}
+	e.User = r.User
 	s.publish(e)
 	return e, checkSize(e)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/internal/sample"
 )
 
@@ -114,6 +115,45 @@ func TestTitlesAreShownAndSearched(t *testing.T) {
 	got := answerOf[recommendAnswer](r, "/v1/recommend", `{"candidates":["`+sample.Item+`"]}`).Items[0]
 	if got.Title != sampleTitle || got.Explanation.Title != sampleTitle {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSampleUsersAreRealAndUnnamed(t *testing.T) {
+	r := start(t, Options{})
+	m := r.models[""].acquire()
+	defer m.release()
+	described := r.expect(http.StatusOK, "/v1/model", "").body
+	for number := 1; number <= maxSampleUsers; number++ {
+		id, err := m.sampleUserID(number)
+		must(t, err)
+		got := r.expect(http.StatusOK, "/v1/explain", fmt.Sprintf(`{"sample_user":%d,"item":%q,"sources":true}`, number, sample.Item)).body
+		named := r.expect(http.StatusOK, "/v1/explain", fmt.Sprintf(`{"user":%q,"item":%q,"sources":true}`, id, sample.Item)).body
+		if got != strings.Replace(named, id, "", 1) || strings.Contains(got+described, `"`+id+`"`) {
+			t.Errorf("sample user %d is %s, and gets %s", number, id, got)
+		}
+	}
+	for _, wrong := range []string{`-1`, `13`, `1,"user":"hana"`, `1,"reviews":[{"text":"Good."}]`} {
+		r.expect(http.StatusBadRequest, "/v1/explain", `{"item":"summit-40","sample_user":`+wrong+`}`)
+	}
+}
+
+func TestSearchingAspectsKeepsWhatIsAboveAndBelowAMatch(t *testing.T) {
+	r := start(t, Options{})
+	names := func(tree *hierarchy.Summary) (names []string) {
+		for _, node := range tree.All {
+			names = append(names, node.Name)
+		}
+		return names
+	}
+	whole := answerOf[hierarchy.Summary](r, "/v1/aspects", "")
+	for _, branch := range whole.Children {
+		for _, node := range branch.All {
+			got := answerOf[hierarchy.Summary](r, "/v1/aspects?search="+url.QueryEscape(strings.ToUpper(node.Name)), "")
+			found := names(&got)
+			if slices.ContainsFunc(append(names(node), branch.Name), func(name string) bool { return !slices.Contains(found, name) }) || len(found) == len(names(&whole)) {
+				t.Errorf("%q finds %q", node.Name, found)
+			}
+		}
 	}
 }
 

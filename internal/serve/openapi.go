@@ -19,7 +19,12 @@ const (
 // openAPIDocument returns the OpenAPI document of routes. Its schemas are derived from
 // the types that the routes read and write.
 func openAPIDocument(routes []route, needsToken bool) *huma.OpenAPI {
-	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	schemas := huma.NewMapRegistry("#/components/schemas/", func(t reflect.Type, hint string) string {
+		if t == reflect.TypeFor[explainRequest]() {
+			return "Request" // the name that generated clients have for it
+		}
+		return huma.DefaultSchemaNamer(t, hint)
+	})
 	schemas.RegisterTypeAlias(reflect.TypeFor[batchEntry](), reflect.TypeFor[identifiedRequest]())
 	content := func(t reflect.Type) map[string]*huma.MediaType {
 		if t == nil {
@@ -103,8 +108,8 @@ func addConstraints(schemas huma.Registry) {
 		return keys
 	}
 	between := func(s *huma.Schema, least, most float64) { s.Minimum, s.Maximum = &least, &most }
-	recommendation, completion := request(recommendRequest{}), request(seer.Completion{}, "text")
-	for _, keys := range []map[string]*huma.Schema{request(seer.Request{}, "item"), request(identifiedRequest{}, "item"), recommendation} {
+	explanation, recommendation, completion := request(explainRequest{}, "item"), request(recommendRequest{}), request(seer.Completion{}, "text")
+	for _, keys := range []map[string]*huma.Schema{explanation, request(identifiedRequest{}, "item"), recommendation} {
 		keys["demand"].Description = fmt.Sprintf("The number of sentences wanted on each aspect: %d in all, and %d bytes in a name, at most. "+
 			"Without it, the user's main interests get one each.", maxDemand, maxAspectBytes)
 		keys["solver"].Enum = []any{string(seer.ILP), string(seer.Greedy), "", nil}
@@ -117,6 +122,7 @@ func addConstraints(schemas huma.Registry) {
 		between(keys["coherence_weight"], 0, seer.MaxWeight)
 		between(keys["sentence_weight"], 0, seer.MaxWeight)
 	}
+	between(explanation["sample_user"], 0, maxSampleUsers)
 	between(recommendation["top"], 0, maxBatch)
 	between(completion["top"], 0, seer.MaxCompletions)
 	between(completion["sentiment"], -1, 1)

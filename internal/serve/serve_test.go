@@ -42,17 +42,24 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// fit trains a model of the sample and markupItem, in which two items have titles.
-func fit(dir string, seed uint64) error {
-	extra, _ := json.Marshal(map[string]any{
-		"reviewerID": "mallory", "asin": markupItem, "overall": 5, "unixReviewTime": 1, "reviewText": markupSentence + markupAround,
-	})
+// fit trains a model of the sample, markupItem and more items. Each of those has a title, as do two of the sample's.
+func fit(dir string, seed uint64, moreItems ...string) error {
+	var extra bytes.Buffer
+	review := func(user, item, text string) {
+		_ = json.NewEncoder(&extra).Encode(map[string]any{"reviewerID": user, "asin": item, "overall": 5, "unixReviewTime": 1, "reviewText": text})
+	}
+	review("mallory", markupItem, markupSentence+markupAround)
+	titles := "item,title\n" + sample.Item + "," + sampleTitle + "\nsummit-40,Écrins Backpack\n"
+	for i, item := range moreItems {
+		review(fmt.Sprint("buyer-", i), item, "The handle is sturdy.")
+		titles += fmt.Sprintf("%s,Canvas Tote No. %d%s\n", item, i, strings.Repeat(" with a long name", len(item)/10))
+	}
 	opts := train.Options{Seed: seed, Items: filepath.Join(scratch, "titles.csv")}
-	if err := os.WriteFile(opts.Items, []byte("item,title\n"+sample.Item+","+sampleTitle+"\nsummit-40,Écrins Backpack\n"), 0o600); err != nil {
+	if err := os.WriteFile(opts.Items, []byte(titles), 0o600); err != nil {
 		return err
 	}
 	opts.Network.Epochs = 1
-	return train.FitReader(context.Background(), io.MultiReader(sample.Reviews(), bytes.NewReader(extra)), dir, opts)
+	return train.FitReader(context.Background(), io.MultiReader(sample.Reviews(), &extra), dir, opts)
 }
 
 var fitShared = sync.OnceValue(func() error { return fit(filepath.Join(scratch, "model"), 1) })

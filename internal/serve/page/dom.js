@@ -13,6 +13,9 @@ export const byId = (id) => document.getElementById(id);
 // spoken turns an aspect's or an opinion's name into its words.
 export const spoken = (name) => name.replaceAll("_", " ");
 
+// asSentence gives one of the server's messages a capital and a full stop.
+export const asSentence = (message) => `${message[0].toUpperCase()}${message.slice(1)}.`;
+
 export const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 // balance draws praise against complaints, as parts of a bar whose whole is most.

@@ -1,30 +1,41 @@
-import { balance, make, spoken } from "./dom.js";
+import { asSentence, balance, counted, make, spoken } from "./dom.js";
 
 const verdicts = { 1: "praise", 0: "description", "-1": "complaint" };
 
 // explanation returns the elements that show one answer of v1/explain.
-export function explanation(e, hasTexts) {
-  const unmet = Object.entries(e.unmet).map(([name, n]) => `${spoken(name)} (${n})`);
-  const notices = e.personal || e.user ? e.notices ?? [] : ["this is the general view. Type a user’s id above to make it personal"];
+export function explanation(e) {
+  const unmet = e.aspects.filter((a) => Object.hasOwn(e.unmet, a.name))
+    .map((a) => `Found ${a.demand - e.unmet[a.name]} of the ${counted(a.demand, "sentence")} asked for on ${spoken(a.name)}.`);
   return [
-    ...notices.map((notice) => make("p.notice", notice[0].toUpperCase() + notice.slice(1) + ".")),
-    e.sentences.length === 0 && make("p.notice", "No other reviewer of this item has a sentence to show."),
-    make("ol.sentences", ...e.sentences.map((s) => sentence(s, hasTexts))),
-    unmet.length > 0 && make("p.notice", `Too few sentences on ${unmet.join(", ")}.`),
+    e.understood && make("p.notice.understood", `Understood from the review: ${e.understood.map(spoken).join(", ")}.`),
+    ...(e.notices ?? []).map((notice) => make("p.notice", asSentence(notice))),
+    e.aspects.length === 0 && make("p.notice", "No other reviewer of this item has a sentence to show."),
+    make("ol.sentences", ...e.sentences.map((s) => sentence(s))),
+    unmet.length > 0 && make("p.notice.unmet", unmet.join(" ")),
     e.aspects.length > 0 && evidence(e),
-    e.sentences.length > 0 && make("p.hint", e.optimal ? "Proven to be the best selection." : "Not proven to be the best selection."),
+    e.sentences.length > 0 && !e.optimal && make("p.hint", "Not proven to be the best selection."),
   ].filter(Boolean);
 }
 
-function sentence(s, hasTexts) {
+// sentence never credits an edited sentence to its reviewer, who did not write it so.
+function sentence(s) {
   const about = spoken(s.about);
-  const via = { synonym: `as “${about}”`, child: `by its part “${about}”`, mention: "mentioned", implied: "implied" }[s.via];
-  const facts = [via, s.reviewer ? `by ${s.reviewer}` : `review ${s.review}`, s.source.rating != null && `rated ${s.source.rating}`];
+  const via = { synonym: `as “${about}”`, child: `by its part “${about}”`, mention: "mentioned", implied: "implied", fill: "fills an unmet place" }[s.via];
+  const author = `${s.edited ? "adapted from" : "from"} ${s.reviewer || `review ${s.review}`}`;
+  const facts = [via, `confidence ${s.confidence.toFixed(2)}`, `support ${s.support}`, author, s.source.rating != null && `rated ${s.source.rating}`];
   return make("li",
     make("p.said", ...highlighted(s)),
+    make("p.facts", make("b", spoken(s.aspect)), ...facts.filter(Boolean).flatMap((fact) => [" · ", make("span", fact)])),
     s.edited && make("p.original", make("b", "Original "), ...changed(s.original, s.text)),
-    make("p.facts", make("b", spoken(s.aspect)), ...facts.filter(Boolean).map((fact) => ` · ${fact}`)),
-    source(s, hasTexts));
+    s.edited && attestation(s),
+    source(s));
+}
+
+function attestation({ attested_by: sentences }) {
+  if (!sentences) {
+    return make("p.attested", make("b", "Not attested:"), " this rewording is not checked against other reviews.");
+  }
+  return make("div.attested", make("b", "Attested by"), make("ul", ...sentences.map((text) => make("li", make("q", text)))));
 }
 
 // highlighted marks a sentence's aspect and opinion, whose spans count UTF-8 bytes.
@@ -32,7 +43,8 @@ function highlighted(s) {
   const bytes = new TextEncoder().encode(s.text);
   const between = (start, end) => new TextDecoder().decode(bytes.subarray(start, end));
   const marks = [
-    [...s.opinion_span, `mark.opinion.${verdicts[s.sentiment]}${s.edited ? ".edited" : ""}`],
+    // The sentiment is the original's, which the paper's rewording may have reversed.
+    [...s.opinion_span, `mark.opinion.${s.edited ? "edited" : verdicts[s.sentiment]}`],
     [...s.aspect_span, "mark.aspect"],
   ].sort((a, b) => a[0] - b[0]);
   const parts = [];
@@ -61,28 +73,26 @@ function changed(original, text) {
 // nearby is how many characters of a review are shown on each side of its sentence at first.
 const nearby = 90;
 
-function source({ original, source: { before, after } }, hasTexts) {
+function source({ original, source: { before, after } }) {
   const lead = before.length > nearby ? "…" + before.slice(-nearby).replace(/^\S*/, "") : before;
   const tail = after.length > nearby ? after.slice(0, nearby).replace(/\S*$/, "") + "…" : after;
-  const quote = make("blockquote.source", lead, make("mark", original), tail);
-  if (lead !== before || tail !== after) {
-    const more = make("button.link", hasTexts ? "whole review" : "all its opinions");
-    more.onclick = () => {
-      quote.classList.add("whole");
-      quote.replaceChildren(before, make("mark", original), after);
-    };
-    quote.append(" ", more);
-  }
-  return quote;
+  const text = make("span", lead, make("mark", original), tail);
+  const more = make("button.link", "more");
+  more.onclick = () => {
+    const whole = text.classList.toggle("whole");
+    text.replaceChildren(whole ? before : lead, make("mark", original), whole ? after : tail);
+    more.textContent = whole ? "less" : "more";
+  };
+  return make("blockquote.source", text, " ", (lead !== before || tail !== after) && more);
 }
 
 function evidence(e) {
   const most = Math.max(...e.aspects.map((a) => a.positive + a.negative));
-  const heads = ["Aspect", "Reviews for and against", e.personal ? "Expected of this user" : "Expected"];
+  const heads = ["Aspect", "For : against", "Expected"];
   return make("table.evidence",
     make("tr", ...heads.map((head) => make("th", head))),
     ...e.aspects.map((a) => make("tr",
-      make("td", spoken(a.name)),
+      make("td", spoken(a.name), a.withheld && make("small", ` (${a.withheld} withheld)`)),
       make("td", balance(a, most), `${a.positive} : ${a.negative}`),
       make(`td.${verdicts[Math.sign(a.predicted)]}`, `${a.predicted < 0 ? "−" : "+"}${Math.abs(a.predicted).toFixed(2)}`))));
 }

@@ -1,36 +1,62 @@
-import { balance, make, spoken } from "./dom.js";
+import { get, latest } from "./api.js";
+import { chooseAspect, demand } from "./choices.js";
+import { balance, byId, make, spoken } from "./dom.js";
 
 // mostSentences is how far the page lets one aspect's demand grow.
 const mostSentences = 9;
 
-// treeRows lists the aspects under root that match filter, each with its demand,
-// a Map from name to sentences. It calls change(name, sentences) on a choice.
-export function treeRows(root, demand, filter, change) {
-  const words = filter.trim().toLowerCase();
-  const most = Math.max(...(root.children ?? []).map((node) => node.positive + node.negative));
-  const rows = (parent) => (parent.children ?? []).flatMap((node) => {
-    const below = rows(node);
-    const matches = [node.name, ...(node.synonyms ?? [])].some((name) => spoken(name).includes(words));
-    if (!matches && below.length === 0) {
-      return [];
-    }
-    return make("li", row(node, demand.get(node.name) ?? 0, most, change), below.length > 0 && make("ul", ...below));
-  });
-  const found = rows(root);
-  return found.length > 0 ? found : [make("li.hint", "No reviewer of this item speaks of that.")];
+const expect = latest(showRows, () => byId("tree").replaceChildren());
+let drawnModel, drawnItem;
+
+// drawTree shows an item's aspects, and which are chosen. It keeps the rows of the
+// same item, since one of them may have the focus.
+export function drawTree(model, item, fail) {
+  if (model !== drawnModel || item !== drawnItem) {
+    [drawnModel, drawnItem] = [model, item];
+    byId("filter").oninput = () => {
+      const tree = get("aspects", { item, search: byId("filter").value });
+      tree.catch(fail); // the columns tell of any other error
+      expect(tree);
+    };
+    byId("filter").oninput();
+  }
+  showDemand();
 }
 
-function row(node, sentences, most, change) {
+function showRows(root) {
+  const nodes = root.children ?? [];
+  const most = Math.max(...nodes.map((node) => node.positive + node.negative));
+  const branch = (node) => make("li", row(node, most), node.children && make("ul", ...node.children.map(branch)));
+  const none = byId("filter").value.trim() ? "No aspect of this item has that name." : "No aspect was found in this item’s reviews.";
+  byId("tree").replaceChildren(...(nodes.length > 0 ? nodes.map(branch) : [make("li.hint", none)]));
+  showDemand();
+}
+
+function row(node, most) {
   const name = spoken(node.name);
-  const box = Object.assign(make("input"), { type: "checkbox", value: node.name, checked: sentences > 0 });
-  const count = Object.assign(make("input"), { type: "number", min: 1, max: mostSentences, value: sentences || 1, hidden: !sentences });
+  const box = Object.assign(make("input"), { type: "checkbox", value: node.name });
+  const count = Object.assign(make("input"), { type: "number", min: 1, max: mostSentences });
   count.ariaLabel = count.title = `Sentences on ${name}`;
-  box.onchange = count.onchange = () => {
-    count.value = Math.min(mostSentences, Math.max(1, Math.round(count.value)));
-    count.hidden = !box.checked;
-    change(node.name, box.checked ? Number(count.value) : 0);
-  };
+  box.onchange = count.onchange = () => chooseAspect(node.name, box.checked ? Math.min(mostSentences, Math.max(1, Math.round(count.value))) : 0);
   const label = make("label", box, make("span", name));
   label.title = [node.name, ...(node.synonyms ?? [])].map(spoken).join(", ");
-  return make("div.node", label, count, balance(node, most), make("span.mentions", String(node.mentions)));
+  return make("div.node", label, count, make("span.tally", balance(node, most), make("span.mentions", String(node.mentions))));
+}
+
+// showDemand ticks the chosen aspects. It also gives each a button that unticks it, since the tree may lack it.
+function showDemand() {
+  const wanted = demand(), list = byId("demand");
+  for (const node of byId("tree").querySelectorAll(".node")) {
+    const [box, count] = node.querySelectorAll("input");
+    box.checked = wanted.has(box.value);
+    Object.assign(count, { value: wanted.get(box.value) ?? 1, hidden: !box.checked });
+  }
+  const buttons = [...wanted].map(([name, n]) => Object.assign(make("button.chip", n > 1 ? `${spoken(name)} (${n})` : spoken(name)), {
+    ariaLabel: `Untick ${spoken(name)}`,
+    onclick() {
+      list.focus();
+      chooseAspect(name, 0);
+    },
+  }));
+  list.replaceChildren(...(buttons.length > 0 ? buttons : ["Tick some, or let each user’s own interests decide."]));
 }
