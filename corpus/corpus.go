@@ -83,7 +83,7 @@ type Scores struct {
 const (
 	// minShown is for Confidence × Standalone. The rules alone cannot be as sure, so
 	// their Confidence needs only minShownByRules.
-	minShown, minShownByRules = 0.85, 0.8
+	minShown, minShownByRules = 0.9, 0.8
 	maxShownUnsafe            = 0.3
 )
 

@@ -83,6 +83,14 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			y := g.Apply(NewDense("dense", sparseWidth+9, 7, r), freeInput(g, "x", 4, sparseWidth+9, r))
 			return classify(g, g.Apply(&Dropout{Rate: 0.8}, y), 4, r)
 		},
+		"soft targets over a given input": func(g *Graph, r *rand.Rand) *gorgonia.Node {
+			input := &Input{Width: 3}
+			input.Reset(2)
+			copy(input.Row(0), []float32{1, -2, 0.5})
+			copy(input.Row(1), []float32{0.3, 1, -1})
+			loss := &CrossEntropy{Ends: []int{3, 5}, Targets: []float32{0.2, 0.8, 0, 0, 0, 0, 0, 3, 0.5, 0.5}}
+			return g.Apply(loss, g.Apply(NewDense("dense", 3, 5, r), g.Input(input)))
+		},
 		"joined inputs, one used twice": func(g *Graph, r *rand.Rand) *gorgonia.Node {
 			x := freeInput(g, "x", 3, 2, r)
 			y := g.Apply(NewDense("dense", 7, 4, r), x, freeInput(g, "y", 3, 3, r), g.Apply(&Tanh{}, x))

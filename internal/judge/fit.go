@@ -12,13 +12,17 @@ import (
 
 // Fit adapts the pretrained heads to a sample of a corpus. For a corpus that is too large
 // to encode, it distils them into a student.
-func Fit(ctx context.Context, encoder *infer.Encoder, sample *Sample) (j *Judge, err error) {
-	j = &Judge{encoder: encoder, encoded: map[string]infer.Encoding{}}
-	if j.Heads, err = pretrainedHeads(ctx, encoder); err != nil {
+func Fit(ctx context.Context, encoder *infer.Encoder, sample *Sample) (*Judge, error) {
+	base, err := pretrainedHeads(ctx, encoder)
+	if err != nil {
 		return nil, err
 	}
+	return fitFrom(ctx, encoder, base, sample)
+}
+
+func fitFrom(ctx context.Context, encoder *infer.Encoder, base heads, sample *Sample) (*Judge, error) {
+	j := &Judge{Weights{Student: sample.Bytes > maxEncodedBytes, Heads: base}, encoder, map[string]infer.Encoding{}}
 	sample.trim()
-	j.Student = sample.Bytes > maxEncodedBytes
 	few := sample.Sentences[:min(len(sample.Sentences), adaptSentences)]
 	texts := textsOf(few)
 	encodings, err := j.fitVectors(ctx, texts)
