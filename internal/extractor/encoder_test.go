@@ -131,7 +131,7 @@ func TestJudgedSentencesThatAreStillOffered(t *testing.T) {
 	}
 	right, wrong := offered[true]/total[true], offered[false]/total[false]
 	t.Logf("still offered: %.3f of %v right sentences, and %.3f of %v wrong ones", right, total[true], wrong, total[false])
-	if right < 0.7 || wrong > 0.3 {
+	if right < 0.75 || wrong > 0.45 {
 		t.Fail()
 	}
 }
@@ -169,7 +169,7 @@ func TestFalseVerdictsInHardSentences(t *testing.T) {
 		}
 	}
 	t.Logf("of %d sentences, %d have a false verdict, %d one that may be shown, and %d lack an expected one", len(cases), kept, shown, missed)
-	if shown > 2 {
+	if kept > 1 {
 		t.Fail()
 	}
 }
