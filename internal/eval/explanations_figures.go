@@ -96,14 +96,16 @@ type Figures struct {
 	// PValues are of one-tailed paired t-tests that Product is ahead of this method.
 	// They are nil for Product itself, and if it was not run.
 	PValues map[Measure]Figure
-	Reasons Reasons
+	// ReversePValues are of the tests that this method is ahead of Product.
+	ReversePValues map[Measure]Figure
+	Reasons        Reasons
 }
 
 // figures takes a method's answers, and Product's to the same cases or nil.
 func figures(demand Demand, answers, product []*Answer, seed uint64) *Figures {
 	f := &Figures{Values: map[Measure]Figure{}, Intervals: map[Measure]*metrics.Interval{}}
 	if product != nil {
-		f.PValues = map[Measure]Figure{}
+		f.PValues, f.ReversePValues = map[Measure]Figure{}, map[Measure]Figure{}
 	}
 	// With too few cases in all, that is the reason for every measure.
 	cases := func(narrower string) string {
@@ -116,7 +118,7 @@ func figures(demand Demand, answers, product []*Answer, seed uint64) *Figures {
 		values, _ := paired(m, answers, answers)
 		f.Values[m], f.Intervals[m] = f.Reasons.mean(string(m), values, cases(casesOf[m]), seed)
 		if product != nil {
-			f.PValues[m] = pValue(m, product, answers)
+			f.PValues[m], f.ReversePValues[m] = pValue(m, product, answers), pValue(m, answers, product)
 		}
 	}
 	answered := slices.DeleteFunc(slices.Clone(answers), func(a *Answer) bool { return len(a.Sentences) == 0 })

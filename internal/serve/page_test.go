@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/browsertest"
 	"github.com/seer-toolkit/seer/internal/sample"
 )
 
@@ -26,23 +26,7 @@ type browser struct {
 
 func newBrowser(t *testing.T) *browser {
 	t.Helper()
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
-	at := slices.IndexFunc(names, func(name string) bool {
-		_, err := exec.LookPath(name)
-		return err == nil
-	})
-	if at < 0 {
-		t.Skipf("needs a browser on PATH: one of %s", strings.Join(names, ", "))
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute) // in place of a hang
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(names[at]), chromedp.StartTimeout(2*time.Minute), chromedp.WindowSize(1280, 900), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	return &browser{t, ctx}
+	return &browser{t, browsertest.New(t)}
 }
 
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {

@@ -16,7 +16,7 @@ const (
 	leastExampleDemand, mostExampleDemand = 2, 4
 	// referenceWords is how much of a user's review an example shows.
 	referenceWords = 110
-	editsShown     = 5
+	editsShown     = 4
 	// treeNodes is about how many aspects the page shows.
 	treeNodes = 150
 )
@@ -24,9 +24,10 @@ const (
 // example is a test review with its explanations: those to show, and the rest.
 type example struct {
 	*eval.Case
-	Percentile  int
-	Written     string
-	Shown, Rest []answer
+	Percentile int
+	// Title is the item's, if it has one, and Written is the start of the reference, masked.
+	Title, Written string
+	Shown, Rest    []answer
 }
 
 type answer struct {
@@ -68,7 +69,7 @@ func (f *results) examples(s *eval.ExplanationScores, m eval.Measure, percentile
 		if at == last {
 			continue
 		}
-		e := example{Case: typical[at], Percentile: percentile, Written: firstWords(f.screen.Mask(typical[at].Reference), referenceWords)}
+		e := example{Case: typical[at], Percentile: percentile, Title: f.titles[typical[at].Item], Written: firstWords(f.screen.Mask(typical[at].Reference), referenceWords)}
 		for i, name := range s.Names {
 			a := answer{e.Answers[i].Sentences, name, class(name), measureTerms[m].Name + " " + eval.Figure(e.Answers[i].Scores[m]).String()}
 			if slices.Contains(shown, name) {

@@ -92,15 +92,15 @@ func (f *results) solvers() table {
 			"the nearest one shown; and θ (theta), how far the taste of each reviewer who is quoted is from the user's. The exact solver, an integer linear program (ILP), finds the "+
 			"lowest. The greedy one adds a sentence at a time, and here then tries swaps. Times are of whole requests.", count(s.Instances)),
 	}
-	percent := func(share eval.Figure) string { return share.Percent(2) }
-	add := func(name, key string, ours eval.Figure) {
+	add := func(name, key string, ours eval.Figure, decimals int) {
+		percent := func(share eval.Figure) string { return share.Percent(decimals) }
 		t.Rows = append(t.Rows, row{Name: name, Cells: []cell{{Text: percent(ours)}}, Published: f.published(key, percent, "solvers")})
 	}
-	add("coverage, greedy over exact", "coverage", s.Coverage)
-	add("cost, greedy over exact", "cost", 1+s.ExcessCost)
-	add("time, greedy over exact", "solve_time", timeRatio)
-	add("lowest cost proved in time", "proven", s.Proven)
-	add("lowest cost found by greedy", "", s.GreedyOptimal)
+	add("coverage, greedy over exact", "coverage", s.Coverage, 1)
+	add("cost, greedy over exact", "cost", 1+s.ExcessCost, 2)
+	add("time, greedy over exact", "solve_time", timeRatio, 0)
+	add("lowest cost proved in time", "proven", s.Proven, 1)
+	add("lowest cost found by greedy", "", s.GreedyOptimal, 1)
 	return t
 }
 

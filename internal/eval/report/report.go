@@ -56,6 +56,7 @@ type results struct {
 	Sentiment         *eval.SentimentScores
 	Paper             published
 	aspects           *hierarchy.Summary
+	titles            map[string]string
 	corpus            *corpus.Corpus
 	screen            *screen.Screen
 }
@@ -104,6 +105,9 @@ func evaluate(ctx context.Context, dir string, opts Options) (f *results, err er
 		return nil, err
 	}
 	f.screen = screen.New(extractor.Custom.Withhold)
+	if f.titles, err = folder.Store(bundle.All).Titles(); err != nil {
+		return nil, err
+	}
 	experiment, err := eval.NewExperiment(ctx, model)
 	if err != nil {
 		return nil, err

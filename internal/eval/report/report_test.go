@@ -2,9 +2,9 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"html"
-	"io"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/seer-toolkit/seer/internal/eval"
 	"github.com/seer-toolkit/seer/internal/sample"
 	"github.com/seer-toolkit/seer/internal/text/screen"
 	"github.com/seer-toolkit/seer/train"
@@ -23,27 +24,44 @@ import (
 // since one with a tag is never shown.
 const markup, heart = "<u>x</u>", "<3"
 
-func TestPageIsWholeAndSafeToShare(t *testing.T) {
-	var reviews bytes.Buffer
-	n := 0
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+type sampleReview struct {
+	User   string `json:"reviewerID"`
+	Item   string `json:"asin"`
+	Rating int    `json:"overall"`
+	Time   int64  `json:"unixReviewTime"`
+	Text   string `json:"reviewText"`
+}
+
+func sampleReviews(t *testing.T) (reviews []sampleReview) {
 	for decoder := json.NewDecoder(sample.Reviews()); decoder.More(); {
-		var review map[string]any
-		if err := decoder.Decode(&review); err != nil {
-			t.Fatal(err)
-		}
-		review["reviewerID"] = review["reviewerID"].(string) + "shopper-id"
-		review["asin"] = review["asin"].(string) + markup + "\x1b\u202e"
-		review["reviewText"] = strings.ReplaceAll(review["reviewText"].(string), ".", " "+html.EscapeString(heart)+".")
-		if n++; n%2 == 0 {
-			review["reviewText"] = strings.ReplaceAll(review["reviewText"].(string), ".", ", ring 415-555-0132.")
-		}
-		if err := json.NewEncoder(&reviews).Encode(review); err != nil {
-			t.Fatal(err)
+		reviews = append(reviews, sampleReview{})
+		must(t, decoder.Decode(&reviews[len(reviews)-1]))
+	}
+	return reviews
+}
+
+func TestPageIsWholeAndSafeToShare(t *testing.T) {
+	reviews := sampleReviews(t)
+	for i := range reviews {
+		r := &reviews[i]
+		r.User, r.Item = r.User+"shopper-id", r.Item+markup+"\x1b\u202e"
+		if r.Text = strings.ReplaceAll(r.Text, ".", " "+html.EscapeString(heart)+"."); i%2 == 1 {
+			r.Text = strings.ReplaceAll(r.Text, ".", ", ring 415-555-0132.")
 		}
 	}
-	page := pageOf(t, &reviews)
+	page, _ := pageOf(t, reviews)
+	if tables := regexp.MustCompile(`Table \d`).FindAllString(page, -1); len(tables) != 6 || !slices.IsSorted(tables) {
+		t.Errorf("the tables are %q", tables)
+	}
 	for _, want := range []string{
-		"Table 2", "Table 3", "Table 4", "Table 5", "Table 6", "Table 7", "published, from other data", "0.251 / 0.151", "512,703",
+		"Weakest:", "What to try:", "published, from other data", "0.251 / 0.151", "512,703",
 		"<polyline", "What the user wrote", "<mark>", `<summary class="node">`, "&lt;u&gt;x&lt;/u&gt;", "&lt;3.</p>", "</html>", screen.Removed,
 	} {
 		if !strings.Contains(page, want) {
@@ -56,18 +74,90 @@ func TestPageIsWholeAndSafeToShare(t *testing.T) {
 	}
 }
 
-func pageOf(t *testing.T, reviews io.Reader) string {
+// pageOf trains a model on some reviews, and returns its report and its folder.
+func pageOf(t *testing.T, reviews []sampleReview) (page, dir string) {
 	t.Helper()
+	var lines, text bytes.Buffer
+	for _, review := range reviews {
+		must(t, json.NewEncoder(&lines).Encode(review))
+	}
 	dir, opts := filepath.Join(t.TempDir(), "model"), train.Options{Seed: 1}
 	opts.Network.Epochs = 2
-	if err := train.FitReader(t.Context(), reviews, dir, opts); err != nil {
-		t.Fatal(err)
+	must(t, train.FitReader(t.Context(), &lines, dir, opts))
+	must(t, Write(t.Context(), &text, dir, Options{Name: strings.Repeat(markup, 10)}))
+	return text.String(), dir
+}
+
+func TestFiguresFromTooFewCasesAreDashes(t *testing.T) {
+	page, _ := pageOf(t, sampleReviews(t)[:14])
+	page = regexp.MustCompile(`(?s)<style>.*</style>|class="published">[^<]*|<figure.*?</figure>|<article.*?</article>`).ReplaceAllString(page, "")
+	if found := regexp.MustCompile(`.{0,80}(\d\.\d{3}|\d%<|NaN)`).FindString(page); found != "" || strings.Contains(page, `aria-label="similarity`) {
+		t.Errorf("the page has the figure %q", found)
 	}
-	var page strings.Builder
-	if err := Write(t.Context(), &page, dir, Options{Name: markup}); err != nil {
-		t.Fatal(err)
+	for _, want := range []string{"too little data to tell", "6 not measured", "not measured: there are too few"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
 	}
-	return page.String()
+}
+
+func TestVerdictFollowsTheChecks(t *testing.T) {
+	for _, c := range []struct {
+		reviews int
+		grades  []grade
+		want    grade
+		weakest string
+	}{
+		{500, []grade{good, good, good, unknown}, good, ""},
+		{500, []grade{good, good, fair, good}, good, "2"},
+		{500, []grade{fair, good, good, good}, fair, "0"},
+		{500, []grade{good, fair, good, weak}, fair, "3"},
+		{500, []grade{good, weak, good, weak}, weak, "1"},
+		{500, []grade{weak, good, good, good}, weak, "0"},
+		{20, []grade{good, good, good, good}, unknown, ""},
+	} {
+		checks := make([]check, len(c.grades))
+		for i, g := range c.grades {
+			checks[i] = check{Question: strconv.Itoa(i), Grade: g}
+		}
+		if v := verdictOf(c.reviews, checks); v.Grade != c.want || cmp.Or(v.Weakest, new(check)).Question != c.weakest {
+			t.Errorf("%v on %d reviews give %+v", c.grades, c.reviews, v)
+		}
+	}
+}
+
+func TestAMethodThatIsAheadIsMarked(t *testing.T) {
+	one := func(m eval.Measure, value eval.Figure) map[eval.Measure]eval.Figure {
+		return map[eval.Measure]eval.Figure{m: value}
+	}
+	for _, c := range []struct {
+		measure            eval.Measure
+		value, p, reverseP eval.Figure
+		want               string
+	}{
+		{eval.RougeL, 0.6, 0.99, 0.01, clearlyAhead},
+		{eval.RougeL, 0.6, 0.7, 0.3, ahead},
+		{eval.PolarityAgreement, 0.6, 1, 1, ahead}, // the two never differ where both apply
+		{eval.RougeL, 0.4, 0.01, 0.99, clearlyBehind},
+		{eval.RougeL, 0.4, 0.3, 0.7, ""},
+		{eval.RougeL, 0.5001, 0.99, 0.01, ""},
+		{eval.SameAsOther, 0.4, 0.99, 0.01, clearlyAhead},
+		{eval.RougeL, eval.Unmeasured, eval.Unmeasured, eval.Unmeasured, ""},
+		{eval.Words, 30, 0, 0, ""},
+	} {
+		method := &eval.Figures{Values: one(c.measure, c.value), PValues: one(c.measure, c.p), ReversePValues: one(c.measure, c.reverseP)}
+		if got := markOf(&eval.Figures{Values: one(c.measure, 0.5)}, method, c.measure); got != c.want {
+			t.Errorf("%+v has the mark %q", c, got)
+		}
+	}
+}
+
+func TestEveryMethodIsIntroduced(t *testing.T) {
+	for _, name := range eval.ExplanationMethods(eval.Stated) {
+		if methodMeanings[name] == "" {
+			t.Errorf("the page does not say what %s is", name)
+		}
+	}
 }
 
 func TestAxisHoldsItsValuesAndLabelsItsTicks(t *testing.T) {
@@ -89,9 +179,7 @@ func TestAxisHoldsItsValuesAndLabelsItsTicks(t *testing.T) {
 
 func TestPublishedFiguresHaveEveryCategory(t *testing.T) {
 	var paper published
-	if err := json.Unmarshal(publishedJSON, &paper); err != nil {
-		t.Fatal(err)
-	}
+	must(t, json.Unmarshal(publishedJSON, &paper))
 	for measure, rows := range paper.Figures {
 		for name, values := range rows {
 			if len(values) != len(paper.Categories) {

@@ -66,26 +66,32 @@ func (t table) Key() (key []term) {
 
 func count(n int) string { return humanize.Comma(int64(n)) }
 
-// markOf compares a method's figure with the product's, if that was tested.
+// markOf compares a method's figure with the product's. Sizes are neither ahead nor behind.
 func markOf(product, method *eval.Figures, m eval.Measure) string {
-	p, tested := method.PValues[m]
-	lead := m.Lead(method.Values[m], product.Values[m])
+	ours, theirs := product.Values[m], method.Values[m]
+	lead := m.Lead(theirs, ours)
+	reverseP, tested := method.ReversePValues[m]
 	switch {
-	case !tested || method.Values[m].String() == product.Values[m].String():
+	case isSize(m) || theirs.String() == ours.String():
 		return ""
-	case lead > 0 && p > 1-level:
+	case lead > 0 && tested && reverseP < level:
 		return clearlyAhead
 	case lead > 0:
 		return ahead
-	case lead < 0 && p < level:
+	case lead < 0 && tested && method.PValues[m] < level:
 		return clearlyBehind
 	}
 	return ""
 }
 
-// rivalCell marks a figure that leads the product's, where no test was made.
-func rivalCell(rival, lead eval.Figure) cell {
-	if lead >= 0.0005 { // it shows in three decimals
+func isSize(m eval.Measure) bool { return m == eval.Words || m == eval.Reviews }
+
+// Which way a figure is better.
+const higher, lower = 1, -1
+
+// rivalCell marks a figure that is better than the product's, where no test was made.
+func rivalCell(ours, rival, better eval.Figure) cell {
+	if better*(rival-ours) > 0 && rival.String() != ours.String() {
 		return cell{ahead, rival.String()}
 	}
 	return cell{Text: rival.String()}
@@ -107,7 +113,7 @@ func methodTable(title string, s *eval.ExplanationScores, of subset, measures ..
 		figures, r := of(s.Methods[name]), row{Name: name, Class: class(name)}
 		for _, m := range measures {
 			c := cell{markOf(of(s.Methods[eval.Product]), figures, m), figures.Values[m].String()}
-			if m == eval.Words || m == eval.Reviews {
+			if isSize(m) {
 				c.Text = figures.Values[m].Decimals(1)
 			}
 			r.Cells, t.reasons = append(r.Cells, c), append(t.reasons, eval.Reasons{string(m): figures.Reasons[string(m)]})
@@ -133,8 +139,10 @@ func (f *results) AutomaticTable() table {
 
 // StatedTable is the comparison under the paper's protocol.
 func (f *results) StatedTable() table {
-	return methodTable("seer beside the paper's methods and simple ones", f.Stated, allReviews,
+	t := methodTable("seer beside the paper's methods and simple ones", f.Stated, allReviews,
 		eval.RougeL, eval.Coverage, eval.HierarchyCoverage, eval.PolarityAgreement, eval.Attested, eval.Answered, eval.Words).introduced()
+	t.Note = "A template names each demanded aspect whether or not any review speaks of it, which is why its coverage is high."
+	return t
 }
 
 // StatedDetails have the other measures, and the requests that are easier to meet.
@@ -158,7 +166,7 @@ func (f *results) Guesses() table {
 	t := table{Title: fmt.Sprintf("Guessing the hidden word of %s test sentences", count(s.Sentences)), Columns: rankColumns, reasons: []eval.Reasons{s.Reasons}}
 	add := func(name, meaning, class string, r *eval.RankScores) {
 		t.Rows = append(t.Rows, row{Name: name, Meaning: meaning, Class: class, Cells: []cell{
-			rivalCell(r.MRR, r.MRR-s.MRR), {Text: eval.FormatInterval(r.Intervals["mrr"])}, rivalCell(r.RecallAt10, r.RecallAt10-s.RecallAt10),
+			rivalCell(s.MRR, r.MRR, higher), {Text: eval.FormatInterval(r.Intervals["mrr"])}, rivalCell(s.RecallAt10, r.RecallAt10, higher),
 		}})
 	}
 	if s.Priors == nil {
@@ -180,9 +188,8 @@ func (f *results) Predictions() table {
 		Title: "seer beside simple rules", Columns: []term{{Name: eval.Product}, {Name: "the rule"}}, reasons: []eval.Reasons{s.Reasons},
 		Note: fmt.Sprintf("On %s test verdicts and %s test ratings. The model was trained with `--sentiment %s`.", count(s.Triples), count(s.Ratings), s.Kind),
 	}
-	const higher, lower = 1, -1
 	add := func(name, meaning string, ours, rule, better eval.Figure) {
-		t.Rows = append(t.Rows, row{Name: name, Meaning: meaning, Cells: []cell{{Text: ours.String()}, rivalCell(rule, better*(rule-ours))}})
+		t.Rows = append(t.Rows, row{Name: name, Meaning: meaning, Cells: []cell{{Text: ours.String()}, rivalCell(ours, rule, better)}})
 	}
 	add("AUC", "How often a praise is ranked above a complaint; 0.5 is chance. The rule: the aspect's usual share of praise.", s.AUC, b.AUC, higher)
 	add("Brier score", "The squared error of the predicted chance of praise; lower is better. The same rule.", s.Brier, b.Brier, lower)

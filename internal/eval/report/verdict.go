@@ -91,7 +91,7 @@ func verdictOf(reviews int, checks []check) verdict {
 			trustedReviews, eval.MinItemReviews, reviews, v.Detail)
 	case checks[0].Grade == weak || 2*counts[weak] >= len(checks):
 		v.Grade, v.Title = weak, "This model is not good yet."
-	case counts[weak] > 0 || counts[fair] >= counts[good]:
+	case checks[0].Grade != good || counts[weak] > 0 || counts[fair] >= counts[good]:
 		v.Grade, v.Title = fair, "This model is usable, with weak points."
 	default:
 		v.Grade, v.Title = good, "This model is good."
@@ -121,7 +121,7 @@ func (f *results) relevance() check {
 	return check{
 		Question: "Does it say what the user went on to write?", Section: "automatic", Grade: gradeOf(beatsRandom && !beaten, beatsRandom),
 		Value: ours.Values[m].String(), Measure: "similarity to their review",
-		Finding: fmt.Sprintf("Random sentences have %s. %s", random.Values[m], best),
+		Finding: fmt.Sprintf("That is the overlap in words, from 0 to 1, and is low for any method. Random sentences of the item have %s. %s", random.Values[m], best),
 		Rule:    "Fair if clearly above random; good if no simple method is clearly ahead, too.",
 		Advice: "Read the examples and the list of aspects. Where an aspect is missing or wrong, name it in a file for `seer train --lexicon`. " +
 			"More reviews of each item give more sentences to choose from.",
@@ -150,7 +150,7 @@ func (f *results) reach() check {
 	return check{
 		Question: "Does it have something to say?", Section: "automatic", Grade: gradeOf(min(answered, items) >= 0.95, min(answered, items) >= 0.8),
 		Value: answered.Percent(0), Measure: "of requests answered",
-		Finding: fmt.Sprintf("That is for items with %d or more train reviews. Of all %s items, %s have a review with an opinion to show.",
+		Finding: fmt.Sprintf("That is for items with %d or more train reviews. Of all %s items, %s have a review in which seer found an opinion.",
 			eval.MinItemReviews, count(f.Manifest.Counts.Items), items.Percent(0)),
 		Rule:   "Fair if both are 80% or more; good from 95%.",
 		Advice: "Add reviews of the items that have few, and have your page cope with an empty explanation. If reviews use words that seer misses, list them for `seer train --lexicon`.",
@@ -164,8 +164,8 @@ func (f *results) namedAspects() check {
 	return check{
 		Question: "Can it speak of the aspects that you name?", Section: "stated", Grade: gradeOf(unanswered <= 0.1, unanswered <= 0.35),
 		Value: unanswered.Percent(0), Measure: "of such requests got no answer",
-		Finding: fmt.Sprintf("It met %s of what was asked for. With filler sentences, its overlap with the user's words (ROUGE-L) is %s. %s",
-			ours.Values[eval.Coverage].Percent(0), f.Stated.Methods[eval.Product].Values[eval.RougeL], best),
+		Finding: fmt.Sprintf("It met %s of what was asked for, or %s if synonyms and parts count. With sentences on other aspects in the gaps, its overlap with the user's words (ROUGE-L) is %s. %s",
+			ours.Values[eval.Coverage].Percent(0), ours.Values[eval.HierarchyCoverage].Percent(0), f.Stated.Methods[eval.Product].Values[eval.RougeL], best),
 		Rule: "Fair up to 35% with no answer; good up to 10%.",
 		Advice: "Most often no review of the item speaks of the aspect. Leave the aspects to seer, or pass `seer explain --fill` to get a sentence on another one. " +
 			"With `seer train --outline`, a sentence on a part can stand for the whole.",
@@ -179,7 +179,7 @@ func (f *results) wordChoice() check {
 		Question: "Does it pick the right opinion word?", Section: "opinions",
 		Grade: gradeOf(interval != nil && eval.Figure(interval.Low) > s.AspectFrequency.MRR, s.MRR >= s.AspectFrequency.MRR),
 		Value: s.MRR.String(), Measure: "mean reciprocal rank (MRR)",
-		Finding: fmt.Sprintf("A hidden word is among its first ten guesses %s of the time. Guessing the aspect's commonest words has an MRR of %s.",
+		Finding: fmt.Sprintf("It is 1 if the first guess at a hidden word is always right. The word is among the first ten %s of the time. Guessing the aspect's commonest words has %s.",
 			s.RecallAt10.Percent(0), s.AspectFrequency.MRR),
 		Rule:   "Fair if it is no worse than that; good if clearly better.",
 		Advice: "If the learning curve still rises, raise `seer train --epochs`. With few reviews, start from a larger category's model with `--init`. `seer explain --substitute off` makes no edits.",
@@ -191,7 +191,7 @@ func (f *results) predictedVerdicts() check {
 	return check{
 		Question: "Does it know what a user will like?", Section: "sentiment", Grade: gradeOf(s.AUC >= max(0.65, s.Baseline.AUC), s.AUC >= max(0.55, s.Baseline.AUC)),
 		Value: s.AUC.String(), Measure: "AUC of praise against complaints",
-		Finding: fmt.Sprintf("That is how often it ranks a user's praise above a complaint; 0.5 is chance. Going by the aspect alone has %s.", s.Baseline.AUC),
+		Finding: fmt.Sprintf("That is how often it expects more of an aspect that the user then praised than of one they complained of; 0.5 is chance. Going by the aspect alone has %s.", s.Baseline.AUC),
 		Rule:    "Weak if that rule is ahead. Otherwise fair from 0.55, and good from 0.65.",
 		Advice:  "Train with star ratings, on more reviews by each user, and with the default `--sentiment`. If you have a recommender that predicts this, bring its scores with `seer train --import`.",
 	}.unless(s.Reasons["auc"])
