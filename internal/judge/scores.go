@@ -10,12 +10,12 @@ import (
 // sources have seen the same words, so each counts for less than its face value. Like the
 // numbers below, they are round, and chosen on model-labelled mentions of five categories.
 const (
-	baseOdds         = -0.3
-	rulesWeight      = 0.8  // of the log odds of the rules' Confidence
-	headWeight       = 0.45 // of the log odds that the heads give the rules' verdict
-	typicalityWeight = 0.5
+	baseOdds         = -0.4
+	rulesWeight      = 0.8 // of the log odds of the rules' Confidence
+	headWeight       = 0.5 // of the log odds that the heads give the rules' verdict
+	typicalityWeight = 0.35
 	// complaintOdds makes up for the rules' own discount: complaints are also less typical.
-	complaintOdds = 0.6
+	complaintOdds = 0.4
 	// oppositeShare is what the opposite verdict counts for, since the rules read polarity better than the heads do.
 	oppositeShare = 0.3
 )
