@@ -72,16 +72,26 @@ func (t thisCounts) follows(noun string, share float64, uses int) bool {
 
 func (c *Counts) uses(noun string) int { return c.Lowercase[noun] + c.Capitalised[noun] }
 
+// isVague reports whether a noun names no kind of product in any category, as "thing" and "time" do not.
+func isVague(noun string) bool {
+	return lexicon.English()[noun].Is(lexicon.WholeProduct | lexicon.NonAspect)
+}
+
 // learnKinds returns the kinds of product, with the items that they name. The names of the
 // whole category are kinds with no items.
 func (c *Counts) learnKinds(categoryNames map[string]bool) map[string]Kind {
 	this, kinds, opinions := c.sumAfterThis(), map[string]Kind{}, 0
+	for name := range categoryNames {
+		if !isVague(name) {
+			clear(this.leading) // where all items are "this place", "this pizza" is none
+		}
+	}
 	for _, noun := range commonest(c.Aspects, len(c.Aspects)) {
 		switch uses := c.uses(noun); {
 		case c.isBrand(noun):
 		case categoryNames[noun]:
 			kinds[noun] = Kind{}
-		case len(kinds) >= maxKinds, taxonomy.IsAttribute(noun), lexicon.English()[noun].Is(lexicon.WholeProduct | lexicon.NonAspect):
+		case len(kinds) >= maxKinds, taxonomy.IsAttribute(noun), isVague(noun):
 		case 2*(opinions+c.Aspects[noun]) > c.Opinions: // little would be left if most opinions had no aspect
 		case this.follows(noun, kindShare, uses), this.leading[noun], c.TitleHeads[noun] > 0 && uses < minContraryUses:
 			kinds[noun], opinions = Kind{Usual: this.follows(noun, usualShare, uses)}, opinions+c.Aspects[noun]
