@@ -2,9 +2,11 @@ package eval
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/realdata"
 	"github.com/seer-toolkit/seer/internal/treebuild"
 )
@@ -39,7 +41,8 @@ func laptopQuads(t *testing.T, parts ...string) []Quad {
 	return quads
 }
 
-func TestLaptopHierarchy(t *testing.T) {
+func laptopHierarchy(t *testing.T, encoder *infer.Encoder) *HierarchyScores {
+	t.Helper()
 	outline, err := hierarchy.ReadOutline(realdata.Path(t, "laptop/outline.txt"))
 	if err != nil {
 		t.Fatal(err)
@@ -48,10 +51,32 @@ func TestLaptopHierarchy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := Hierarchy(t.Context(), laptopQuads(t, "train", "dev", "test"), parents, treebuild.Options{Options: hierarchy.Options{Outline: outline}}, nil)
+	opts := treebuild.Options{Options: hierarchy.Options{Outline: outline}, Encoder: treebuild.NewNameEncoder(encoder)}
+	s, err := Hierarchy(t.Context(), laptopQuads(t, "train", "dev", "test"), parents, opts, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return s
+}
+
+func TestLaptopHierarchyWithTheEncoder(t *testing.T) {
+	encoder, err := infer.OpenEncoder("auto", infer.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if encoder == nil {
+		t.Skip("no encoder is installed")
+	}
+	defer encoder.Close()
+	s := laptopHierarchy(t, encoder)
+	noList := s.Ablations[slices.IndexFunc(s.Ablations, func(m LabelMethod) bool { return m.Name == "no word list" })]
+	if s.Accuracy < 0.66 || noList.Accuracy < 0.62 || s.SureShare < 0.24 || s.SurePrecision < 0.98 {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestLaptopHierarchy(t *testing.T) {
+	s := laptopHierarchy(t, nil)
 	if s.Aspects != 299 || s.Accuracy < 0.65 || s.MacroF1 < 0.56 || s.SureShare < 0.24 || s.SurePrecision < 0.98 || math.Abs(s.Baselines[0].Accuracy-0.358) > 0.001 {
 		t.Errorf("got %+v", s)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/realdata"
 )
 
@@ -247,13 +248,15 @@ func BenchmarkBuild(b *testing.B) {
 		{"5000 aspects", func(testing.TB) *corpus.Corpus { return manyAspects(5000, 75_000) }},
 		{"50000 aspects", func(testing.TB) *corpus.Corpus { return manyAspects(50_000, 2_000_000) }},
 	} {
-		b.Run(size.name, func(b *testing.B) {
+		run := func(b *testing.B, encoder *infer.Encoder) {
 			c := size.load(b)
 			for b.Loop() {
-				must(Build(b.Context(), c, Options{}))(b)
+				must(Build(b.Context(), c, Options{Encoder: NewNameEncoder(encoder)}))(b)
 			}
 			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/tree")
-		})
+		}
+		b.Run(size.name, func(b *testing.B) { run(b, nil) })
+		b.Run(size.name+" with the encoder", func(b *testing.B) { run(b, defaultEncoder(b)) })
 	}
 }
 

@@ -1,6 +1,7 @@
 package treebuild
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -95,4 +96,35 @@ func (s nameSpace) similarity(a, b int) float64 {
 		return 0
 	}
 	return s.rescaledCosine(s.concepts[a], s.concepts[b])
+}
+
+// neighbourCount is how many of the most similar concepts are a concept's neighbours.
+const neighbourCount = 6
+
+// neighbour is a concept near another, with its weight among that one's neighbours.
+type neighbour struct {
+	concept int
+	weight  float64
+}
+
+// neighbours returns the concepts most similar to a, the nearest first, with weights that sum to 1. It is never nil.
+func (s nameSpace) neighbours(a int) []neighbour {
+	nearest := []neighbour{}
+	for b := range s.concepts {
+		similarity := s.similarity(a, b)
+		weight := similarity * similarity
+		if b == a || similarity <= 0 || len(nearest) == neighbourCount && weight <= nearest[neighbourCount-1].weight {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(nearest, weight, func(n neighbour, weight float64) int { return cmp.Compare(weight, n.weight) })
+		nearest = slices.Insert(nearest[:min(len(nearest), neighbourCount-1)], at, neighbour{b, weight})
+	}
+	total := 0.0
+	for _, n := range nearest {
+		total += n.weight
+	}
+	for i := range nearest {
+		nearest[i].weight /= total
+	}
+	return nearest
 }

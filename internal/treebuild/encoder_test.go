@@ -47,9 +47,9 @@ func reviewsOf(aspects ...string) *corpus.Corpus {
 func TestEncoderMergesOnlyTheSameThing(t *testing.T) {
 	for _, offset := range []float32{0, 0.8} {
 		e := plantedEncoder(offset, map[string]float32{
-			"doughnut donut": 0.9, "doughnut_glaze glaze_of_donut": 0.9, "front_door back_door": 0.95, "lemon lime": 0.7, "guac guacamole": 0.6, "port portrait": 0.4,
+			"doughnut donut": 0.9, "doughnut_glaze glaze_of_donut": 0.9, "front_door back_door": 0.95, "lemon lime": 0.7, "guac guacamole": 0.6, "port portrait": 0.4, "mp3 mp4": 0.95,
 		})
-		c := reviewsOf(strings.Fields("doughnut donut doughnut_glaze glaze_of_donut front_door back_door lemon lime guac guacamole port portrait")...)
+		c := reviewsOf(strings.Fields("doughnut donut doughnut_glaze glaze_of_donut front_door back_door lemon lime guac guacamole port portrait mp3 mp4")...)
 		var merged []string
 		for _, n := range must(Build(t.Context(), c, Options{Encoder: e}))(t).Nodes() {
 			if len(n.Aspects) > 1 {
@@ -99,12 +99,17 @@ func TestNeighboursAreTheNearest(t *testing.T) {
 	}
 }
 
-func TestDefaultEncoderKeepsOppositesApart(t *testing.T) {
-	encoder := must(infer.OpenEncoder("auto", infer.Options{}))(t)
+func defaultEncoder(tb testing.TB) *infer.Encoder {
+	encoder := must(infer.OpenEncoder("auto", infer.Options{}))(tb)
 	if encoder == nil {
-		t.Skip("no encoder is installed")
+		tb.Skip("no encoder is installed")
 	}
-	defer encoder.Close()
+	tb.Cleanup(func() { _ = encoder.Close() })
+	return encoder
+}
+
+func TestDefaultEncoderKeepsOppositesApart(t *testing.T) {
+	encoder := defaultEncoder(t)
 	const same = "theatre/theater clothing/clothes info/information pant/pants"
 	const apart = "bass/treble price/quality upload/download shampoo/conditioner input/output lunch/dinner checkin/checkout pros/cons " +
 		"left_earbud/right_earbud indoor_pool/outdoor_pool hotel/hotel_room actor/actress hardcover/paperback bread/breading width/length"

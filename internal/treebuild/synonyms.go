@@ -3,6 +3,7 @@ package treebuild
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/seer-toolkit/seer/internal/taxonomy"
 )
@@ -98,18 +99,16 @@ func (m *merger) joinAbbreviations(text *textSample) {
 func (m *merger) joinSimilar() {
 	var compounds [][2]int
 	for a := range m.names.concepts {
-		for b := range a {
-			similarity := m.names.similarity(a, b)
-			if similarity < likelySynonymSimilarity {
-				continue
-			}
-			x, y := m.set.concepts[a].name, m.set.concepts[b].name
+		for rank, n := range m.names.neighbours(a) {
+			b := n.concept
+			x, y, similarity := m.set.concepts[a].name, m.set.concepts[b].name, m.names.similarity(a, b)
 			switch {
+			case similarity < likelySynonymSimilarity, strings.ContainsFunc(x+y, unicode.IsDigit): // "ps4" is not "ps5"
 			case len(taxonomy.Words(x)) > 1 || len(taxonomy.Words(y)) > 1:
 				if similarity >= synonymSimilarity {
 					compounds = append(compounds, [2]int{a, b})
 				}
-			case similarity >= synonymSimilarity, !isDerived(x) && !isDerived(y) && m.contexts.pairZScore(a, b) >= thesaurusZScore:
+			case similarity >= synonymSimilarity, rank == 0 && !isDerived(x) && !isDerived(y) && m.contexts.pairZScore(a, b) >= thesaurusZScore:
 				m.join(a, b)
 			}
 		}

@@ -1,7 +1,6 @@
 package treebuild
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -28,7 +27,6 @@ const (
 // Label spreading (Zhou et al., 2004) takes this share of a concept's probabilities from its nearest neighbours.
 const (
 	neighbourShare  = 0.5
-	neighbourCount  = 6
 	spreadingRounds = 5
 )
 
@@ -134,32 +132,6 @@ func (t *topicGuesser) probabilities(a int, zScores []float64) []float64 {
 		logits[i] = math.Exp(logit - total)
 	}
 	return logits
-}
-
-// neighbour is a concept near another, with its weight among that one's neighbours.
-type neighbour struct {
-	concept int
-	weight  float64
-}
-
-// neighbours returns the concepts most similar to a, with weights that sum to 1. It is never nil.
-func (s nameSpace) neighbours(a int) []neighbour {
-	nearest := []neighbour{}
-	for b := range s.concepts {
-		similarity := s.similarity(a, b)
-		at, _ := slices.BinarySearchFunc(nearest, similarity*similarity, func(n neighbour, weight float64) int { return cmp.Compare(weight, n.weight) })
-		if b != a && similarity > 0 && at < neighbourCount {
-			nearest = slices.Insert(nearest[:min(len(nearest), neighbourCount-1)], at, neighbour{b, similarity * similarity})
-		}
-	}
-	total := 0.0
-	for _, n := range nearest {
-		total += n.weight
-	}
-	for i := range nearest {
-		nearest[i].weight /= total
-	}
-	return nearest
 }
 
 // spread mixes each concept's own probabilities with its neighbours'. One with no neighbours keeps its own.
