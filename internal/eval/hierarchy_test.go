@@ -70,7 +70,7 @@ func TestLaptopHierarchyWithTheEncoder(t *testing.T) {
 	defer encoder.Close()
 	s := laptopHierarchy(t, encoder)
 	noList := s.Ablations[slices.IndexFunc(s.Ablations, func(m LabelMethod) bool { return m.Name == "no word list" })]
-	if s.Accuracy < 0.66 || noList.Accuracy < 0.62 || s.SureShare < 0.24 || s.SurePrecision < 0.98 {
+	if s.Accuracy < 0.67 || noList.Accuracy < 0.62 || s.SureShare < 0.24 || s.SurePrecision < 0.98 {
 		t.Errorf("got %+v", s)
 	}
 }
