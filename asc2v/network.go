@@ -11,10 +11,10 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/viterin/vek/vek32"
 	"gorgonia.org/gorgonia"
 
 	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/nn"
 )
 
@@ -182,7 +182,7 @@ func (n *Network) Scores(batch []Example) (nn.Matrix, error) {
 func normalise(m nn.Matrix) {
 	for i := range m.Rows {
 		row := m.Row(i)
-		if length := float32(math.Sqrt(float64(vek32.Dot(row, row)))); length > 0 {
+		if length := float32(math.Sqrt(float64(kernel.Dot(row, row)))); length > 0 {
 			for j := range row {
 				row[j] /= length
 			}

@@ -16,8 +16,7 @@ const (
 	networkEpochs = 6
 	networkBatch  = 512
 	// AdamW's settings. The rate falls linearly to zero.
-	networkRate, networkDecay     = 5e-3, 0.2
-	meanMemory, squareMemory, eps = 0.9, 0.999, 1e-8
+	networkRate, networkDecay = 5e-3, 0.2
 )
 
 // network is a perceptron with one hidden layer of ReLUs. It corrects the regression's
@@ -80,7 +79,9 @@ func fitNetwork(ctx context.Context, examples *regression, offsets []float32, se
 			}
 		}
 		n.backward(&gradient, results[:], units, batch)
-		n.descend(&gradient, &mean, &square, step+1, networkRate*(1-float64(step)/float64(networkEpochs*perEpoch)))
+		rate := networkRate * (1 - float64(step)/float64(networkEpochs*perEpoch))
+		update := kernel.Adam{Beta1: 0.9, Beta2: 0.999}.Step(step+1, rate, rate*networkDecay)
+		update.Apply(n.weights[:], gradient.weights[:], mean.weights[:], square.weights[:])
 	}
 	for f := 1; f < allFeatures; f++ { // fold the standardisation into the weights
 		for h := range hidden {
@@ -122,14 +123,4 @@ func (n *network) backward(gradient *network, slopes, units, batch []float32) {
 		}
 	}
 	kernel.Product(gradient.weights[:], batch, units, rowLength, len(slopes), hidden, 1, rowLength)
-}
-
-// descend takes AdamW's step number step, from 1.
-func (n *network) descend(gradient, mean, square *network, step int, rate float64) {
-	unbiased := rate * math.Sqrt(1-math.Pow(squareMemory, float64(step))) / (1 - math.Pow(meanMemory, float64(step)))
-	for k, g := range gradient.weights {
-		mean.weights[k] += (1 - meanMemory) * (g - mean.weights[k])
-		square.weights[k] += (1 - squareMemory) * (g*g - square.weights[k])
-		n.weights[k] -= float32(rate*networkDecay)*n.weights[k] + float32(unbiased)*mean.weights[k]/float32(math.Sqrt(float64(square.weights[k]))+eps)
-	}
 }

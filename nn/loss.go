@@ -65,7 +65,7 @@ func (l *SampledLoss) forward(p *pass, inputs []Matrix) Matrix {
 	p.pool.For(x.Rows, func(row int) {
 		sign, slopes, loss := -1.0, l.slopes.Row(row), 0.0
 		for k, sample := range l.Samples[row*len(slopes):][:len(slopes)] {
-			margin := sign * float64(vek32.Dot(x.Row(row), l.Table.Row(int(sample))))
+			margin := sign * float64(kernel.Dot(x.Row(row), l.Table.Row(int(sample))))
 			term := max(margin, 0) + math.Log1p(math.Exp(-math.Abs(margin)))
 			slopes[k] = float32(sign * math.Exp(margin-term))
 			sign, loss = 1, loss+term
