@@ -41,12 +41,52 @@ func (m *efmModel) Rating(user, item *Params) (float64, bool) {
 	return m.scale.fromStars(exactDot(user.row(m.meanUser), item.row(m.meanItem)))
 }
 
-// Scores are the predicted ratings, unclipped.
+// The settings of EFM's ranking, as in cornac: how many of the user's most cared aspects
+// count, and their weight α beside the rating.
+const (
+	caredAspects = 15
+	caredWeight  = 0.85
+)
+
+// Scores are α·Σ X̂[u, a]·Ŷ[i, a] / (k·5) + (1 − α)·R̂[u, i], over the k aspects of highest X̂[u, a].
+// That is linear in the item's row, so the user's part is computed once.
 func (m *efmModel) Scores(dst []float64, user *Params, items []*Params) {
-	row := user.row(m.meanUser)
-	for k, item := range items {
-		dst[k] = float64(kernel.Dot(row, item.row(m.meanItem)))
+	own := user.row(m.meanUser)
+	var buffer [maxRank]float32
+	query := append(buffer[:0], own...)
+	for k := range query {
+		query[k] *= 1 - caredWeight
 	}
+	cared, n := m.mostCared(own)
+	for _, c := range cared[:n] {
+		kernel.AddScaled(query[:len(c.row)], c.row, caredWeight*c.attention/(caredAspects*maxStars))
+	}
+	for k, item := range items {
+		dst[k] = float64(kernel.Dot(query, item.row(m.meanItem)))
+	}
+}
+
+// caredAspect is an aspect's row of V, with a user's X̂ for it.
+type caredAspect struct {
+	row       []float32
+	attention float32
+}
+
+// mostCared returns the n aspects of highest X̂ for a user's row, highest first.
+func (m *efmModel) mostCared(user []float32) (top [caredAspects]caredAspect, n int) {
+	for _, row := range m.aspects {
+		c := caredAspect{row, kernel.Dot(row, user)}
+		if len(row) == 0 || n == len(top) && c.attention <= top[n-1].attention {
+			continue
+		}
+		n = min(n+1, len(top))
+		at := n - 1
+		for ; at > 0 && top[at-1].attention < c.attention; at-- {
+			top[at] = top[at-1]
+		}
+		top[at] = c
+	}
+	return top, n
 }
 
 func (m *efmModel) FoldIn(reviews []Review) *Params {
