@@ -88,6 +88,9 @@ func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
 	r.calibration = calibrate(m, d, heldOut)
 	f := r.finish(m, d)
 	f.Validation, f.Notices = validate(m, d, heldOut), notices
+	if table, ok := m.(*zTable); ok {
+		f.Notices = append(f.Notices, table.notices()...)
+	}
 	return f, nil
 }
 

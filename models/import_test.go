@@ -1,6 +1,8 @@
 package models
 
 import (
+	"fmt"
+	"hash/crc32"
 	"math"
 	"path/filepath"
 	"strings"
@@ -44,9 +46,48 @@ func TestTableFillsItsGaps(t *testing.T) {
 	if fault, strength := z("u2", "i2", "a2"), z("u2", "i2", "a1"); fault.Sentiment >= 0 || strength.Sentiment <= 0 || fault.Z >= strength.Z || fault.Z < 900 {
 		t.Errorf("of aspects that the table lacks, a fault has %+v and a strength %+v", fault, strength)
 	}
-	if len(f.Notices) != 2 || !strings.Contains(f.Notices[1], "battery_life") || !strings.Contains(f.Notices[0], "lacks 298 users, 22 items and 5 aspects") {
+	if len(f.Notices) < 2 || !strings.Contains(f.Notices[1], "battery_life") || !strings.Contains(f.Notices[0], "lacks 298 users, 22 items and 5 aspects") {
 		t.Errorf("the notices are %q", f.Notices)
 	}
+}
+
+func TestSignedTableKeepsSignAndStrength(t *testing.T) {
+	c := synthetic(300, 24)
+	for name, test := range map[string]struct{ zs, want [4]float64 }{
+		"from -1 to 1": {[4]float64{1, -1, 0.25, -0.5}, [4]float64{1, -1, 0.25, -0.5}},
+		"weak":         {[4]float64{0.2, -0.1, 0, 0.1}, [4]float64{0.2, -0.1, 0, 0.1}},
+		"from -4 to 4": {[4]float64{4, -4, 1, -2}, [4]float64{1, -1, 0.25, -0.5}},
+	} {
+		f := reload(t, mustFit(t, c, Options{Import: writeFile(t, tableByUser(c, test.zs))}))
+		for _, m := range c.Mentions {
+			r := c.Reviews[m.Review]
+			if got, want := predictOne(f.Model, f.Users[r.User], f.Items[r.Item], m.Aspect).Sentiment, test.want[groupOf(r.User)]; got != want {
+				t.Fatalf("%s: %s has the sentiment %v, want %v", name, r.User, got, want)
+			}
+		}
+	}
+}
+
+func TestFlattenedTableGetsANotice(t *testing.T) {
+	c := synthetic(1000, 24)
+	stars := tableByUser(c, [4]float64{1, 5, 5, 1}) + "stranger,i0,a0,-0.1\n" // which does not make it signed
+	f := mustFit(t, c, Options{Import: writeFile(t, stars)})
+	if !strings.Contains(strings.Join(f.Notices, "\n"), "hardly steer") {
+		t.Errorf("the notices are %q", f.Notices)
+	}
+}
+
+// groupOf puts a user in one of four groups, which have nothing to do with their verdicts.
+func groupOf(user string) uint32 { return crc32.ChecksumIEEE([]byte(user)) % 4 }
+
+// tableByUser returns a table that gives each mention of c the z of its user's group.
+func tableByUser(c *corpus.Corpus, zs [4]float64) string {
+	text := []byte("user,item,aspect,z\n")
+	for _, m := range c.Mentions {
+		r := c.Reviews[m.Review]
+		text = fmt.Appendf(text, "%s,%s,%s,%v\n", r.User, r.Item, m.Aspect, zs[groupOf(r.User)])
+	}
+	return string(text)
 }
 
 func TestFactorsFallBackOnCountsForWhatTheyLack(t *testing.T) {

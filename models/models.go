@@ -28,7 +28,7 @@ const Unknown Aspect = -1
 // Prediction is what a user is expected to think of one aspect of an item.
 type Prediction struct {
 	// Z is the model's own score. It is on no fixed scale, except that it equals
-	// Sentiment in a Calibrated model.
+	// Sentiment in a Calibrated model, and in a signed Table from −1 to 1.
 	Z float64
 	// Sentiment is 2·Probability − 1, so from −1 to 1.
 	Sentiment float64

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// flatSlope is the rise in log odds, for one deviation of z, below which z has little effect.
+const flatSlope = 0.1
+
 // cell is one z of a Table.
 type cell struct {
 	item   int32 // a Params.index
@@ -89,11 +92,35 @@ func (m *zTable) raw(user, item *Params, a Aspect) (float64, bool) {
 func (m *zTable) Predict(dst []Prediction, user, item *Params, aspects []Aspect) {
 	m.logits(user, item, aspects, func(k int, logit, _ float64) {
 		z, covered := m.z(user, item, aspects[k], logit)
-		if covered {
-			logit = m.calibration.logit(z)
+		switch {
+		case !covered:
+			dst[k] = predict(z, sigmoid(logit))
+		case m.signed():
+			sentiment := clamp(z/m.fullStrength(), -1, 1)
+			dst[k] = Prediction{Z: z, Sentiment: sentiment, Probability: (1 + sentiment) / 2}
+		default:
+			dst[k] = predict(z, sigmoid(m.calibration.logit(z)))
 		}
-		dst[k] = predict(z, sigmoid(logit))
 	})
+}
+
+// signed reports whether the table's z is neutral at 0. Such a z is the sentiment as it
+// stands, whether or not it predicts the reviews. Predictions on a scale of stars can
+// stray just below 0, so a negative z counts only from a tenth of the highest.
+func (m *zTable) signed() bool { return m.low < 0 && -m.low >= m.high/10 }
+
+// fullStrength returns the size of a signed z that is a sentiment of ±1. That is 1 if no z
+// is larger. Otherwise it is the largest, or three deviations if an outlier lies beyond those.
+func (m *zTable) fullStrength() float64 {
+	return max(1, min(max(-m.low, m.high), 3/m.zScale.slope))
+}
+
+// notices warns of a z that calibration has all but flattened.
+func (m *zTable) notices() []string {
+	if m.signed() || m.calibration.slope > flatSlope*m.zScale.slope {
+		return nil
+	}
+	return []string{"the imported z hardly predicts the reviews' verdicts, so it will hardly steer explanations; to have it taken as it is, make it negative for a complaint and positive for praise"}
 }
 
 func (m *zTable) Taste(dst []float64, user, item *Params, aspects []Aspect) {
