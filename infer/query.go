@@ -45,7 +45,7 @@ func (r *Ranker) score(ctx context.Context, queries []Query, visit func(i int, q
 			return fmt.Errorf("query %d: z %v must be finite, and sentiment %v from -1 to 1", i, q.Z, q.Sentiment)
 		}
 	}
-	if err := parallel.TryBlocks(ctx, r.threads, len(queries), batchSize, func(first, end int) error {
+	if err := parallel.TryBlocks(ctx, r.threads, len(queries), maxBatch, func(first, end int) error {
 		for i, q := range queries[first:end] {
 			sentences[first+i] = r.tables.Sentence(q.Text, q.Slot, q.Aspect, q.Z, q.Sentiment)
 		}

@@ -18,10 +18,6 @@ import (
 	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
-// batchSize is how many sentences go into one run of the network. It is enough
-// for matrix products at full speed, and few enough to have similar lengths.
-const batchSize = 32
-
 // wideLSTM is the width from which even one sentence is worth sharing among threads.
 // For a narrower network each thread takes whole batches.
 const wideLSTM = 384
@@ -79,37 +75,14 @@ func (r *Ranker) Tables() *Tables { return r.tables }
 // each one's index, opinion scores and sentence vector, which visit may change
 // but must not keep. The calls come in any order, and several at once.
 func (r *Ranker) Run(ctx context.Context, sentences []Sentence, visit func(i int, scores, vector []float32)) error {
-	order := r.byLength(sentences)
-	return parallel.TryBlocks(ctx, r.threads, len(order), batchSize, func(first, end int) error {
-		return r.runBatch(sentences, order[first:end], visit)
-	})
+	all := batches(&r.tables.Vocabulary, sentences)
+	return parallel.TryBlocks(ctx, r.threads, len(all), 1, func(k, _ int) error { return r.runBatch(sentences, all[k], visit) })
 }
 
-// byLength orders sentences so that a batch needs little padding on either side:
-// by the left side's length, and then within bands of that by the right's.
-func (r *Ranker) byLength(sentences []encode.Sentence) []int {
-	order := make([]int, len(sentences))
-	for i := range order {
-		order[i] = i
-	}
-	sortBy := func(part []int, length func(s *encode.Sentence) int) {
-		slices.SortStableFunc(part, func(a, b int) int { return length(&sentences[a]) - length(&sentences[b]) })
-	}
-	sortBy(order, func(s *encode.Sentence) int { return s.Slot })
-	batches := 1 // in each band; this comes to the square root of their total
-	for batches*batches*batchSize < len(order) {
-		batches++
-	}
-	for band := range slices.Chunk(order, batches*batchSize) {
-		sortBy(band, func(s *encode.Sentence) int { return len(s.Tokens) - s.Slot })
-	}
-	return order
-}
-
-func (r *Ranker) runBatch(sentences []encode.Sentence, indexes []int, visit func(i int, scores, vector []float32)) error {
-	batch := make([]encode.Sentence, len(indexes))
-	for k, i := range indexes {
-		batch[k] = sentences[i]
+func (r *Ranker) runBatch(sentences []encode.Sentence, members []sized, visit func(i int, scores, vector []float32)) error {
+	batch := make([]encode.Sentence, len(members))
+	for k, member := range members {
+		batch[k] = sentences[member.index]
 	}
 	t, n := r.tables.Tensors(batch), int64(len(batch))
 	opinions, width := len(r.tables.Polarity), r.tables.Embedding
@@ -125,8 +98,8 @@ func (r *Ranker) runBatch(sentences []encode.Sentence, indexes []int, visit func
 	}, ort.Floats(scores, n, int64(opinions)), ort.Floats(vectors, n, int64(width))); err != nil {
 		return fmt.Errorf("running the network: %w", err)
 	}
-	for k, i := range indexes {
-		visit(i, scores[k*opinions:][:opinions], vectors[k*width:][:width])
+	for k, member := range members {
+		visit(member.index, scores[k*opinions:][:opinions], vectors[k*width:][:width])
 	}
 	return nil
 }

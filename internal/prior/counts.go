@@ -101,21 +101,22 @@ func count(v *encode.Vocabulary, sentences []encode.Sentence, conditions []condi
 
 // withKey returns the entries of a key.
 func (all counts) withKey(key uint64) counts {
-	first, _ := slices.BinarySearchFunc(all, key, func(e entry, key uint64) int {
-		if e.code < key {
-			return -1
-		}
-		return 1
-	})
-	return all[first:].leading(key)
+	from := all[all.below(key):]
+	return from[:from.below(key+maxID+1)]
 }
 
-func (all counts) leading(key uint64) counts {
-	n := 0
-	for n < len(all) && all[n].key() == key {
-		n++
+// below returns how many entries have a lower code. It is a binary search without
+// slices.BinarySearchFunc's call for each comparison, since a query makes dozens.
+func (all counts) below(code uint64) int {
+	low, high := 0, len(all)
+	for low < high {
+		if middle := (low + high) / 2; all[middle].code < code {
+			low = middle + 1
+		} else {
+			high = middle
+		}
 	}
-	return all[:n]
+	return low
 }
 
 // A key's distribution of opinions is smoothed towards the category's, with a weight
@@ -131,7 +132,7 @@ const (
 // every opinion that the key has not been seen with.
 func (all counts) setLifts(shares func(condition) []float32) {
 	for len(all) > 0 {
-		entries, p := all.leading(all[0].key()), shares(condition(all[0].code>>conditionShift))
+		entries, p := all.withKey(all[0].key()), shares(condition(all[0].code>>conditionShift))
 		var n float32
 		for _, e := range entries {
 			n += float32(e.count)

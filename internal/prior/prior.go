@@ -13,9 +13,9 @@ import (
 	"slices"
 
 	"github.com/viterin/vek/vek32"
-	"gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/seer-toolkit/seer/internal/encode"
+	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
@@ -212,7 +212,7 @@ func (m *Model) ScoreAlone(scores []float32, q *Query) {
 func (m *Model) score(scores []float32, lifts [featureCount]counts, w *Weights) {
 	vek32.MulNumber_Inplace(scores, w[networkFeature])
 	for t, property := range m.properties {
-		gonum.Implementation{}.Saxpy(len(scores), w[firstProperty+t], property, 1, scores, 1)
+		kernel.AddScaled(scores, property, w[firstProperty+t])
 	}
 	for feature, entries := range lifts {
 		weight := w[feature]
