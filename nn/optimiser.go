@@ -10,6 +10,8 @@ import (
 type OptimiserOptions struct {
 	// Rate is the learning rate, and TableRate that of embedding tables.
 	Rate, TableRate float64
+	// FeatureRate is the learning rate of what a table's rows share through their Features.
+	FeatureRate float64
 	// WeightDecay times Rate is the share taken off each weight in an update, apart
 	// from its gradient (Loshchilov & Hutter 2019).
 	WeightDecay float64
@@ -33,7 +35,8 @@ type Optimiser struct {
 type slot struct {
 	*Param
 	mean, square Matrix
-	updated      []int32 // for a table, the step at which each row was last updated
+	updated      []int32     // for a table, the step at which each row was last updated
+	shared       *sharedPart // for a table with Features
 }
 
 // NewOptimiser returns an Optimiser of a graph's parameters.
@@ -43,7 +46,7 @@ func NewOptimiser(g *Graph, opts OptimiserOptions) *Optimiser {
 		o.adam = kernel.Adam{Beta2: 0.99, Uncorrected: true}
 	}
 	for _, p := range g.params {
-		s := slot{p, p.grad, NewMatrix(p.Rows, p.Cols), make([]int32, len(p.isTouched))}
+		s := slot{p, p.grad, NewMatrix(p.Rows, p.Cols), make([]int32, len(p.isTouched)), newSharedPart(p)}
 		if !opts.RMSprop {
 			s.mean = NewMatrix(p.Rows, p.Cols)
 		}
@@ -63,6 +66,7 @@ func (o *Optimiser) Step() {
 	o.engine.pool.For(len(o.slots), func(i int) {
 		// Last first: the loss's table takes longest, so starting it early balances the threads.
 		if s := o.slots[len(o.slots)-1-i]; s.isTable() {
+			o.stepShared(s)
 			o.stepRows(s, sparse)
 		} else {
 			dense.Apply(s.Data, s.grad.Data, s.mean.Data, s.square.Data)
@@ -90,6 +94,9 @@ func (o *Optimiser) State() []any {
 		state = append(state, s.Data, s.square.Data, s.updated)
 		if !o.opts.RMSprop {
 			state = append(state, s.mean.Data)
+		}
+		if s.shared != nil {
+			state = append(state, s.shared.pending.Data, s.shared.mean, s.shared.square)
 		}
 	}
 	return state

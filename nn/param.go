@@ -16,6 +16,9 @@ type Param struct {
 	// zero outside the touched ones, and only those are updated.
 	touched   []int32
 	isTouched []bool
+	// Features, if a table has them, has a row of fixed numbers for each of its rows.
+	// Rows with similar features then learn from one another's gradients.
+	Features Matrix
 }
 
 // NewParam returns a matrix of weights that are uniform in [-limit, limit].

@@ -36,7 +36,7 @@ type checkpoint struct {
 type fingerprint struct {
 	Settings map[string]any `json:"settings"`
 	Seed     uint64         `json:"seed"`
-	// Data is a digest of the encoded sentences and of the model started from.
+	// Data is a digest of the encoded sentences, the encoder and the model started from.
 	Data string `json:"data"`
 }
 
@@ -90,8 +90,11 @@ func (tr *trainer) fingerprint() (o fingerprint, err error) {
 	if start := tr.opts.Init; start != nil {
 		digest.Write(start.ONNX)
 	}
-	v := tr.data.vocabulary
-	if err := json.NewEncoder(digest).Encode([]any{v.Words, v.Aspects, v.Polarity}); err != nil {
+	v, encoder := tr.data.vocabulary, ""
+	if tr.opts.Encoder != nil {
+		encoder = tr.opts.Encoder.Info().Checksum
+	}
+	if err := json.NewEncoder(digest).Encode([]any{v.Words, v.Aspects, v.Polarity, encoder}); err != nil {
 		return o, err
 	}
 	o.Seed, o.Data = tr.opts.Seed, hex.EncodeToString(digest.Sum(nil))
@@ -107,7 +110,7 @@ func (o fingerprint) differences(other fingerprint) error {
 	if other.Seed != o.Seed { // which changes the sentiment too
 		found = append(found, fmt.Sprintf("seed %d, not %d", other.Seed, o.Seed))
 	} else if other.Data != o.Data { // on which some settings' defaults depend
-		return errors.New("it was made with other data, another sentiment model or another --init")
+		return errors.New("it was made with other data, another sentiment model, another encoder or another --init")
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
 		if other.Settings[name] != o.Settings[name] {

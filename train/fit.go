@@ -44,7 +44,7 @@ type Options struct {
 	// hidden there stays so, as it does for a model that is replaced.
 	Previous string
 
-	// Extract has the encoder. With none, everything runs on the rules.
+	// Extract has the encoder, which takes the place of the Network's own. With none, everything runs on the rules.
 	Extract extract.Options
 	// AspectShare, unless 0, keeps only the most mentioned aspects that together
 	// have this share of the mentions. It is 0.9 in the paper.
@@ -283,7 +283,7 @@ func (f *fit) fitSentiment(ctx context.Context) error {
 }
 
 func (f *fit) fitNetwork(ctx context.Context, draft *bundle.Draft) error {
-	f.Network.Seed, f.Network.Log, f.Network.Checkpoints = f.Seed, f.log, draft.Checkpoints()
+	f.Network.Seed, f.Network.Log, f.Network.Checkpoints, f.Network.Encoder = f.Seed, f.log, draft.Checkpoints(), f.Extract.Encoder
 	trained, err := Network(ctx, f.model.Corpus, f.model.TrainSentiment.Z, f.Network)
 	if trained != nil && err != nil && draft.Replaces() {
 		return fmt.Errorf("%w\nthe older model is kept; to replace it by this run's best, add --resume --epochs %d", err, len(trained.Curve))

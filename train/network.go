@@ -29,6 +29,8 @@ type Trained struct {
 	// Sentences counts the train mentions, and Candidates the opinions in them.
 	Sentences  int `json:"sentences"`
 	Candidates int `json:"candidates"`
+	// Encoder is nil unless the words' vectors started from an encoder's.
+	Encoder *infer.EncoderInfo `json:"encoder,omitempty"`
 	// Curve has each epoch that ran, and BestEpoch is the one that was kept.
 	Curve     []Epoch `json:"curve"`
 	BestEpoch int     `json:"best_epoch"`
@@ -127,6 +129,9 @@ func (tr *trainer) finish(ctx context.Context) (_ *Trained, err error) {
 		t.Validation = &NetworkValidation{len(tr.data.validation), best.MRR, best.Recall}
 	}
 	if s.Recipe == asc2v.Fast {
+		if tr.opts.Encoder != nil {
+			t.Encoder = new(tr.opts.Encoder.Info())
+		}
 		var ranks []int
 		if tables.Priors, ranks, err = tr.fitPriors(ctx); err != nil {
 			return nil, err

@@ -61,6 +61,9 @@ type NetworkOptions struct {
 	Resume      bool
 	// Init, unless nil, is a network to start from, which also decides the Shape.
 	Init *NetworkFiles
+	// Encoder, unless nil, gives the Fast recipe pretrained vectors of its words. The
+	// trained network does not need it. It stays the caller's to close.
+	Encoder *infer.Encoder
 	// Log, unless nil, gets notices and progress as lines of text.
 	Log io.Writer
 }
@@ -179,14 +182,22 @@ func (s NetworkSettings) withShape(other asc2v.Shape) (NetworkSettings, error) {
 	return s, nil
 }
 
-// fastTableBoost multiplies the Fast recipe's rate for embeddings. A row of them is
-// seldom updated, and a rate that suited them would destabilise the dense layers.
-const fastTableBoost = 6
+// These multiply the Fast recipe's rate for the embeddings. They are updated less often than
+// the dense layers, which such rates would destabilise.
+const (
+	// A word's own weights learn more slowly where the encoder has placed it already.
+	tableBoost, pretrainedTableBoost = 6, 2
+	// featureBoost is for what words share through their features.
+	featureBoost = 15
+)
 
-func (s NetworkSettings) optimiserOptions() nn.OptimiserOptions {
-	opts := nn.OptimiserOptions{Rate: s.Rate, TableRate: s.Rate, WeightDecay: *s.WeightDecay, RMSprop: s.Optimiser == RMSprop}
-	if s.Recipe == asc2v.Fast {
-		opts.TableRate *= fastTableBoost
+func (o *NetworkOptions) optimiserOptions() nn.OptimiserOptions {
+	opts := nn.OptimiserOptions{Rate: o.Rate, TableRate: o.Rate, WeightDecay: *o.WeightDecay, RMSprop: o.Optimiser == RMSprop}
+	if o.Recipe == asc2v.Fast {
+		opts.TableRate, opts.FeatureRate = o.Rate*tableBoost, o.Rate*featureBoost
+		if o.Encoder != nil {
+			opts.TableRate = o.Rate * pretrainedTableBoost
+		}
 	}
 	return opts
 }

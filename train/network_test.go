@@ -16,6 +16,7 @@ import (
 	"github.com/seer-toolkit/seer/asc2v"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/bert/berttest"
 	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/internal/metrics"
 )
@@ -95,6 +96,32 @@ func TestThreadsAndTestReviewsChangeNothing(t *testing.T) {
 	opts.Threads = math.MaxInt
 	if got := trainOn(t, c, fairlyPleased, opts); !reflect.DeepEqual(got, want) {
 		t.Errorf("the curve was %v, and is now %v", want.Curve, got.Curve)
+	}
+}
+
+func TestAnEncoderIsRecordedAndPartOfTheCheckpoint(t *testing.T) {
+	c, opts := smallCategory.corpus(1), smallNetwork(2)
+	without := trainOn(t, c, fairlyPleased, opts)
+	var err error
+	if opts.Encoder, err = infer.OpenEncoder(berttest.Folder(t, "cue0", "cue1", "cue2", "w0", "w1"), infer.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	defer opts.Encoder.Close()
+	opts.Threads = 1
+	with := trainOn(t, c, fairlyPleased, opts)
+	if without.Encoder != nil || *with.Encoder != opts.Encoder.Info() || slices.Equal(with.ONNX, without.ONNX) {
+		t.Errorf("the encoder changed no weight, or is recorded as %v, and its lack as %v", with.Encoder, without.Encoder)
+	}
+	opts.Threads, opts.Checkpoints, opts.Resume = 0, t.TempDir(), true
+	opts.Epochs = 1
+	trainOn(t, c, fairlyPleased, opts)
+	opts.Epochs = 2
+	if resumed := trainOn(t, c, fairlyPleased, opts); !reflect.DeepEqual(resumed, with) {
+		t.Errorf("resumed on more threads the curve is %v, want %v", resumed.Curve, with.Curve)
+	}
+	opts.Encoder = nil
+	if _, err := Network(t.Context(), c, fairlyPleased, opts); err == nil || !strings.Contains(err.Error(), "another encoder") {
+		t.Errorf("resuming without the encoder gave %v", err)
 	}
 }
 

@@ -2,12 +2,15 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/seer-toolkit/seer/asc2v"
+	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/nn"
@@ -52,9 +55,26 @@ func newTrainer(data *dataset, opts NetworkOptions) (*trainer, error) {
 	if tr.network, err = asc2v.New(opts.Shape, data.vocabulary, data.counts(), *opts.Dropout, opts.Threads, tr.random(0)); err != nil {
 		return nil, err
 	}
+	if opts.Recipe == asc2v.Fast {
+		if err := tr.network.ShareByFeatures(wordVectors(opts.Encoder)); err != nil {
+			return nil, errors.Join(err, tr.network.Close())
+		}
+	}
 	graph := tr.network.Graph()
 	tr.optimiser, tr.average, tr.best = nn.NewOptimiser(graph, opts.optimiserOptions()), newSnapshot(graph.Params()), newSnapshot(graph.Params())
 	return tr, nil
+}
+
+// wordVectors returns a function that gives the mean input embedding of a name's subwords,
+// or nil without an encoder. Running the encoder's layers on a lone word adds nothing to those.
+func wordVectors(encoder *infer.Encoder) func(name string) []float32 {
+	if encoder == nil {
+		return nil
+	}
+	return func(name string) []float32 {
+		text := corpus.Spoken(name)
+		return encoder.Lookup(text).Span(0, len(text))
+	}
 }
 
 // random returns an epoch's own generator, so that a checkpoint need not save one.

@@ -78,8 +78,8 @@ func (v *Vocabulary) Learn(mentions []corpus.Mention, known *Vocabulary) error {
 	maps.DeleteFunc(words, func(word string, count int) bool {
 		return opinions[word] > 0 || count < minCount && (known == nil || known.Word(word) == Unknown)
 	})
-	v.Words = slices.Concat([]string{""}, commonest(opinions, len(opinions)), commonest(words, maxWords))
-	v.Aspects = slices.Concat([]string{""}, commonest(aspects, maxAspects))
+	v.Words = slices.Concat([]string{""}, Commonest(opinions, len(opinions)), Commonest(words, maxWords))
+	v.Aspects = slices.Concat([]string{""}, Commonest(aspects, maxAspects))
 	v.Polarity = make([]int8, len(opinions))
 	for k, opinion := range v.Opinions() {
 		switch vote := votes[opinion]; {
@@ -92,7 +92,8 @@ func (v *Vocabulary) Learn(mentions []corpus.Mention, known *Vocabulary) error {
 	return v.Index()
 }
 
-func commonest(counts map[string]int, limit int) []string {
+// Commonest returns up to limit of the counted names, commonest first.
+func Commonest(counts map[string]int, limit int) []string {
 	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
 	})
