@@ -89,3 +89,15 @@ func TestThePapersSubstitutionBringsInNoWordThatTheItemsReviewsLack(t *testing.T
 		t.Error("no sentence was edited")
 	}
 }
+
+func TestACommonComplaintThatMayNotBeShownIsStillListed(t *testing.T) {
+	var reviews rawReviews
+	reviews.add("ann", "torch", "The beam is bright and wide.")
+	for i := range 4 {
+		reviews.add(fmt.Sprint("critic", i), "torch", "The battery is terrible, damn it.")
+	}
+	e := explain(t, trained("angry", reviews.reader)(t), seer.Request{Item: "torch"})
+	if a := e.Aspects[0]; a.Name != "battery" || a.Negative != 4 || e.Unmet["battery"] != 1 || len(e.Sentences) != 1 {
+		t.Errorf("got %q with %+v", texts(e), e.Aspects)
+	}
+}

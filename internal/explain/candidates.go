@@ -77,7 +77,7 @@ func (a *aspectCandidates) hasDistinct(q *query, n int) bool {
 	var distinct []*wording.TokenSet
 	for _, tier := range a.tiers {
 		for _, c := range tier.candidates {
-			if !q.mayShow(c.mention) || a.majority() < 0 && c.verdict() > 0 || slices.ContainsFunc(distinct, c.sentence.tokenSet.NearDuplicate) {
+			if !q.mayShow(c.mention) || a.majority() < 0 && c.polarityOnDemand() > 0 || slices.ContainsFunc(distinct, c.sentence.tokenSet.NearDuplicate) {
 				continue
 			}
 			if distinct = append(distinct, &c.sentence.tokenSet); len(distinct) >= n {
@@ -92,7 +92,7 @@ func countTiers(tiers []*pool) (positive, negative, withheld int) {
 	byReview := votes{}
 	for _, tier := range tiers {
 		for _, c := range tier.candidates {
-			if byReview[c.Review] += int(c.verdict()); c.withheld() {
+			if byReview[c.Review] += int(c.polarityOnDemand()); c.withheld() {
 				withheld++
 			}
 		}

@@ -20,8 +20,9 @@ const (
 )
 
 const (
-	// A unit of preference costs as much as deltaPerPreference more δ to every candidate of
-	// the tier. extraCandidates keeps it in play against θ where there are few.
+	// Representation grows with the size of a tier, so preference is multiplied by that size,
+	// and by deltaPerPreference. extraCandidates is added to the size, so that θ does not
+	// outweigh preference in a small tier.
 	deltaPerPreference, extraCandidates = 0.04, 10
 	// noVerdictCost is added to the preference of a sentence that gives no verdict on the demanded aspect.
 	noVerdictCost = 1.0
@@ -42,9 +43,9 @@ func (e *Engine) costs(q *query, demand []aspectDemand, aspects []aspectCandidat
 	reader, prices := newReader(q, demand), make([][][]priced, len(aspects))
 	for i := range aspects {
 		a := &aspects[i]
-		prices[i] = addFaults(q, a, func(c *candidate) priced {
+		prices[i] = priceAspect(q, a, func(c *candidate) priced {
 			weights, overlap := &e.weights.automatic, wording.Overlap{}
-			extra := noVerdictCost * count(c.verdict() == 0)
+			extra := noVerdictCost * count(c.polarityOnDemand() == 0)
 			if q.automatic() {
 				extra += redundancyCost * redundancy(c.mention, demand, i)
 			} else {
@@ -66,8 +67,8 @@ func newReader(q *query, demand []aspectDemand) wording.Reader {
 	return reader
 }
 
-// addFaults scales the preferences of one aspect's candidates, and adds their faults.
-func addFaults(q *query, a *aspectCandidates, preference func(*candidate) priced) [][]priced {
+// priceAspect scales the preferences of one aspect's candidates, and adds their faults.
+func priceAspect(q *query, a *aspectCandidates, preference func(*candidate) priced) [][]priced {
 	weight, majority := orOne(q.SentenceWeight), a.majority()
 	// One sentence is enough to tell of a majority, so the aspect's other sentences may go against it.
 	exemptions := a.sentences - 1
@@ -85,7 +86,7 @@ func addFaults(q *query, a *aspectCandidates, preference func(*candidate) priced
 			predicted := a.predicted
 			if c.via == ViaFill {
 				predicted = q.predicted(c.mention)
-			} else if majority < 0 && c.verdict() >= 0 || majority > 0 && c.Polarity < 0 {
+			} else if majority < 0 && c.polarityOnDemand() >= 0 || majority > 0 && c.Polarity < 0 {
 				minority = append(minority, i)
 			}
 			faults := againstUserSteps*count(float64(c.Polarity)*predicted < 0) + readsBadlySteps*count(c.sentence.flaws != 0)
@@ -95,7 +96,7 @@ func addFaults(q *query, a *aspectCandidates, preference func(*candidate) priced
 		slices.SortStableFunc(minority, func(i, j int) int { return cmp.Compare(own[i].cost, own[j].cost) })
 		exempt := min(exemptions, len(minority))
 		for _, i := range minority[exempt:] {
-			own[i].cost += weight * step * hidesMajoritySteps
+			own[i].cost += max(weight, 1) * step * count(weight > 0) * hidesMajoritySteps
 		}
 		prices[t], exemptions = own, exemptions-exempt
 	}

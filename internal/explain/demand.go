@@ -5,15 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/models"
 )
-
-// againstUserCost, times the predicted sentiment, is added to the preference of a verdict
-// that goes against it, when aspects are chosen.
-const againstUserCost = 8
 
 // aspectDemand asks for some sentences on one aspect.
 type aspectDemand struct {
@@ -22,7 +16,7 @@ type aspectDemand struct {
 	sentences   int
 	// predicted is the sentiment expected of the user, from -1 to 1.
 	predicted float64
-	// lead is the mention for which an automatic demand took the aspect.
+	// lead is the mention for which an automatic demand took the aspect. The solver may choose another.
 	lead *mention
 }
 
@@ -70,10 +64,7 @@ func (e *Engine) statedDemand(q *query) (demand []aspectDemand) {
 func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	size := cmp.Or(q.Sentences, DefaultSentences)
 	add := func(m *mention) {
-		if len(demand) == size || !q.mayShow(m) || m.implied && q.ExactAspects {
-			return
-		}
-		if !slices.ContainsFunc(demand, func(d aspectDemand) bool {
+		if len(demand) < size && (!m.implied || !q.ExactAspects) && !slices.ContainsFunc(demand, func(d aspectDemand) bool {
 			return d.lead.sentence.tokenSet.NearDuplicate(&m.sentence.tokenSet) || e.sameTopic(d.name, m.Aspect)
 		}) {
 			demand = append(demand, aspectDemand{asked: m.Aspect, name: m.Aspect, sentences: 1, lead: m})
@@ -81,13 +72,20 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 	}
 	addAll := func(mentions []*mention, usable func(*mention) bool) {
 		for _, m := range mentions {
-			if len(demand) < size && usable(m) {
+			if len(demand) < size && q.mayShow(m) && usable(m) {
 				add(m)
 			}
 		}
 	}
 	for _, aspect := range q.item.commonComplaints {
-		addAll(q.item.discussed[aspect], func(m *mention) bool { return m.Polarity < 0 })
+		complaints := slices.DeleteFunc(slices.Clone(q.item.discussed[aspect]), func(m *mention) bool { return m.Polarity >= 0 })
+		if len(complaints) == 0 {
+			continue // they are under another of its names
+		}
+		if _, negative := q.votesOn(complaints[0]); negative >= max(minCommonComplaints, q.MinSupport) {
+			addAll(complaints, func(*mention) bool { return true })
+			add(complaints[0]) // if none may be shown, the aspect is still listed, with its counts, as unmet
+		}
 	}
 	verdict := func(m *mention) bool { return m.Polarity != 0 && !q.hidesMajority(m) }
 	for _, i := range e.understoodAspects(q) {
@@ -103,24 +101,6 @@ func (e *Engine) automaticDemand(q *query) (demand []aspectDemand) {
 		}
 	}
 	return demand
-}
-
-// sameTopic reports whether two aspects are synonyms, or one a part of the other. A verdict
-// on the whole item does not stand for those on its parts.
-func (e *Engine) sameTopic(a, b string) bool {
-	whole := e.tree.Nodes()[hierarchy.Root].Name
-	return a == b || a != whole && b != whole && e.tree.Related(a, b)
-}
-
-// redundancy counts the things that a reader would be told twice, if a mention were shown
-// with the leads of the aspects of an automatic demand, apart from its own.
-func redundancy(m *mention, demand []aspectDemand, own int) (n float64) {
-	for i, d := range demand {
-		if i != own {
-			n += count(m.sentence.tells(d.lead), d.lead.sentence.tells(m))
-		}
-	}
-	return n
 }
 
 // understoodAspects returns the indexes of those of the item's aspects that the request's
@@ -141,27 +121,6 @@ func (e *Engine) understoodAspects(q *query) (indexes []int) {
 		}
 	}
 	return indexes
-}
-
-// rankShortlist returns the item's shortlisted mentions, the best for this user first.
-func (e *Engine) rankShortlist(q *query) []*mention {
-	type scored struct {
-		*mention
-		cost float64
-	}
-	var all []scored
-	for _, mentions := range q.item.shortlist {
-		for _, m := range mentions {
-			_, cost := q.preference(m, &e.weights.automatic, wording.Overlap{})
-			all = append(all, scored{m, cost + againstUserCost*max(0, -float64(m.Polarity)*q.predicted(m))})
-		}
-	}
-	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Compare(a.cost, b.cost) })
-	ranked := make([]*mention, len(all))
-	for i, s := range all {
-		ranked[i] = s.mention
-	}
-	return ranked
 }
 
 // orderByCare returns the indexes of aspects, with what the user cares about most first.

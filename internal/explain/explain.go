@@ -1,4 +1,7 @@
-// Package explain answers a request in six stages, each in the file of its name:
+// Package explain answers a request. It first reads the item (item.go) and the user
+// (user.go). All that does not depend on the pair is done then, and cached: screening the
+// sentences, counting votes, finding edits and running the network. Six stages follow,
+// each in the file of its name:
 //
 //	demand      which aspects to speak of, and how many sentences on each
 //	candidates  which of the item's sentences could speak of each
@@ -7,8 +10,9 @@
 //	reword      which of the chosen sentences are edited
 //	present     the Explanation that the caller gets
 //
-// A stage takes the values of earlier stages and returns a new one. It changes
-// nothing that it was given, and never calls an earlier stage.
+// A stage takes the values of earlier stages and returns a new one. It never calls another
+// stage, and writes only to the item's caches. preference.go and ranking.go hold the
+// pure functions by which several stages judge a sentence.
 package explain
 
 import (
@@ -43,7 +47,8 @@ func (e *Engine) ExplainAll(ctx context.Context, requests []Request) []Result {
 }
 
 // explainAll chooses sentences for one request after another, and finishes them in
-// batches, since the network is several times faster on many sentences than on one.
+// batches: the paper's substitution asks the network about each chosen sentence, which is
+// several times faster for many at once.
 func (e *Engine) explainAll(ctx context.Context, requests []Request, userOf func(*Request) (*user, error)) []Result {
 	results := make([]Result, len(requests))
 	var drafts []draft

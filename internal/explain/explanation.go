@@ -16,7 +16,7 @@ type Explanation struct {
 	Understood []string `json:"understood,omitempty"`
 	// Sentences of one review stand together, in the review's order.
 	Sentences []Sentence `json:"sentences"`
-	// Aspects is the demand, with what the user cares about most first.
+	// Aspects is the demand, the most important first.
 	Aspects []Aspect `json:"aspects"`
 	// Unmet is the demand for which the item's reviews have no sentence to show.
 	Unmet map[string]int `json:"unmet"`

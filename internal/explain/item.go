@@ -47,6 +47,8 @@ type item struct {
 	aspectIDs []models.Aspect
 	// generalCare is an unknown user's care for each of aspects.
 	generalCare []float64
+	// unsafe lists the mentions whose sentences are masked even in a source.
+	unsafe []*mention
 	// shortlist has, for each of aspects, its few best mentions.
 	shortlist [][]*mention
 	// commonComplaints are the aspects of which most reviewers complain.
@@ -133,6 +135,9 @@ func (it *item) readSentences(screen *screen.Screen, reviews *reviewVectors) {
 				it.sentences, texts = append(it.sentences, m.sentence), append(texts, m.Text)
 			}
 			m.sentence.mentions, byAspect[m.Aspect] = append(m.sentence.mentions, m), append(byAspect[m.Aspect], m)
+			if !(corpus.Scores{Unsafe: m.Scores.Unsafe}).Showable() {
+				it.unsafe = append(it.unsafe, m)
+			}
 			it.discussed[m.Aspect] = append(it.discussed[m.Aspect], m)
 		}
 		return byAspect

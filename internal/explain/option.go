@@ -123,7 +123,8 @@ func (e *Engine) edits(m *mention, attested []attestation, texts *reviewVectors)
 	for _, a := range attested {
 		by := slices.DeleteFunc(slices.Clone(a.mentions), func(other *mention) bool { return other.Review == m.Review || hierarchy.Key(other.Aspect) != key })
 		edit, fits := substitute.Specific(&m.Mention, a.opinion)
-		if len(by) == 0 || !fits {
+		// One buyer's "cracked" need not be what another found terrible.
+		if len(by) == 0 || m.Polarity < 0 && len(by) < 2 || !fits || e.screen.Check(edit.Text) != "" {
 			continue
 		}
 		slices.SortStableFunc(by, func(a, b *mention) int { return cmp.Compare(b.confidence(), a.confidence()) })

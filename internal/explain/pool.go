@@ -40,9 +40,9 @@ type candidate struct {
 	overlap wording.BaseOverlap
 }
 
-// verdict is what the sentence says of the demanded aspect. A sentence that
+// polarityOnDemand is what the sentence says of the demanded aspect. A sentence that
 // merely has its word, or fills its place, gives none.
-func (c *candidate) verdict() int8 {
+func (c *candidate) polarityOnDemand() int8 {
 	if c.via == ViaMention || c.via == ViaFill {
 		return 0
 	}
@@ -66,7 +66,11 @@ func (e *Engine) pool(it *item, key poolKey) *pool {
 	add := func(via Via, mentions map[string][]*mention, aspects []string) {
 		for _, aspect := range aspects {
 			for _, m := range mentions[aspect] {
-				found = append(found, candidate{mention: m, via: via, aspectSpan: m.AspectSpan})
+				// "The acoustic sound has a harsh tone" belongs to the tier of its verdict.
+				judges := func(other *mention) bool { return other.tally == m.tally && other.Polarity != 0 }
+				if key.exact || m.Polarity != 0 || !slices.ContainsFunc(m.sentence.mentions, judges) {
+					found = append(found, candidate{mention: m, via: via, aspectSpan: m.AspectSpan})
+				}
 			}
 		}
 	}
@@ -121,7 +125,7 @@ func (e *Engine) onePerSentence(it *item, key poolKey, found []candidate) (kept 
 	for _, c := range found {
 		if at, seen := places[c.sentence]; !seen {
 			places[c.sentence], kept = len(kept), append(kept, c)
-		} else if at != taken && kept[at].verdict() == 0 && c.verdict() != 0 {
+		} else if at != taken && kept[at].polarityOnDemand() == 0 && c.polarityOnDemand() != 0 {
 			kept[at] = c
 		}
 	}

@@ -9,9 +9,10 @@ import (
 
 // A preference is the cost of one way to show one mention to one user. Relevance is fitted to
 // each category's validation reviews. No review says what is right or specific, so those costs
-// are set here: right weighs most, then specific, then personal.
+// are set here.
 const (
-	wrongCost      = 12.0 // times the chance that the mention is wrong, or makes no sense alone
+	wrongCost      = 40.0 // times the chance that the mention is wrong, which is small if it may be shown at all
+	fragmentCost   = 12.0 // times the chance that its sentence makes no sense alone
 	unspecificCost = 4.0  // times the chance that its sentence tells nothing
 	genericCost    = 1.0  // for an opinion such as "great"
 	styleCost      = 0.5  // each, for being untidy or roundabout
@@ -28,7 +29,7 @@ const (
 	// maxGain bounds what relevance can gain or lose, and so what the personal features can.
 	maxGain = 8.0
 	// A preference is from 0 to maxPreference, and neutralPreference without any cost or gain.
-	neutralPreference, maxPreference = 20.0, 56.0
+	neutralPreference, maxPreference = 20.0, 70.0
 	// nearBytes is the most that stands between an aspect and its opinion in a plain statement.
 	nearBytes = 24
 )
@@ -41,9 +42,10 @@ const minEditProbability, minEditLift = 0.002, 1.0
 // mention as it was written, or with an opinion that some other mentions attest.
 func qualityCost(m *mention, attestedBy []*mention) float64 {
 	s := m.sentence
+	standalone := 1.0
 	right, specific, generic := m.confidence(), wording.Specificity(s.words), wording.GenericOpinion(m.Opinion)
 	if m.Scores.Specific > 0 {
-		right, specific = right*float64(m.Scores.Standalone), float64(m.Scores.Specific)
+		standalone, specific = float64(m.Scores.Standalone), float64(m.Scores.Specific)
 	}
 	// "Not uncomfortable" is an odd way to praise, and an opinion far from its aspect is more often misread.
 	roundabout := m.Negated && m.Polarity > 0 || !m.AspectSpan.Empty() && gap(m.AspectSpan, m.OpinionSpan) > nearBytes
@@ -51,7 +53,7 @@ func qualityCost(m *mention, attestedBy []*mention) float64 {
 	if len(attestedBy) > 0 { // it now names an attribute
 		right, specific, generic = min(right, attestedBy[0].confidence()), max(specific, 0.9), false
 	}
-	return cost + wrongCost*(1-right) + unspecificCost*(1-specific) + genericCost*count(generic)
+	return cost + wrongCost*(1-right) + fragmentCost*(1-standalone) + unspecificCost*(1-specific) + genericCost*count(generic)
 }
 
 // preference returns the best option of a mention for the user of a query, and its cost.

@@ -65,7 +65,7 @@ func share(ctx context.Context, q *query, aspects []aspectCandidates, costs [][]
 		for t, tier := range a.tiers {
 			requests[i].Tiers[t] = make([]match.Candidate, len(tier.candidates))
 			for k, c := range tier.candidates {
-				requests[i].Tiers[t][k] = match.Candidate{Tokens: &c.sentence.tokenSet, Cost: costs[i][t][k].cost, Polarity: c.verdict(), Withheld: !q.mayShow(c.mention)}
+				requests[i].Tiers[t][k] = match.Candidate{Tokens: &c.sentence.tokenSet, Cost: costs[i][t][k].cost, Polarity: c.polarityOnDemand(), Withheld: !q.mayShow(c.mention)}
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/internal/text/clean"
+	"github.com/seer-toolkit/seer/internal/text/screen"
 )
 
 // source returns the review around a sentence, masked and clipped.
@@ -21,6 +22,11 @@ func (e *Engine) source(it *item, s *sentence) (*Source, error) {
 		before, after = text[:s.stored.Start], text[s.stored.End:]
 	} else {
 		before, after = it.otherSentences(s)
+	}
+	for _, m := range it.unsafe { // no pattern finds an insult or a health claim
+		if m.Review == s.review {
+			before, after = strings.ReplaceAll(before, m.Text, screen.Removed), strings.ReplaceAll(after, m.Text, screen.Removed)
+		}
 	}
 	// A longer stretch is masked first, so that the clipping cuts no phone number in half.
 	const margin = 100

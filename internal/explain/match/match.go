@@ -89,8 +89,7 @@ type tier struct {
 	*Share
 	candidates []Candidate
 	order      []int // of the candidates, by cost
-	// free is how many of order are known to be of no use to an ordinary slot, and stays
-	// true while the matching's moves are as many as freeAt.
+	// A search for a free candidate can skip order[:free], as long as freeAt equals the matching's moves.
 	free, freeAt int
 }
 

@@ -61,7 +61,7 @@ func endsClause(rest string) bool {
 		return true
 	}
 	joined := false
-	for len(right) > 1 && (right[0] == "," || right[0] == "and" || right[0] == "but") {
+	for len(right) > 1 && (right[0] == "," || right[0] == "and") {
 		right, joined = right[1:], joined || right[0] != ","
 	}
 	if joined {
@@ -84,10 +84,10 @@ func Attests(m *corpus.Mention, words lexicon.Lexicon) bool {
 }
 
 // Specific puts an opinion in the place of a Replaceable mention's. It reports false if
-// the sentence has the word already, or if a phrase would stand before a noun.
+// the sentence has the word already, or if a phrase would stand before a noun or after "very".
 func Specific(m *corpus.Mention, opinion string) (Edit, bool) {
 	word := corpus.Spoken(opinion)
-	if strings.Contains(strings.ToLower(m.Text), word) || word != opinion && attributive(m) {
+	if strings.Contains(strings.ToLower(m.Text), word) || word != opinion && (attributive(m) || intensifiers[last(corpus.Tokens(m.Text[:m.OpinionSpan.Start]))]) {
 		return Edit{}, false
 	}
 	cased := inCaseOf(m.OpinionSpan.Of(m.Text), word)

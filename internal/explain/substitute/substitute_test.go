@@ -41,6 +41,8 @@ func TestSpecific(t *testing.T) {
 		{"It has a [great] <clip>.", "easy_to_use", ""},
 		{"[Good] <tone>, great for metal.", "warm", ""},
 		{"This is the [best] <tuner>.", "accurate", ""},
+		{"The <strap> is [good] but it is short.", "long", ""},
+		{"The <tone> is very [good].", "second_to_none", ""},
 		{"The <tone> is [okay].", "warm", ""},
 		{"The <tone> is [thin].", "harsh", ""},
 		{"The <tone> isn’t [awesome].", "warm", ""},

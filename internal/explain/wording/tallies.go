@@ -10,7 +10,7 @@ import (
 
 // Tallies counts mentions by aspect, the most mentioned first. Each example is
 // the shortest sentence that reads well alone and says what most of them say, or
-// the nearest thing to one, masked.
+// the nearest thing to one, masked. It is empty if every mention is too unsure to show.
 func Tallies(mentions []corpus.Mention, screen *screen.Screen) []corpus.Tally {
 	var tallies []corpus.Tally
 	index := map[string]int{}
@@ -25,7 +25,7 @@ func Tallies(mentions []corpus.Mention, screen *screen.Screen) []corpus.Tally {
 	scores := make([]int, len(tallies))
 	for _, m := range mentions {
 		i := index[m.Aspect]
-		if scores[i] == present+showable+agreeing+wellFormed+tidy && len(m.Text) >= len(tallies[i].Example) {
+		if !m.Scores.Showable() || scores[i] == present+showable+agreeing+wellFormed+tidy && len(m.Text) >= len(tallies[i].Example) {
 			continue
 		}
 		t, text, score := &tallies[i], m.Readable().Text, present

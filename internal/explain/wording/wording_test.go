@@ -99,8 +99,9 @@ func TestTalliesPickATypicalExample(t *testing.T) {
 		{Aspect: "lid", Polarity: -1, Text: "The lid &amp; spout leak."},
 		{Aspect: "lid", Polarity: -1, Text: "The lid is far too loose for me."},
 		{Aspect: "lid", Polarity: -1, Text: "The damn lid leaks."},
+		{Aspect: "lid", Polarity: -1, Text: "The lid gave me flu.", Scores: corpus.Scores{Confidence: 1, Unsafe: 0.9}},
 	}, screen.New(nil))
-	want := corpus.Tally{Aspect: "lid", Positive: 1, Negative: 5, Example: "The lid & spout leak."}
+	want := corpus.Tally{Aspect: "lid", Positive: 1, Negative: 6, Example: "The lid & spout leak."}
 	if len(got) != 2 || got[0] != want || got[1].Example != "Long cord" {
 		t.Errorf("got %+v", got)
 	}

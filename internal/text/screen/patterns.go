@@ -100,7 +100,7 @@ func containsAny(text string, parts []string) bool {
 
 var (
 	localPhone   = regexp.MustCompile(`^\d{3}[-.]\d{4}$`)
-	dateOrSeries = regexp.MustCompile(`^(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}|(?:19|20)\d\d(?:[-–/ ](?:19|20)\d\d)+|[1-9]\d?(?:[-/ ]\d\d?){3,}(?:-1\d\d)?|.*/.*/.*|\d+\.\d+[-–/ ]\d+\.\d+)$`)
+	dateOrSeries = regexp.MustCompile(`^(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}|(?:19|20)\d\d(?:[-–/ ](?:19|20)\d\d)+|[1-9]\d?(?:[-/ ]\d\d?){3,}(?:-1\d\d)?|.*/.*/\d{1,3}|\d+\.\d+[-–/ ]\d+\.\d+)$`)
 )
 
 // isPhoneOrOrder tells an identifying number from a date, a range or a list of sizes.

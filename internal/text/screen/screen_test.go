@@ -11,7 +11,7 @@ import (
 var unfit = map[Reason][]string{
 	Contact: {
 		"Nice lid, ring «(202) 555-0187» to ask.", "The lid is good, «+44 20 7946 0958».", "Good lid, «555-0142» any time.", "Good lid, «06 12 34 56 78».",
-		"Good lid «2025550187».", "The lid is fine, «pat.lee@mail.example.org» knows.", "Good lid, «pat at gmail dot com».", "Good lid, «pat(at)post.org».",
+		"Good lid «2025550187».", "Good lid «202/555/0187».", "The lid is fine, «pat.lee@mail.example.org» knows.", "Good lid, «pat at gmail dot com».", "Good lid, «pat(at)post.org».",
 		"Thanks «@lidreviews» for the tip.", "It came late to «221B Baker Street, London».", "They left it at «9 larch road» again.", "Shop is at «4410 N. Mesa Dr».",
 		"Send it to «PO Box 771».", "My «order number is A88213» and the lid is bad.", "The lid of «order #301-5550187-1234567» is bad.", "«Regards, Pat Lee»",
 	},
@@ -25,10 +25,10 @@ var unfit = map[Reason][]string{
 		"«Fuuuuck» this lid.", "A kick-«ass» lid.", "The lid is «retarded».", "The lid is «sh!t».", "It is loud «as hell».", "Pure «bullshít».",
 	},
 	Garbled: {"The lid «doesn\uFFFDt» fit.", "The lid «doesnâ€™t» fit.", "A good lid «<img src=x>» indeed.", "A good lid «[[VIDEOID:0a1b]]»."},
-	Custom:  {"Better than «Acme»'s lid.", "The «Big Rivals» lid is worse.", "A «knock-off» lid."},
+	Custom:  {"Better than «Acme»'s lid.", "The «Big Rivals» lid is worse.", "A «knock-off» lid.", "Good «freebies» too."},
 }
 
-var shop = New([]string{"acme", "big_rival", "Knock off"})
+var shop = New([]string{"acme", "big_rival", "Knock off", "freeby"})
 
 func TestEachKindIsWithheldAndMasked(t *testing.T) {
 	for reason, sentences := range unfit {

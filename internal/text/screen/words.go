@@ -91,9 +91,14 @@ func (p phrases) add(text string, reason Reason) {
 	if len(words) == 0 {
 		return
 	}
-	plural := slices.Clone(words)
-	if plural[len(plural)-1] += "s"; strings.HasSuffix(words[len(words)-1], "s") {
-		plural[len(plural)-1] = words[len(words)-1] + "es"
+	plural, last := slices.Clone(words), words[len(words)-1]
+	switch {
+	case strings.HasSuffix(last, "s"), strings.HasSuffix(last, "x"), strings.HasSuffix(last, "h"):
+		plural[len(plural)-1] += "es"
+	case len(last) > 2 && strings.HasSuffix(last, "y") && !strings.ContainsAny(last[len(last)-2:], "aeou"):
+		plural[len(plural)-1] = last[:len(last)-1] + "ies"
+	default:
+		plural[len(plural)-1] += "s"
 	}
 	for _, form := range [][]string{words, plural} {
 		p[form[0]] = append(p[form[0]], phrase{form, reason})
