@@ -93,7 +93,7 @@ func (p phrases) add(text string, reason Reason) {
 	}
 	plural, last := slices.Clone(words), words[len(words)-1]
 	switch {
-	case strings.HasSuffix(last, "s"), strings.HasSuffix(last, "x"), strings.HasSuffix(last, "h"):
+	case strings.HasSuffix(last, "s"), strings.HasSuffix(last, "x"), strings.HasSuffix(last, "ch"), strings.HasSuffix(last, "sh"):
 		plural[len(plural)-1] += "es"
 	case len(last) > 2 && strings.HasSuffix(last, "y") && !strings.ContainsAny(last[len(last)-2:], "aeou"):
 		plural[len(plural)-1] = last[:len(last)-1] + "ies"
