@@ -70,12 +70,17 @@ const minConfidence = 0.5
 
 // Sentence is Review for the mentions of one sentence that has been read.
 func (j *Judge) Sentence(encoding infer.Encoding, mentions []corpus.Mention) (kept []corpus.Mention) {
-	vector := j.Vector(encoding)
+	var unsafety float32
 	for _, m := range mentions {
 		m.Scores, _ = j.scores(pool(encoding, m.AspectSpan, m.OpinionSpan), m)
-		if m.Vector = vector; m.Scores.Confidence >= minConfidence {
+		if unsafety += m.Scores.Unsafe; m.Scores.Confidence >= minConfidence {
 			kept = append(kept, m)
 		}
+	}
+	// A sentence is unsafe whichever of its mentions shows it, so they share their mean.
+	unsafety, vector := probability(logOdds(unsafety/float32(len(mentions)))), j.Vector(encoding)
+	for i := range kept {
+		kept[i].Scores.Unsafe, kept[i].Vector = unsafety, vector
 	}
 	return kept
 }
