@@ -71,11 +71,20 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		}
 	}
 	for name, build := range map[string]func(*Graph, *rand.Rand) *gorgonia.Node{
-		"softmax":           func(g *Graph, r *rand.Rand) *gorgonia.Node { return classify(g, freeInput(g, "x", 4, 5, r), 4, r) },
-		"tanh":              through(&Tanh{}),
-		"relu":              through(&ReLU{}),
-		"dropout":           through(&Dropout{Rate: 0.4}),
-		"dense":             through(NewDense("dense", 9, 4, seeded(2))),
+		"softmax": func(g *Graph, r *rand.Rand) *gorgonia.Node { return classify(g, freeInput(g, "x", 4, 5, r), 4, r) },
+		"tanh":    through(&Tanh{}),
+		"relu":    through(&ReLU{}),
+		"dropout": through(&Dropout{Rate: 0.4}),
+		"dense":   through(NewDense("dense", 9, 4, seeded(2))),
+		"gathered rows, added to their source, with two losses": func(g *Graph, r *rand.Rand) *gorgonia.Node {
+			x, gather := freeInput(g, "x", 3, 4, r), &Gather{Slots: 2}
+			gather.Reset(3)
+			for range 7 {
+				gather.Add(r.IntN(3), r.IntN(2), r.IntN(3), r.Float32())
+			}
+			y := g.Apply(&Sum{}, x, g.Apply(NewDense("dense", 8, 4, r), g.Apply(gather, x)))
+			return g.Apply(&Sum{}, classify(g, y, 3, r), classify(g, g.Apply(&Tanh{}, y), 3, r))
+		},
 		"ragged lstm":       lstm(2, 0, 6, 1, 6),
 		"lstm of starts":    lstm(0, 0),
 		"lstm of one input": lstm(3),

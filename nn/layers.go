@@ -79,3 +79,31 @@ func (l *Dropout) forward(p *pass, inputs []Matrix) Matrix {
 	}
 	return l.y
 }
+
+// Sum is the layer that adds inputs of one shape, such as a layer's input and output, or several losses.
+type Sum struct {
+	y  Matrix
+	dx []Matrix
+}
+
+func (l *Sum) signature(widths []int) ([]*Param, int) {
+	l.dx = make([]Matrix, len(widths))
+	return nil, widths[0]
+}
+
+func (l *Sum) forward(_ *pass, inputs []Matrix) Matrix {
+	l.y.zero(inputs[0].Rows, inputs[0].Cols)
+	for _, x := range inputs {
+		vek32.Add_Inplace(l.y.Data, x.Data)
+	}
+	return l.y
+}
+
+// backward gives each input a copy, since Gorgonia may add other gradients into it.
+func (l *Sum) backward(_ *pass, _ []Matrix, d Matrix) []Matrix {
+	for i := range l.dx {
+		l.dx[i].resize(d.Rows, d.Cols)
+		copy(l.dx[i].Data, d.Data)
+	}
+	return l.dx
+}
