@@ -136,6 +136,9 @@ func (f *fit) run(ctx context.Context, draft *bundle.Draft, dir string) error {
 // findMentions extracts the mentions of raw reviews. A profile has its own.
 func (f *fit) findMentions(ctx context.Context) (err error) {
 	c, result := f.model.Corpus, &extract.Result{Learnt: extract.Learnt{Custom: f.Extract.Custom}}
+	if f.in.Profile && len(f.Extract.Labels) > 0 {
+		return errors.New("labelled sentences cannot change a profile, whose mentions are extracted already; give them to seer extract, or train on the raw reviews")
+	}
 	if !f.in.Profile {
 		f.Extract.Progress, f.Extract.Judging = f.log.Step("extracting", "reviews"), f.log.Step("judging mentions", "reviews")
 		if f.model.Titles != nil {

@@ -20,8 +20,10 @@ import (
 // Options are the settings of a run. The zero Options are the defaults.
 type Options struct {
 	Custom Custom
-	// Encoder, unless nil, judges each mention that the rules propose. It stays the caller's to close.
+	// Encoder, unless nil, finds further mentions and judges them all. It stays the caller's to close.
 	Encoder *infer.Encoder
+	// Labels are the user's own labelled sentences, from which the tagger learns. They need an Encoder.
+	Labels []LabelledSentence
 	// Titles has the titles of any items, by id. A title tells the product's own name and brand.
 	Titles map[string]string
 	// Progress, if set, is told how many reviews have been parsed.

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/extractor"
 	"github.com/seer-toolkit/seer/internal/scratch"
 )
@@ -71,6 +70,9 @@ func inMemory(reviews []string) texts {
 
 // run takes the extractor's steps in one process: parse and merge, learn, adapt if there is an encoder, extract.
 func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options, emit func(corpus.Mention) error) (*Result, error) {
+	if len(opts.Labels) > 0 && opts.Encoder == nil {
+		return nil, errors.New("labelled sentences need an encoder to learn from them")
+	}
 	spool, err := scratch.File()
 	if err != nil {
 		return nil, spoolError(err)
@@ -91,7 +93,7 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	shards := func(yield func([]extractor.Parsed) error) error { return readSpool(ctx, spool, len(reviews), yield) }
 	e := extractor.New(counts.Learn(opts.Custom))
 	if opts.Encoder != nil {
-		if e, err = adapt(ctx, e, opts.Encoder, shards); err != nil {
+		if e, err = adapt(ctx, e, opts, shards); err != nil {
 			return nil, err
 		}
 	}
@@ -131,7 +133,7 @@ func readSpool(ctx context.Context, spool io.ReadSeeker, reviews int, yield func
 }
 
 // adapt samples the corpus, and trains networks over the encoder on the sample.
-func adapt(ctx context.Context, e *extractor.Extractor, encoder *infer.Encoder, shards func(func([]extractor.Parsed) error) error) (*extractor.Extractor, error) {
+func adapt(ctx context.Context, e *extractor.Extractor, opts Options, shards func(func([]extractor.Parsed) error) error) (*extractor.Extractor, error) {
 	var sample extractor.Sample
 	err := shards(func(shard []extractor.Parsed) error {
 		for _, parsed := range shard {
@@ -142,7 +144,7 @@ func adapt(ctx context.Context, e *extractor.Extractor, encoder *infer.Encoder, 
 	if err != nil {
 		return nil, err
 	}
-	return e.Adapt(ctx, encoder, &sample)
+	return e.Adapt(ctx, opts.Encoder, &sample, opts.Labels...)
 }
 
 func spoolError(err error) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/internal/eval"
+	"github.com/seer-toolkit/seer/internal/labels"
 )
 
 func evalExtractionCommand() *cli.Command {
@@ -36,9 +37,9 @@ func evalExtractionCommand() *cli.Command {
 
 // scoreTriplets takes all the files as one corpus.
 func scoreTriplets(c *cli.Context, opts extract.Options) error {
-	var sentences []eval.TripletSentence
+	var sentences []labels.Sentence
 	for _, path := range c.Args().Slice() {
-		more, err := eval.ReadTriplets(path)
+		more, err := labels.ReadASTE(path)
 		if err != nil {
 			return err
 		}

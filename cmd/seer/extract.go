@@ -64,7 +64,7 @@ func runExtract(c *cli.Context) error {
 	if err := writeOutput(c, "out", profileFile, func(w io.Writer) (err error) {
 		report, err = extractProfile(c, opts, w)
 		return err
-	}, append(reviewPaths(c), c.String("lexicon"))...); err != nil {
+	}, append(reviewPaths(c), c.String("lexicon"), c.String("labels"))...); err != nil {
 		return err
 	}
 	return show(c, report, func(p *page) {

@@ -16,11 +16,12 @@ var defaultEncoder = hub.Auto
 func extractFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "lexicon", TakesFile: true, Usage: "a `FILE` that adds and vetoes words, in lines such as \"aspect: neck\", \"not aspect:\", \"positive:\", \"negative:\", \"not opinion:\" and \"withhold:\""},
+		&cli.StringFlag{Name: "labels", TakesFile: true, Usage: "a `FILE` of your own labelled sentences to learn from: a table of sentence, aspect, opinion and polarity, or ASTE's format"},
 		encoderFlag(defaultEncoder), runtimeFlag(),
 	}
 }
 
-// extractOptions reads the file that --lexicon names and opens the encoder, which the caller
+// extractOptions reads the files that --lexicon and --labels name and opens the encoder, which the caller
 // must close. It is quick, so call it before the reviews are loaded.
 func extractOptions(c *cli.Context) (opts extract.Options, err error) {
 	opts.Progress, opts.Judging = notices(c).Step("extracting", "reviews"), notices(c).Step("judging mentions", "reviews")
@@ -29,7 +30,15 @@ func extractOptions(c *cli.Context) (opts extract.Options, err error) {
 			return opts, err
 		}
 	}
+	if c.IsSet("labels") {
+		if opts.Labels, err = extract.ReadLabels(c.String("labels")); err != nil {
+			return opts, err
+		}
+	}
 	opts.Encoder, err = openEncoder(c)
+	if err == nil && opts.Encoder == nil && opts.Labels != nil {
+		return opts, usagef("--labels needs an encoder to learn from them; `seer setup` installs one, and --encoder must not be none")
+	}
 	return opts, err
 }
 

@@ -2,14 +2,11 @@ package eval
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/internal/table"
+	"github.com/seer-toolkit/seer/internal/labels"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -18,12 +15,6 @@ import (
 type Triplet struct {
 	Aspect, Opinion [2]int
 	Polarity        int8
-}
-
-// TripletSentence is a sentence of an ASTE file, its tokens joined by spaces.
-type TripletSentence struct {
-	Text     string
-	Triplets []Triplet
 }
 
 // ExtractionScores are micro averages over an ASTE file. A pair matches on the
@@ -38,54 +29,9 @@ type ExtractionScores struct {
 	Sentences        int     `json:"sentences"`
 }
 
-// ReadTriplets reads an ASTE-V2 file (Xu, Li, Lu & Bing, EMNLP 2020), whose lines are like
-//
-//	The fan is too loud .####[([1], [4], 'NEG')]
-func ReadTriplets(path string) ([]TripletSentence, error) {
-	var sentences []TripletSentence
-	err := table.Lines(path, table.Options{}, func(_ int, line string) error {
-		s, err := parseTriplets(line)
-		sentences = append(sentences, s)
-		return err
-	})
-	if err == nil && len(sentences) == 0 {
-		err = fmt.Errorf("%s has no sentences", table.Name(path))
-	}
-	return sentences, err
-}
-
-func parseTriplets(line string) (TripletSentence, error) {
-	at := strings.LastIndex(line, "####")
-	if at < 0 {
-		return TripletSentence{}, fmt.Errorf("no #### between the sentence and its triplets in %.40q", line)
-	}
-	tokens, labels := strings.Fields(line[:at]), line[at+len("####"):]
-	s := TripletSentence{Text: strings.Join(tokens, " ")}
-	var tuples [][3]json.RawMessage
-	if err := json.Unmarshal([]byte(strings.NewReplacer("(", "[", ")", "]", "'", `"`).Replace(labels)), &tuples); err != nil {
-		return s, fmt.Errorf("triplets %.60q are not like [([1], [4], 'NEG')]: %w", labels, err)
-	}
-	for _, tuple := range tuples {
-		var spans [2][2]int
-		for i := range spans {
-			var indexes []int
-			if err := json.Unmarshal(tuple[i], &indexes); err != nil || len(indexes) == 0 || slices.Min(indexes) < 0 || slices.Max(indexes) >= len(tokens) {
-				return s, fmt.Errorf("%q is not a list of places among %d tokens", tuple[i], len(tokens))
-			}
-			spans[i] = [2]int{slices.Min(indexes), slices.Max(indexes) + 1}
-		}
-		polarity := slices.Index([]string{`"NEG"`, `"NEU"`, `"POS"`}, strings.ToUpper(string(tuple[2])))
-		if polarity < 0 {
-			return s, fmt.Errorf("polarity %s is not POS, NEG or NEU", tuple[2])
-		}
-		s.Triplets = append(s.Triplets, Triplet{spans[0], spans[1], int8(polarity - 1)})
-	}
-	return s, nil
-}
-
-// Extraction extracts from the sentences, as a corpus with no ratings and no
-// labels, and scores the result against their triplets.
-func Extraction(ctx context.Context, sentences []TripletSentence, opts extract.Options) (ExtractionScores, error) {
+// Extraction extracts from the sentences, as a corpus with no ratings, and scores
+// the result against their triplets, which the extractor never sees.
+func Extraction(ctx context.Context, sentences []labels.Sentence, opts extract.Options) (ExtractionScores, error) {
 	texts := make([]string, len(sentences))
 	for i, s := range sentences {
 		texts[i] = clean.Text(s.Text)
@@ -106,7 +52,7 @@ func Extraction(ctx context.Context, sentences []TripletSentence, opts extract.O
 	}
 	for i, s := range sentences {
 		for _, t := range s.Triplets {
-			record(i, t, labelled)
+			record(i, Triplet{tokensOf(s.Text, 0, t.Aspect), tokensOf(s.Text, 0, t.Opinion), t.Polarity}, labelled)
 		}
 	}
 	for _, m := range mentions {
@@ -120,13 +66,15 @@ func Extraction(ctx context.Context, sentences []TripletSentence, opts extract.O
 	return scores, nil
 }
 
+// tokensOf returns the tokens of a text that a span covers, whose bytes count from an offset.
+func tokensOf(text string, offset int, s corpus.Span) [2]int {
+	return [2]int{strings.Count(text[:offset+s.Start], " "), strings.Count(text[:offset+s.End], " ") + 1}
+}
+
 // tripletOf writes a mention in the way of ASTE, whose opinions start at their
 // negation ("not good", "did n't like") where a mention has a flag for it.
 func tripletOf(m corpus.Mention, text string) Triplet {
-	tokensOf := func(s corpus.Span) [2]int {
-		return [2]int{strings.Count(text[:m.Offset+s.Start], " "), strings.Count(text[:m.Offset+s.End], " ") + 1}
-	}
-	t := Triplet{tokensOf(m.AspectSpan), tokensOf(m.OpinionSpan), m.Polarity}
+	t := Triplet{tokensOf(text, m.Offset, m.AspectSpan), tokensOf(text, m.Offset, m.OpinionSpan), m.Polarity}
 	if !m.Negated {
 		return t
 	}

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
+	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/labels"
 	"github.com/seer-toolkit/seer/internal/realdata"
 )
 
@@ -20,13 +22,13 @@ func labelledFile(t *testing.T, text string) string {
 	return path
 }
 
-func scoreTripletFile(t *testing.T, path string) ExtractionScores {
+func scoreTripletFile(t *testing.T, path string, opts extract.Options) ExtractionScores {
 	t.Helper()
-	sentences, err := ReadTriplets(path)
+	sentences, err := labels.ReadASTE(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	scores, err := Extraction(t.Context(), sentences, extract.Options{})
+	scores, err := Extraction(t.Context(), sentences, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,27 +45,11 @@ func TestExtractionScores(t *testing.T) {
 		"The handle is fine .####[([1], [3], 'NEU')]",
 		"The base is very stable .####[([1], [3, 4], 'POS')]",
 		"The cord is purple .####[([1], [3], 'NEU')]",
-	}, "\r\n")))
+	}, "\r\n")), extract.Options{})
 	got := []float64{s.TripletPrecision, s.TripletRecall, s.TripletF1, s.PairPrecision, s.PairRecall, s.PairF1}
 	for i, want := range []float64{2. / 4, 2. / 5, 4. / 9, 3. / 4, 3. / 5, 6. / 9} {
 		if math.Abs(got[i]-want) > 1e-12 {
 			t.Fatalf("got %+v", s)
-		}
-	}
-}
-
-func TestReadTripletsNamesTheFault(t *testing.T) {
-	for text, want := range map[string]string{
-		"\n":                                 "has no sentences",
-		"a b####[]\na b":                     "labels.txt:2: no ####",
-		"a b####[([0], [2], 'POS')]":         "places among 2 tokens",
-		"a b####[([0], [1], 'GOOD')]":        "not POS, NEG or NEU",
-		"a b####[([0], [1], 'POS'":           "are not like",
-		"a \xff####[([0], [1], 'POS')]":      "not UTF-8",
-		"a b####[([0], [1], 'POS'), ([0],)]": "are not like",
-	} {
-		if _, err := ReadTriplets(labelledFile(t, text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
 }
@@ -86,8 +72,30 @@ lid[-1], cord[-1]##the cord is flimsy , and i lost the lid .
 
 func TestExtractionOnRealSentences(t *testing.T) {
 	for file, floor := range map[string]float64{"aste/14lap_test.txt": 0.51, "aste/14res_test.txt": 0.62} {
-		if s := scoreTripletFile(t, realdata.Path(t, file)); s.TripletF1 < floor {
+		if s := scoreTripletFile(t, realdata.Path(t, file), extract.Options{}); s.TripletF1 < floor {
 			t.Errorf("%s: %+v, want a triplet F1 of %v", file, s, floor)
 		}
+	}
+}
+
+func TestTheTaggerOnRealSentences(t *testing.T) {
+	dev, train := realdata.Path(t, "aste/14lap_dev.txt"), realdata.Path(t, "aste/14lap_train.txt")
+	encoder, err := infer.OpenEncoder("auto", infer.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if encoder == nil {
+		t.Skip("needs the default encoder, which `seer setup` installs where it can reach the hub")
+	}
+	defer encoder.Close()
+	if s := scoreTripletFile(t, dev, extract.Options{Encoder: encoder}); s.TripletF1 < 0.495 {
+		t.Errorf("with no labels: %+v", s)
+	}
+	labelled, err := extract.ReadLabels(train)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s := scoreTripletFile(t, dev, extract.Options{Encoder: encoder, Labels: labelled}); s.TripletF1 < 0.56 {
+		t.Errorf("with labels: %+v", s)
 	}
 }

@@ -71,7 +71,7 @@ func (e *Extractor) confidences(verdicts []verdict, p Parsed) []float32 {
 	}
 	confidences := make([]float32, len(verdicts))
 	for i, v := range verdicts {
-		odds := baseOdds + e.wordingOdds(v, p.Text) + reviewOdds*math.Log(float64(max(len(p.Text), typicalBytes/4))/typicalBytes)
+		odds := baseOdds + v.taggerOdds + e.wordingOdds(v, p.Text) + reviewOdds*math.Log(float64(max(len(p.Text), typicalBytes/4))/typicalBytes)
 		if v.Polarity != 0 {
 			sentence := sentences[v.Sentence.Start]
 			odds += agreeingOdds*math.Log(sentence.of(v.Polarity)) + disagreeingOdds*math.Log1p(sentence.of(-v.Polarity))

@@ -22,6 +22,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/extractor/parse"
 	"github.com/seer-toolkit/seer/internal/judge"
+	"github.com/seer-toolkit/seer/internal/tagger"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -53,10 +54,12 @@ type Parsed struct {
 
 // Extractor applies the rules, and what was learnt from a corpus. It is safe for concurrent use.
 type Extractor struct {
-	learnt Learnt
-	words  lexicon.Lexicon
-	names  map[uint32][]string // see namesByItem
-	judge  *judge.Judge        // nil on the rules alone
+	learnt  Learnt
+	words   lexicon.Lexicon
+	names   map[uint32][]string // see namesByItem
+	judge   *judge.Judge        // nil on the rules alone, as is tagger
+	tagger  *tagger.Tagger
+	encoder tagger.Encoder
 }
 
 // New returns an Extractor that runs on the rules alone. Parse needs only learnt.Custom.

@@ -15,11 +15,18 @@ type verdict struct {
 	aspect, opinion parse.Words
 	// ofProduct is set where aspect is only the product's own name. That still decides what "heavy" means.
 	ofProduct bool
+	// taggerOdds is what the tagger adds to the log odds that it is right.
+	taggerOdds float64
+	// ceiling, unless 0, is the most confidence that the judge may give it.
+	ceiling float32
 }
 
 // Resolve returns the mentions of a parsed review, in order, with Mention.Review
 // left at 0 and the rules' Confidence. An opinion that names no aspect has an empty Aspect.
-func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
+func (e *Extractor) Resolve(p Parsed) []corpus.Mention { return e.mentions(e.verdicts(p), p) }
+
+// verdicts returns those of a review's candidates, in order.
+func (e *Extractor) verdicts(p Parsed) []verdict {
 	verdicts := make([]verdict, 0, len(p.Candidates))
 	namesItem := e.itemNames(p)
 	for _, c := range p.Candidates {
@@ -27,6 +34,11 @@ func (e *Extractor) Resolve(p Parsed) (mentions []corpus.Mention) {
 			verdicts = append(verdicts, v)
 		}
 	}
+	return verdicts
+}
+
+// mentions returns the mentions of those verdicts that are consistent with their review.
+func (e *Extractor) mentions(verdicts []verdict, p Parsed) (mentions []corpus.Mention) {
 	sentence, text := 0, "" // where the mentions of the current sentence start, and its text
 	verdicts = e.dropInconsistent(verdicts, p.Review)
 	confidences := e.confidences(verdicts, p)

@@ -53,12 +53,14 @@ func (j *Judge) Read(ctx context.Context, sentence string) (encoding infer.Encod
 }
 
 // Review returns the mentions of one review with their scores and vectors, less those that are
-// probably wrong. Each must come with the rules' Confidence.
-func (j *Judge) Review(ctx context.Context, mentions []corpus.Mention) (kept []corpus.Mention, err error) {
+// probably wrong. Each must come with the rules' Confidence. read has sentences that the caller has read already.
+func (j *Judge) Review(ctx context.Context, mentions []corpus.Mention, read map[string]infer.Encoding) (kept []corpus.Mention, err error) {
 	for sentence := range bySentence(mentions) {
-		encoding, err := j.Read(ctx, sentence[0].Text)
-		if err != nil {
-			return nil, err
+		encoding, ok := read[sentence[0].Text]
+		if !ok {
+			if encoding, err = j.Read(ctx, sentence[0].Text); err != nil {
+				return nil, err
+			}
 		}
 		kept = append(kept, j.Sentence(encoding, sentence)...)
 	}

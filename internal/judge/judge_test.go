@@ -137,8 +137,8 @@ func TestFitIsReproducibleAndLearnsFromTheCorpus(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			kept, err := j.Review(t.Context(), probes)
-			again, _ := reopened.Review(t.Context(), probes)
+			kept, err := j.Review(t.Context(), probes, nil)
+			again, _ := reopened.Review(t.Context(), probes, nil)
 			if err != nil || len(kept) != 2 || !slices.Equal(kept, again) {
 				t.Fatalf("kept %+v, and once saved %+v; %v", kept, again, err)
 			}
@@ -165,7 +165,7 @@ func TestFitWithNothingToLearnFrom(t *testing.T) {
 	if err != nil || len(sample.Sentences) > 0 || !reflect.DeepEqual(j.Heads, base) {
 		t.Fatalf("a test review was learnt from, or %v", err)
 	}
-	kept, err := j.Review(t.Context(), []corpus.Mention{mention("lid", strings.Repeat("very ", 100)+"good", 1, 0.999)})
+	kept, err := j.Review(t.Context(), []corpus.Mention{mention("lid", strings.Repeat("very ", 100)+"good", 1, 0.999)}, nil)
 	if err != nil || len(kept) != 1 || !(kept[0].Scores.Specific > 0) || strings.Trim(kept[0].Vector, "\x00") == "" {
 		t.Errorf("got %+v, %v", kept, err)
 	}

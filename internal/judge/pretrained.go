@@ -11,7 +11,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/judge/examples"
 )
 
-//go:generate go run ./pretrain pretrained.json
+//go:generate go run ../pretrain judge pretrained.json
 
 // pretrainedFile spares each run with the default encoder the encoding of the examples.
 //

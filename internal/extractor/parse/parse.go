@@ -16,6 +16,8 @@ import (
 // Result is what was found in one text. All spans point into that text.
 type Result struct {
 	Candidates []Candidate
+	// Sentences has those that were read, which leaves out questions.
+	Sentences []english.Span
 	// NotEnglish is set for a text in another language, which has no candidates.
 	NotEnglish bool
 	// Garbled counts the sentences that were passed over for their wrongly decoded characters.
@@ -109,6 +111,7 @@ func Text(words lexicon.Lexicon, text string, title ...string) (Result, Nouns) {
 			continue // a question gives no verdict
 		}
 		english.Tag(s.Tokens)
+		p.found.Sentences = append(p.found.Sentences, s.Span)
 		p.onFormerProduct = p.onFormerProduct && isPast(s.Tokens)
 		p.sentence, p.onOtherProduct = s.Span, p.onFormerProduct
 		p.collectNouns(s.Tokens)
