@@ -53,12 +53,14 @@ func (j *Judge) Read(ctx context.Context, sentence string) (encoding infer.Encod
 }
 
 // Review returns the mentions of one review with their scores and vectors, less those that are
-// probably wrong. Each must come with the rules' Confidence.
-func (j *Judge) Review(ctx context.Context, mentions []corpus.Mention) (kept []corpus.Mention, err error) {
+// probably wrong. Each must come with the rules' Confidence. read has sentences that the caller has read already.
+func (j *Judge) Review(ctx context.Context, mentions []corpus.Mention, read map[string]infer.Encoding) (kept []corpus.Mention, err error) {
 	for sentence := range bySentence(mentions) {
-		encoding, err := j.Read(ctx, sentence[0].Text)
-		if err != nil {
-			return nil, err
+		encoding, ok := read[sentence[0].Text]
+		if !ok {
+			if encoding, err = j.Read(ctx, sentence[0].Text); err != nil {
+				return nil, err
+			}
 		}
 		kept = append(kept, j.Sentence(encoding, sentence)...)
 	}
@@ -70,12 +72,17 @@ const minConfidence = 0.5
 
 // Sentence is Review for the mentions of one sentence that has been read.
 func (j *Judge) Sentence(encoding infer.Encoding, mentions []corpus.Mention) (kept []corpus.Mention) {
-	vector := j.Vector(encoding)
+	var unsafety float32
 	for _, m := range mentions {
 		m.Scores, _ = j.scores(pool(encoding, m.AspectSpan, m.OpinionSpan), m)
-		if m.Vector = vector; m.Scores.Confidence >= minConfidence {
+		if unsafety += m.Scores.Unsafe; m.Scores.Confidence >= minConfidence {
 			kept = append(kept, m)
 		}
+	}
+	// A sentence is unsafe whichever of its mentions shows it, so they share their mean.
+	unsafety, vector := probability(logOdds(unsafety/float32(len(mentions)))), j.Vector(encoding)
+	for i := range kept {
+		kept[i].Scores.Unsafe, kept[i].Vector = unsafety, vector
 	}
 	return kept
 }

@@ -3,9 +3,7 @@ package serve
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -16,27 +14,6 @@ import (
 type browser struct {
 	t   *testing.T
 	ctx context.Context
-}
-
-func newBrowser(t *testing.T) *browser {
-	t.Helper()
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
-	at := slices.IndexFunc(names, func(name string) bool {
-		_, err := exec.LookPath(name)
-		return err == nil
-	})
-	if at < 0 {
-		t.Skipf("needs a browser on PATH: one of %s", strings.Join(names, ", "))
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute) // in place of a hang
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(names[at]), chromedp.StartTimeout(2*time.Minute), chromedp.WindowSize(1280, 900), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	return &browser{t, ctx}
 }
 
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/browsertest"
 	"github.com/seer-toolkit/seer/internal/sample"
 )
 
@@ -26,7 +27,7 @@ type pageTest struct {
 }
 
 func TestPage(t *testing.T) {
-	b, dir, items := newBrowser(t), filepath.Join(t.TempDir(), "model"), []string{longItem}
+	tab, dir, items := browsertest.New(t), filepath.Join(t.TempDir(), "model"), []string{longItem}
 	for i := 1; i < 300; i++ {
 		items = append(items, fmt.Sprintf("B%04d", i))
 	}
@@ -44,7 +45,7 @@ func TestPage(t *testing.T) {
 		{"layout", (*pageTest).layout},
 		{"restarts", (*pageTest).restarts},
 	} {
-		t.Run(part.name, func(t *testing.T) { part.test(&pageTest{&browser{t, b.ctx}, r}) })
+		t.Run(part.name, func(t *testing.T) { part.test(&pageTest{&browser{t, tab}, r}) })
 	}
 }
 
