@@ -64,7 +64,9 @@ func (b *browser) holds(expression string) {
 	b.t.Helper()
 	until(b.t, expression, func() bool {
 		ok, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`($ => Boolean(`+expression+`))(s => document.querySelector(s))`))
-		must(b.t, err)
+		if err != nil {
+			b.t.Fatalf("%s: %v", expression, err)
+		}
 		return ok
 	})
 }

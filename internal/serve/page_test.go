@@ -245,7 +245,7 @@ func (p *pageTest) restarts() {
 	p.holds(`$("#model").textContent.startsWith("13 items") && $("#item:focus")`)
 	p.explains("#user", seer.Request{User: sample.Hiker, Item: sample.Item})
 	p.click(`#user [name="user"]`)
-	p.holds(`$("#user-list [value=hana]")`)
+	p.shows("#user-list option", sample.Hiker)
 	p.typeIn("#name", kb.ArrowDown)
 	p.holds(`$("#model").textContent.startsWith("313 items") && location.hash == "#model=totes"`)
 }

@@ -50,7 +50,7 @@ function lose(error) {
 async function describeModel() {
   const { names } = await get("models");
   const list = byId("name"), name = names.length > 1 && chosen().model || names[0];
-  if (String([...list.options].map((option) => option.value)) !== String(names)) {
+  if (JSON.stringify([...list.options].map((option) => option.value)) !== JSON.stringify(names)) {
     list.replaceChildren(...names.map((n) => new Option(n)));
   }
   Object.assign(list, { value: name, hidden: names.length < 2 });
