@@ -19,15 +19,15 @@ import (
 )
 
 const (
-	// The confidence of a verdict that the rules did not propose is at most ownCeiling times
-	// the tagger's probability, since the judge's scale is that of the rules' verdicts.
+	// The judge's scale is that of the rules' verdicts. So the confidence of any other is at most
+	// the tagger's probability, and without labels ownCeiling times that.
 	ownCeiling = 0.9
 	// After a user's labels, the log odds of the tagger's probability are added too, up to this size.
 	maxTaggerOdds = 3
 )
 
-// taggedBytes is how much text is encoded for the tagger alone, which is about 3,500 sentences.
-const taggedBytes = 300_000
+// taggedBytes is how much text is encoded for the tagger alone, which is about 1,700 sentences.
+const taggedBytes = 150_000
 
 // taggedShare returns the Networks.TaggedShare of a corpus. A user's labels apply to all of it, whatever that costs.
 func (e *Extractor) taggedShare(s *Sample) float64 {
@@ -89,16 +89,16 @@ func (e *Extractor) tagSentence(p Parsed, sentence english.Span, encoding infer.
 	}
 	overruled = len(proposed)
 	for _, m := range e.tagger.Tag(sentence.Of(p.Text), encoding, proposals) {
-		odds := 0.0
+		odds, ceiling := 0.0, ownCeiling*m.Probability
 		if e.tagger.Labelled {
-			odds = min(max(math.Log(float64(m.Probability/(1-m.Probability))), -maxTaggerOdds), maxTaggerOdds)
+			odds, ceiling = min(max(math.Log(float64(m.Probability/(1-m.Probability))), -maxTaggerOdds), maxTaggerOdds), m.Probability
 		}
 		if m.Proposal >= 0 {
 			v := proposed[m.Proposal]
 			v.Polarity, v.taggerOdds = m.Polarity, odds
 			verdicts, overruled = append(verdicts, v), overruled-1
 		} else if v, ok := e.ownVerdict(p, sentence, m); ok {
-			v.taggerOdds, v.ceiling = odds, ownCeiling*m.Probability
+			v.taggerOdds, v.ceiling = odds, ceiling
 			verdicts = append(verdicts, v)
 			// The opinion has found its aspect.
 			unattached = slices.DeleteFunc(unattached, func(u verdict) bool {

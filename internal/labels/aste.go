@@ -30,6 +30,8 @@ func ReadASTE(path string) ([]Sentence, error) {
 	return sentences, err
 }
 
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
+
 func parseASTE(line string) (Sentence, error) {
 	at := strings.LastIndex(line, asteMark)
 	if at < 0 {
@@ -41,7 +43,7 @@ func parseASTE(line string) (Sentence, error) {
 		starts = append(starts, starts[i]+len(token)+1)
 	}
 	var tuples [][3]json.RawMessage
-	if err := json.Unmarshal([]byte(strings.NewReplacer("(", "[", ")", "]", "'", `"`).Replace(labels)), &tuples); err != nil {
+	if err := json.Unmarshal([]byte(strings.NewReplacer("(", "[", ")", "]", "'", `"`).Replace(withoutSpaces(labels))), &tuples); err != nil {
 		return s, fmt.Errorf("triplets %.60q are not like [([1], [4], 'NEG')]: %w", labels, err)
 	}
 	for _, tuple := range tuples {

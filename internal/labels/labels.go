@@ -35,7 +35,7 @@ func Read(path string) ([]Sentence, error) {
 	read := readTable
 	// What cannot be read as lines, such as a workbook, may still be a table.
 	_ = table.Lines(path, table.Options{}, func(_ int, line string) error {
-		if strings.Contains(line, asteMark) && strings.HasSuffix(strings.TrimSpace(line), "]") {
+		if strings.Contains(withoutSpaces(line), asteMark+"[") {
 			read = ReadASTE
 		}
 		return errStop

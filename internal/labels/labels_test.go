@@ -21,7 +21,7 @@ func TestEachFormatGivesTheSameTriplets(t *testing.T) {
 	const want = "Lid hinges@4 not tight@19 -1; lid@34 fine@41 0; | | "
 	const sentence = "The Lid hinges are not tight; the lid is fine"
 	for name, text := range map[string]string{
-		"ASTE": "The Lid hinges are not tight ;the lid is fine####[([1, 2], [4, 5], 'NEG'), ([7], [9], 'NEU')]\r\n\r\nHello .####[]\r\n",
+		"ASTE": "The Lid hinges are not tight ;the lid is fine#### [([1,\u00a02], [4, 5], 'NEG'), ([7], [9], 'NEU')]\r\n\r\nHello .####[]\r\n",
 		"CSV":  "sentence,aspect,opinion,polarity\n" + sentence + ",lid hinge,not tight,negative\nHello.,,,\n" + sentence + ",lid,fine,0\n",
 		"TSV": "Sentiment\tOpinion Term\tAspect Term\tText\n-1\tNot tight\tlid_hinges\t" + sentence + "\nNEU\tfine\tlid\t" + sentence +
 			"\nNEU\tfine\tlid\t" + sentence + "\n\t\t\tHello.\n",

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/corpus"
@@ -83,5 +84,5 @@ func judgeExamples() (all []annotation) {
 }
 
 func isPronoun(word string) bool {
-	return strings.Contains(" it this they these them that one this one everything he she ", " "+strings.ToLower(word)+" ")
+	return slices.Contains([]string{"it", "this", "they", "these", "them", "that", "one", "that one", "this one", "everything", "he", "she"}, strings.ToLower(word))
 }
