@@ -18,6 +18,9 @@ const (
 
 var errMixed = fatalError{errors.New("profiles and raw reviews cannot be read together; run seer extract on the reviews first")}
 
+// ErrNoReviews is wrapped by the error of Load if all rows were well formed, and all were dropped.
+var ErrNoReviews = errors.New("has no reviews left")
+
 // loader gathers the rows of all files, and then makes reviews of them.
 type loader struct {
 	*Input
@@ -204,5 +207,5 @@ func (l *loader) noReviewsError() error {
 	case s.Dropped.Bad > 0:
 		return fmt.Errorf("%s has no reviews left: dropped %s, the first at %s", where, s.Dropped.reasons(), s.BadExamples[0])
 	}
-	return fmt.Errorf("%s has no reviews left: dropped %s", where, s.Dropped.reasons())
+	return fmt.Errorf("%s %w: dropped %s", where, ErrNoReviews, s.Dropped.reasons())
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/seer-toolkit/seer/internal/copies"
 	"github.com/seer-toolkit/seer/internal/plain"
 	"github.com/seer-toolkit/seer/internal/table"
 )
@@ -106,7 +107,7 @@ func (l *loader) addMention(row *table.Row) error {
 		}
 	}
 	p.numbered = row.Name(reviewNumberColumn) != ""
-	if r.fingerprint = fingerprint(row.Text(reviewNumberColumn) + "r" + row.Text(ratingColumn)); r.timed {
+	if r.fingerprint = copies.Fingerprint(row.Text(reviewNumberColumn) + "r" + row.Text(ratingColumn)); r.timed {
 		r.copyGroup = uint64(r.time.dayFirst) // without the texts, only times tell a user's versions apart
 	}
 	m, err := readMention(row, clean)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/seer-toolkit/seer/internal/copies"
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
@@ -128,7 +129,7 @@ func (l *loader) addReview(row *table.Row) error {
 	if row.Text(textColumn) != "" {
 		r.titleLength = int32(len(text) - len(row.Raw(textColumn)))
 	}
-	r.text, r.fingerprint = l.spool.add(text), fingerprint(text[r.titleLength:])
+	r.text, r.fingerprint = l.spool.add(text), copies.Fingerprint(text[r.titleLength:])
 	r.copyGroup = r.fingerprint
 	l.rows = append(l.rows, r)
 	return nil

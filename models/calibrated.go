@@ -86,23 +86,20 @@ func (m *calibrated) Rating(user, item *Params) (float64, bool) {
 	return m.scale.fromStars(m.meanStars + user.stats().bias() + item.stats().bias())
 }
 
-func (m *calibrated) FoldIn(reviews []Review) *Params {
-	if len(reviews) == 0 {
-		return nil
-	}
-	own, user := m.index(reviews)
-	m.completeUser(user, own, func(k int) *Params { return reviews[k].Item })
-	return user
-}
+func (m *calibrated) FoldIn(reviews []Review) *Params { return foldIn(m, reviews) }
 
-// completeUser adds the sufficient statistics and the links to a user's counts.
-// item gives the item of own[k].
-func (m *calibrated) completeUser(user *Params, own []*review, item func(k int) *Params) {
-	var sum sufficientStats
+// revise adjusts the sums. A new item has no neighbours until the next training, and ranks by its base score.
+func (m *calibrated) revise(side int, p *Params, own []*review, others []*Params, sign int32) {
+	sum := *p.stats()
 	for k, r := range own {
-		sum.add(m.reviewStats(r, item(k).stats().bias()), 1)
+		sum.add(m.reviewStats(r, others[k].stats().bias()), float32(sign))
 	}
-	user.factors, user.links = sum[:], linksOfUser(own, item)
+	p.factors = sum[:]
+	if side == itemSide {
+		m.setBaseScore(p)
+	} else if sign > 0 {
+		p.links = linksOfUser(p.links, own, others)
+	}
 }
 
 func (m *calibrated) addAspect() { m.profiles = append(m.profiles, aspectProfile{}) }

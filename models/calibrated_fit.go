@@ -46,8 +46,11 @@ func fitCalibrated(ctx context.Context, c *category, d *dataset, blendWeight flo
 	}
 	parallel.Blocks(len(d.users), ownersPerBlock, func(from, to int) {
 		for u := from; u < to; u++ {
-			own := d.byUser[u]
-			m.completeUser(d.users[u], own, func(k int) *Params { return d.items[own[k].item] })
+			items := make([]*Params, len(d.byUser[u]))
+			for k, r := range d.byUser[u] {
+				items[k] = d.items[r.item]
+			}
+			m.revise(userSide, d.users[u], d.byUser[u], items, 1)
 		}
 	})
 	if err := ctx.Err(); err != nil {

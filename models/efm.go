@@ -49,22 +49,24 @@ func (m *efmModel) Scores(dst []float64, user *Params, items []*Params) {
 	}
 }
 
-func (m *efmModel) FoldIn(reviews []Review) *Params {
-	if len(reviews) == 0 {
-		return nil
+func (m *efmModel) FoldIn(reviews []Review) *Params { return foldIn(m, reviews) }
+
+// revise fits the ratings, and a user's attention or an item's quality. Trained factors cannot unlearn a review.
+func (m *efmModel) revise(side int, p *Params, own []*review, others []*Params, sign int32) {
+	if sign < 0 {
+		return
 	}
-	own, user := m.index(reviews)
 	var equations []equation
 	for k, r := range own {
 		if r.rating > 0 {
-			equations = append(equations, equation{reviews[k].Item.row(m.meanItem), r.rating})
+			equations = append(equations, equation{others[k].row(m.mean(1 - side)), r.rating})
 		}
 	}
 	for _, s := range sumStances(own) {
-		equations = append(equations, equation{m.aspect(s.aspect), float64(attention(s.mentions))})
+		target := [...]float32{userSide: attention(s.mentions), itemSide: quality(s.polarity)}[side]
+		equations = append(equations, equation{m.aspect(s.aspect), float64(target)})
 	}
-	user.factors = m.solveUser(equations)
-	return user
+	m.refine(side, p, own, equations)
 }
 
 func (m *efmModel) code(c *codec) {

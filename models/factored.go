@@ -59,6 +59,10 @@ func meanRow(rows [][]float32) (mean []float32) {
 	return mean
 }
 
+func (m *factored) mean(side int) []float32 {
+	return [...][]float32{userSide: m.meanUser, itemSide: m.meanItem}[side]
+}
+
 func (m *factored) aspect(a Aspect) []float32 {
 	if !m.knows(a) || len(m.aspects[a]) == 0 {
 		return m.meanAspect
@@ -122,7 +126,7 @@ func exactDot(x, y []float32) (sum float64) {
 	return sum
 }
 
-// equation is one row of a least-squares problem: the dot product of a new user's
+// equation is one row of a least-squares problem: the dot product of a user's or an item's
 // factors and coefficients, which may be shorter, should be target.
 type equation struct {
 	coefficients []float32
@@ -131,22 +135,30 @@ type equation struct {
 
 const (
 	foldInSweeps = 30
-	// foldInRidge is the strength of the shrinkage towards the mean user, in average equations.
+	// foldInRidge is the strength of the shrinkage towards the mean user or item, in average equations.
 	foldInRidge = 1
 )
 
-// solveUser solves the equations by non-negative least squares, shrunk towards
-// the mean user. It uses coordinate descent.
-func (m *factored) solveUser(equations []equation) []float32 {
-	row, residuals := slices.Clone(m.meanUser), make([]float64, len(equations))
+// refine moves p's factors towards what the equations of some added reviews ask. The
+// factors so far weigh as much as the equations that p's other reviews gave.
+func (m *factored) refine(side int, p *Params, own []*review, equations []equation) {
+	added := countReviews(own)
+	earlier := p.reviews - added.reviews + p.mentions - added.mentions
+	p.factors = solve(equations, p.row(m.mean(side)), foldInRidge+float64(earlier))
+}
+
+// solve solves the equations by non-negative least squares, shrunk towards a prior
+// row with the weight of so many average equations. It uses coordinate descent.
+func solve(equations []equation, prior []float32, weight float64) []float32 {
+	row, residuals := slices.Clone(prior), make([]float64, len(equations))
 	ridge := math.SmallestNonzeroFloat32
 	for e, eq := range equations {
 		residuals[e] = exactDot(eq.coefficients, row) - eq.target
-		ridge += foldInRidge * exactDot(eq.coefficients, eq.coefficients) / float64(len(equations))
+		ridge += weight * exactDot(eq.coefficients, eq.coefficients) / float64(len(equations))
 	}
 	for range foldInSweeps {
 		for k := range row {
-			slope, curvature := ridge*float64(row[k]-m.meanUser[k]), ridge
+			slope, curvature := ridge*float64(row[k]-prior[k]), ridge
 			for e, eq := range equations {
 				if k < len(eq.coefficients) {
 					x := float64(eq.coefficients[k])

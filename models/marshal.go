@@ -13,6 +13,10 @@ type model interface {
 	code(*codec)
 	// addAspect extends the tables by aspect, except the category's, for an unmentioned one.
 	addAspect()
+	// revise brings the factors and links of a user or an item, whose counts are up to date
+	// already, in line with reviews that were added (sign 1) or removed (-1). others holds
+	// each review's other side. It must not write to the slices that p has.
+	revise(side int, p *Params, own []*review, others []*Params, sign int32)
 }
 
 // Marshal encodes a Model that Fit, Refit or Unmarshal returned.

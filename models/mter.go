@@ -79,31 +79,36 @@ func (m *mterModel) Scores(dst []float64, user *Params, items []*Params) {
 	}
 }
 
-func (m *mterModel) FoldIn(reviews []Review) *Params {
-	if len(reviews) == 0 {
-		return nil
+func (m *mterModel) FoldIn(reviews []Review) *Params { return foldIn(m, reviews) }
+
+// revise fits the reviews' cells of the sentiment tensor. Trained factors cannot unlearn a review.
+func (m *mterModel) revise(side int, owner *Params, own []*review, others []*Params, sign int32) {
+	if sign < 0 {
+		return
 	}
-	own, user := m.index(reviews)
 	var equations []equation
-	require := func(item *Params, aspect []float32, target float64) {
-		byUser := make([]float32, len(m.meanUser))
-		for p := range byUser {
-			for q, y := range item.row(m.meanItem) {
-				byUser[p] += y * kernel.Dot(m.fibre(p, q), aspect)
+	require := func(other *Params, aspect []float32, target float64) {
+		coefficients := make([]float32, len(m.mean(side)))
+		for k := range coefficients {
+			for j, y := range other.row(m.mean(1 - side)) {
+				p, q := k, j
+				if side == itemSide {
+					p, q = j, k
+				}
+				coefficients[k] += y * kernel.Dot(m.fibre(p, q), aspect)
 			}
 		}
-		equations = append(equations, equation{byUser, target})
+		equations = append(equations, equation{coefficients, target})
 	}
 	for k, r := range own {
 		if r.rating > 0 {
-			require(reviews[k].Item, m.rating, r.rating)
+			require(others[k], m.rating, r.rating)
 		}
 		for _, s := range r.stances {
-			require(reviews[k].Item, m.aspect(s.aspect), float64(quality(s.polarity)))
+			require(others[k], m.aspect(s.aspect), float64(quality(s.polarity)))
 		}
 	}
-	user.factors = m.solveUser(equations)
-	return user
+	m.refine(side, owner, own, equations)
 }
 
 func (m *mterModel) code(c *codec) {

@@ -54,18 +54,23 @@ func topLinks(links []link, n int) []link {
 	return slices.Clone(slices.DeleteFunc(links, func(l link) bool { return sortKey(l) < keys[len(keys)-n] }))
 }
 
+// setBaseScore gives an item its score for an unknown user. It returns the item's rating as a share of the highest.
+func (m *calibrated) setBaseScore(item *Params) (ratingWeight float32) {
+	if ratingWeight = 1; m.scale.rated() {
+		ratingWeight = float32(clamp(m.meanStars+item.stats().bias(), minStars, maxStars) / maxStars)
+	}
+	item.baseScore = popularityWeight * ratingWeight * float32(item.reviews) / float32(m.all.reviews+1)
+	if ratingWeight < (minStars+maxStars)/2.0/maxStars {
+		item.baseScore -= lowRatingPenalty
+	}
+	return ratingWeight
+}
+
 // linkItems gives each item its index, base score and neighbours.
 func (m *calibrated) linkItems(d *dataset) {
 	ratingWeight := make([]float32, len(d.items))
 	for i, item := range d.items {
-		ratingWeight[i] = 1
-		if m.scale.rated() {
-			ratingWeight[i] = float32(clamp(m.meanStars+item.stats().bias(), minStars, maxStars) / maxStars)
-		}
-		item.index, item.baseScore = int32(i+1), popularityWeight*ratingWeight[i]*float32(item.reviews)/float32(m.all.reviews+1)
-		if ratingWeight[i] < (minStars+maxStars)/2.0/maxStars {
-			item.baseScore -= lowRatingPenalty
-		}
+		item.index, ratingWeight[i] = int32(i+1), m.setBaseScore(item)
 	}
 	type position struct{ user, at int32 }
 	positions := make([][]position, len(d.items))
@@ -94,18 +99,21 @@ func (m *calibrated) linkItems(d *dataset) {
 	})
 }
 
-// linksOfUser returns the links of a user who wrote own, oldest first. item gives the item of own[k].
-func linksOfUser(own []*review, item func(k int) *Params) []link {
+// linksOfUser returns the links of a user who had some, and then wrote own, oldest first, of items.
+func linksOfUser(earlier []link, own []*review, items []*Params) []link {
 	var links []link
 	recency := float32(1)
 	for k := len(own) - 1; k >= max(len(own)-window, 0); k-- {
-		if p := item(k); p != nil {
+		if p := items[k]; p != nil {
 			weight := recency * float32(cmp.Or(own[k].rating, maxStars)/maxStars)
 			for _, l := range p.links {
 				links = append(links, link{l.item, weight * l.weight})
 			}
 			recency *= ageDecay
 		}
+	}
+	for _, l := range earlier {
+		links = append(links, link{l.item, recency * l.weight})
 	}
 	return topLinks(links, userLinks)
 }

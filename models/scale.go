@@ -27,8 +27,7 @@ func ratings(reviews []corpus.Review) (all []float64) {
 
 // notices tells of any scale but the usual one, and of the ratings outside it.
 func (s scale) notices(reviews []corpus.Review) []string {
-	all := ratings(reviews)
-	strays := ratingscale.Scale(s).Outliers(all)
+	all, strays := ratings(reviews), s.outliers(reviews)
 	if !s.rated() || s == (scale{minStars, maxStars}) && strays == 0 {
 		return nil
 	}
@@ -37,6 +36,10 @@ func (s scale) notices(reviews []corpus.Review) []string {
 		notice += fmt.Sprintf(", with %d outside it taken as its nearer end", strays)
 	}
 	return []string{notice}
+}
+
+func (s scale) outliers(reviews []corpus.Review) int {
+	return ratingscale.Scale(s).Outliers(ratings(reviews))
 }
 
 func (s scale) rated() bool { return s.Low < s.High }

@@ -13,6 +13,13 @@ import (
 
 // inputFlags are the flags of a command that calls loadInput.
 func inputFlags() []cli.Flag {
+	return append(readingFlags(),
+		&cli.StringFlag{Name: "split", Value: "60,20,20", Usage: "the `SHARES` of train, validation and test"},
+		&cli.IntFlag{Name: "min-reviews", Value: 1, Usage: "keep only users and items with `N` reviews; the paper has 5"})
+}
+
+// readingFlags are those of inputFlags that say how to read a file.
+func readingFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "columns", Usage: "the input's names for user, item, text, rating, time and title, as `PAIRS` such as user=critic,text=quote"},
 		&cli.StringFlag{Name: "encoding", DefaultText: "utf-8", Usage: "the input's encoding `NAME`, such as windows-1252"},
@@ -20,8 +27,6 @@ func inputFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "rating-words", Usage: "the numbers of ratings that are words, as `PAIRS` such as good=5,bad=1"},
 		choiceFlag("dates", "how to read 03/04/2021", "auto", "day-first", "month-first"),
 		&cli.BoolFlag{Name: "skip-bad", Usage: "pass over malformed rows, and count them", DisableDefaultText: true},
-		&cli.StringFlag{Name: "split", Value: "60,20,20", Usage: "the `SHARES` of train, validation and test"},
-		&cli.IntFlag{Name: "min-reviews", Value: 1, Usage: "keep only users and items with `N` reviews; the paper has 5"},
 	}
 }
 
@@ -40,10 +45,12 @@ func inputOptions(c *cli.Context) (opts corpus.Options, err error) {
 	if opts.RatingWords, err = parseRatingWords(c.StringSlice("rating-words")); err != nil {
 		return opts, err
 	}
-	if opts.Shares, err = parseShares(c.String("split")); err != nil {
-		return opts, err
+	if c.IsSet("split") {
+		if opts.Shares, err = parseShares(c.String("split")); err != nil {
+			return opts, err
+		}
 	}
-	if opts.MinReviews < 1 {
+	if c.IsSet("min-reviews") && opts.MinReviews < 1 {
 		return opts, usagef("--min-reviews %d is less than 1", opts.MinReviews)
 	}
 	if err := opts.Check(); err != nil {

@@ -53,7 +53,7 @@ func (c *Counts) Learn(custom lexicon.Custom) Learnt {
 		learnt.Scale = ratingscale.Find(ratings)
 		learnt.Effects, learnt.Neutral = c.learnPolarities()
 	}
-	support, categoryNames := int(math.Ceil(math.Sqrt(float64(c.Opinions)/supportScale))), c.categoryNames()
+	support, categoryNames := c.support(), c.categoryNames()
 	for name, mentions := range c.Aspects {
 		if share := float32(mentions) / float32(c.Opinions); share > minShare {
 			if learnt.Shares == nil {
@@ -77,6 +77,26 @@ func (c *Counts) Learn(custom lexicon.Custom) Learnt {
 	slices.Sort(learnt.Products)
 	return learnt
 }
+
+// Extend returns what was learnt earlier, with the new aspects among some further reviews: the
+// nouns that would be aspects if those reviews were all. A compound of a known aspect stays with that aspect.
+func (c *Counts) Extend(earlier Learnt) Learnt {
+	if len(earlier.Aspects) == 0 {
+		return earlier
+	}
+	var more []string
+	for name, mentions := range c.Aspects {
+		words := strings.Split(name, "_")
+		if mentions >= c.support() && !listed(earlier.Aspects, words[len(words)-1]) && !slices.ContainsFunc(words, c.isBrand) {
+			more = append(more, name)
+		}
+	}
+	earlier.Aspects = slices.Sorted(slices.Values(slices.Concat(earlier.Aspects, more)))
+	return earlier
+}
+
+// support returns how many mentions an aspect needs.
+func (c *Counts) support() int { return int(math.Ceil(math.Sqrt(float64(c.Opinions) / supportScale))) }
 
 func (c *Counts) isBrand(word string) bool {
 	return c.Capitalised[word] >= minBrand && c.Capitalised[word] > c.Lowercase[word]

@@ -59,7 +59,11 @@ func (m *reloader) load() error {
 		return err
 	}
 	folder := bundle.Of(opened)
-	if err := folder.Verify(); err != nil {
+	var verified []*bundle.Bundle
+	if m.current != nil { // only one goroutine loads, so this needs no lock
+		verified = append(verified, bundle.Of(m.current.Model)) // an update leaves its base as it is
+	}
+	if err := folder.Verify(verified...); err != nil {
 		return errors.Join(err, opened.Close())
 	}
 	lister := func(kind bundle.Kind) func() ([]string, error) {

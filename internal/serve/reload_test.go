@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/sample"
 )
@@ -42,7 +43,15 @@ func TestNoRequestFailsWhileModelsAreSwapped(t *testing.T) {
 	}
 	must(t, fit(r.dir, 2))
 	until(t, "the retrained model", func() bool { return r.modelID() != first })
-	for loads := 3; loads < 10; loads++ {
+	review := corpus.Options{Stdin: strings.NewReader("user,item,text\nnewcomer," + sample.Item + ",The whistle is great.\n")}
+	_, err := seer.Update(t.Context(), r.dir, []string{"-"}, seer.UpdateOptions{Input: review})
+	must(t, err)
+	r.untilLogged("model loaded", 3)
+	contains(t, r.expect(http.StatusOK, "/v1/aspects", "").body, "whistle")
+	_, err = seer.Forget(t.Context(), r.dir, seer.ForgetOptions{User: sample.Commuter})
+	must(t, err)
+	r.untilLogged("model loaded", 4)
+	for loads := 5; loads < 10; loads++ {
 		r.Reload()
 		r.untilLogged("model loaded", loads)
 		r.untilLogged("model closed", loads-1)

@@ -49,8 +49,13 @@ func Tallies(mentions []corpus.Mention, screen *screen.Screen) []corpus.Tally {
 	for i := range tallies {
 		tallies[i].Example = screen.Mask(tallies[i].Example)
 	}
+	SortTallies(tallies)
+	return tallies
+}
+
+// SortTallies puts the most mentioned aspect first.
+func SortTallies(tallies []corpus.Tally) {
 	slices.SortFunc(tallies, func(a, b corpus.Tally) int {
 		return cmp.Or(b.Total()-a.Total(), cmp.Compare(a.Aspect, b.Aspect))
 	})
-	return tallies
 }
