@@ -20,6 +20,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/realdata"
+	"github.com/seer-toolkit/seer/selection/tfidf"
 )
 
 // BenchmarkUpdate measures changes to the music model, and to the one that SEER_LARGE_MODEL
@@ -188,7 +189,7 @@ func BenchmarkUpdateBesideTraining(b *testing.B) {
 		}
 		var similarity, explained float64
 		for _, r := range held {
-			similarity += vectoriser.Vector(explain(r.User, r.Item)).Dot(vectoriser.Vector(r.Text)) / float64(len(held))
+			similarity += tfidf.Cosine(vectoriser.Vector(explain(r.User, r.Item)), vectoriser.Vector(r.Text)) / float64(len(held))
 		}
 		for item := range ofItem {
 			if explain("", item) != "" {

@@ -150,6 +150,9 @@ func (b *Bundle) Removals() *Removals {
 	return &Removals{b.removals.Forgotten, maps.Clone(b.removals.Hidden)}
 }
 
+// Hides reports whether a sentence of an item is hidden.
+func (b *Bundle) Hides(item, sentence string) bool { return b.removals.Hides(item, sentence) }
+
 // ReadRemovals returns the list of the model in dir, which is empty if there is no
 // model. It needs no other file to be whole, so that training can replace a damaged model.
 func ReadRemovals(dir string) (*Removals, error) {

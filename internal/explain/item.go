@@ -56,7 +56,9 @@ type item struct {
 	byAuthor map[string]int
 	// withWord lists the sentences by the hierarchy.Key of each of their words.
 	withWord func() map[string][]*sentence
-	pools    sync.Map // poolKey to *pool
+	// hides reports whether a sentence was taken down.
+	hides func(sentence string) bool
+	pools sync.Map // poolKey to *pool
 }
 
 func (e *Engine) readItem(id string) (*item, int, error) {
@@ -78,6 +80,7 @@ func (e *Engine) readItem(id string) (*item, int, error) {
 	}
 	it.readSentences(e.screen, vectors)
 	it.history = sync.OnceValue(func() *infer.History { return e.ranker.History(record.Mentions) })
+	it.hides = func(sentence string) bool { return e.folder.Hides(id, sentence) }
 	it.withWord = sync.OnceValue(it.indexWords)
 	bytes := entryBytes * len(record.Reviews)
 	for aspect, mentions := range it.discussed {

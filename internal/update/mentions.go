@@ -74,11 +74,15 @@ func (u *update) extract(ctx context.Context, reviews []corpus.Review, texts []s
 	if err != nil {
 		return nil, err
 	}
+	titles, err := u.titlesOf(reviews)
+	if err != nil {
+		return nil, err
+	}
 	var mu sync.Mutex
 	var counts extractor.Counts
 	parsed := make([]extractor.Parsed, len(reviews))
 	err = u.inShards(ctx, "extracting", len(reviews), func(i int) error {
-		one, more := parser.Parse([]extractor.Review{{Review: reviews[i], Text: texts[i]}})
+		one, more := parser.Parse([]extractor.Review{{Review: reviews[i], Text: texts[i], Title: titles[reviews[i].Item]}})
 		mu.Lock()
 		defer mu.Unlock()
 		parsed[i] = one[0]

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -72,16 +71,14 @@ func Reviews(ctx context.Context, dir string, paths []string, opts Options) (*Re
 	}
 	u := &update{Options: opts, log: progress.New(opts.Log)}
 	err := change(ctx, dir, func(t *transaction) (changed bool, err error) {
-		if u.transaction = t; len(paths) > 0 {
-			err = u.addReviews(ctx, paths)
-		}
-		if err == nil && opts.Items != "" {
-			err = u.addTitles(ctx)
+		u.transaction = t
+		if err := u.run(ctx, paths); err != nil {
+			return false, err
 		}
 		since := t.change.Manifest.Changes
 		u.result.ChangedShare = float64(since.Added+since.Forgotten) / float64(since.TrainedReviews)
 		u.result.RetrainDue = u.result.ChangedShare >= retrainShare
-		return u.result.Added+u.result.Replaced+u.result.Titles > 0, err
+		return u.result.Added+u.result.Replaced+u.result.Titles > 0, nil
 	})
 	if err != nil {
 		return nil, err
@@ -95,14 +92,33 @@ type update struct {
 	*transaction
 	log    *progress.Log
 	result Result
+	// titles holds those of the file of titles, by item.
+	titles map[string]string
 }
 
-func (u *update) addReviews(ctx context.Context, paths []string) error {
+func (u *update) run(ctx context.Context, paths []string) error {
 	in, err := u.load(ctx, paths)
-	if in == nil {
+	if err != nil {
 		return err
 	}
-	defer in.Close()
+	var reviews []corpus.Review
+	if in != nil {
+		defer in.Close()
+		reviews = in.Reviews
+	}
+	// Extraction uses the titles, and a new item can take one only once it has a review.
+	if err := u.readTitles(ctx, reviews); err != nil {
+		return err
+	}
+	if in != nil {
+		if err := u.addReviews(ctx, in); err != nil {
+			return err
+		}
+	}
+	return u.addTitles()
+}
+
+func (u *update) addReviews(ctx context.Context, in *corpus.Input) error {
 	added, replaced, err := u.sift(ctx, in)
 	if err != nil || len(added.Reviews) == 0 {
 		return err
@@ -121,8 +137,12 @@ func (u *update) addReviews(ctx context.Context, paths []string) error {
 	return err
 }
 
-// load reads reviews by the rules of training. It returns nil and no error if all are to be forgotten.
+// load reads reviews by the rules of training. It returns nil and no error if there
+// are no paths, or if all reviews are to be forgotten.
 func (u *update) load(ctx context.Context, paths []string) (*corpus.Input, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
 	var trained corpus.Summary
 	if record := u.model.Manifest.Metrics["input"]; record != nil {
 		if err := json.Unmarshal(record, &trained); err != nil {
@@ -167,35 +187,6 @@ func (u *update) load(ctx context.Context, paths []string) (*corpus.Input, error
 // isOfTheSplit reports whether a line of a summary speaks of the split, which an update does not use.
 func isOfTheSplit(line string) bool {
 	return strings.HasPrefix(line, "split ") || strings.HasPrefix(line, "moved ")
-}
-
-// addTitles stores the titles of the model's items, those of this update among them.
-func (u *update) addTitles(ctx context.Context) error {
-	ids, _, err := u.model.Stored().List(bundle.Items)
-	if err != nil {
-		return err
-	}
-	opts := u.Input
-	opts.Columns = u.ItemColumns
-	titles, notices, err := corpus.LoadTitles(ctx, u.Items, func(item string) bool {
-		_, found := slices.BinarySearch(ids, item)
-		return found || u.change.Owners[bundle.Items][item] != nil
-	}, opts)
-	if err != nil {
-		return err
-	}
-	u.tell(notices)
-	for _, item := range slices.Sorted(maps.Keys(titles)) {
-		owner, err := u.owner(bundle.Items, item)
-		if err != nil {
-			return err
-		}
-		if owner.Title != titles[item] {
-			owner.Title, u.change.Owners[bundle.Items][item] = titles[item], owner
-			u.result.Titles++
-		}
-	}
-	return nil
 }
 
 func (u *update) tell(lines []string) {
