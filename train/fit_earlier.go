@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
@@ -28,7 +29,7 @@ func (f *fit) inheritRemovals(dir string) error {
 // training takes no review and no title from them.
 func (f *fit) warnOfLosses(dir string) {
 	s := &f.in.Summary
-	for _, earlier := range []string{f.Previous, dir} {
+	for _, earlier := range slices.Compact([]string{f.Previous, dir}) {
 		folder, err := bundle.Open(earlier)
 		if err != nil {
 			continue // there is no such model, or none to compare with

@@ -17,8 +17,8 @@ import (
 )
 
 const newReviews = `user,item,rating,text
-zita,summit-40,5,The whistle is excellent on long trips. It is far too heavy for me.
-yuri7,summit-40,5,The zipper is very smooth and easy to pull.
+zita,alpine-55,5,The whistle is excellent on long trips. It is far too heavy for me.
+yuri7,alpine-55,5,The zipper is very smooth and easy to pull.
 `
 
 func copyOfModel(t testing.TB, model string) string {
@@ -46,7 +46,7 @@ func wholeModel(t testing.TB, dir string) string {
 
 func TestChangesAreShownAndOutlastTraining(t *testing.T) {
 	dir, delta := copyOfModel(t, sampleModel(t)), fileWith(t, "new.csv", newReviews)
-	titles := fileWith(t, "titles.csv", "sku,label\nsummit-40,Summit 40 L\n")
+	titles := fileWith(t, "titles.csv", "sku,label\nalpine-55,Alpine 55 L\n")
 	explain := func(item, aspects string) seer.Explanation {
 		return decode[seer.Explanation](t, succeed(t, "explain", "--model", dir, "--user", sample.Hiker, "--item", item, "--aspects", aspects, "--json").stdout)
 	}
@@ -54,10 +54,10 @@ func TestChangesAreShownAndOutlastTraining(t *testing.T) {
 	if out := succeed(t, "update", "--model", dir, delta, "--items", titles, "--item-columns", "item=sku,title=label").stdout; !strings.Contains(out, "2 reviews, 2 users, 1 item") || !strings.Contains(out, "1 title") {
 		t.Errorf("update said %q", out)
 	}
-	if e := explain("summit-40", "whistle,weight"); len(e.Sentences) != 2 {
+	if e := explain("alpine-55", "whistle,weight"); len(e.Sentences) != 2 {
 		t.Errorf("the new item has %+v", e)
 	}
-	if out := succeed(t, "recommend", "--model", dir, "--user", "colin", "--top", "13").stdout; !strings.Contains(out, "summit-40") {
+	if out := succeed(t, "recommend", "--model", dir, "--user", "colin", "--top", "13").stdout; !strings.Contains(out, "alpine-55") {
 		t.Errorf("the new item is not among %s", out)
 	}
 

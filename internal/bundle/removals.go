@@ -125,9 +125,6 @@ func (r *Removals) Shown(reviews []corpus.Review, mentions []corpus.Mention) []c
 
 // blank overwrites the hidden sentences of a review, and leaves the others at their offsets.
 func (r *Removals) blank(item, text string, mentions []corpus.Mention) string {
-	if r.Hidden[hashOf(item)] == nil {
-		return text
-	}
 	blanked := []byte(text)
 	check := func(start, end int) {
 		if end <= len(text) && r.Hides(item, text[start:end]) {

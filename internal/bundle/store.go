@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -197,15 +198,19 @@ func (s store) Text(review int) (string, error) {
 	if text == "" || len(s.hidden.Hidden) == 0 {
 		return text, err
 	}
+	var item string
+	if err := l.db.each(columns{&item}, func() {}, "SELECT item FROM reviews WHERE id = ?", review); err != nil || item == "" {
+		return "", l.blame(cmp.Or(err, errChecksum))
+	}
+	if s.hidden.Hidden[hashOf(item)] == nil {
+		return text, nil
+	}
 	reviews, sentences := rowQueries("r.id = ?")
 	record, _, err := l.read(func(*corpus.Review) bool { return true }, reviews, sentences, review)
-	if err == nil && len(record.Reviews) != 1 {
-		err = errChecksum
-	}
 	if err != nil {
 		return "", l.blame(err)
 	}
-	return s.hidden.blank(record.Reviews[0].Item, text, append(record.Mentions, record.Implied...)), nil
+	return s.hidden.blank(item, text, append(record.Mentions, record.Implied...)), nil
 }
 
 // Corpus reads every review, with its split, and every mention that is not hidden.

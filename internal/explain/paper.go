@@ -68,7 +68,7 @@ func rewordAsPaper(ctx context.Context, d draft, edits proposals) (reworded, err
 			var rows [][]float64
 			for _, edit := range edits[own[i].candidate] {
 				edited := own[i].with(&edit, nil)
-				if edited.repeats(r.sentences) {
+				if edited.repeats(r.sentences) || d.query.item.hides(edit.Text) {
 					continue
 				}
 				row, err := g.delta.from(ctx, edit.Text)

@@ -42,6 +42,11 @@ func TestAssign(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	data, err := model.Marshal()
+	stored, readErr := Unmarshal(data, tree)
+	if err != nil || readErr != nil {
+		t.Fatal(err, readErr)
+	}
 	for sentence, want := range map[string]string{
 		"It is so [silky].":                    "fabric",
 		"It is [crooked].":                     "stitching",
@@ -60,6 +65,9 @@ func TestAssign(t *testing.T) {
 	} {
 		if got, ok := model.Assign(mention("", sentence)); got != want || ok != (want != "") {
 			t.Errorf("%s: got %q, want %q", sentence, got, want)
+		}
+		if got, _ := stored.Assign(mention("", sentence)); got != want {
+			t.Errorf("%s: the stored model gave %q, want %q", sentence, got, want)
 		}
 	}
 }
