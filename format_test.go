@@ -2,9 +2,14 @@ package seer_test
 
 import (
 	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
 )
 
@@ -37,5 +42,38 @@ func TestVersion1StillOpens(t *testing.T) {
 	done, err := model.Complete(t.Context(), seer.Completion{Text: "the zipper is []", Aspect: "zipper", Sentiment: new(-0.9)})
 	if err != nil || done.Opinions[0].Word != "flimsy" || math.Abs(float64(done.Opinions[0].Score)-0.1895) > 1e-3 {
 		t.Errorf("its network gave %+v, %v", done, err)
+	}
+}
+
+// TestVersion2StillOpens does the same for a folder that was trained with titles and no
+// encoder, and then updated, told to forget the user hana, and told to hide a sentence.
+func TestVersion2StillOpens(t *testing.T) {
+	const item, hidden = "ridgeline-28", "The zipper broke on my second trip."
+	dir := filepath.Join(t.TempDir(), "m")
+	if err := os.CopyFS(dir, os.DirFS("testdata/model-v2")); err != nil {
+		t.Fatal(err)
+	}
+	model := open(t, dir)
+	if c, err := bundle.Of(model).Corpus(); err != nil || len(c.Reviews) != 299 || c.Mentions[0].Scores.Confidence == 0 {
+		t.Fatalf("its corpus: %v", err)
+	}
+	e := explain(t, model, seer.Request{User: "colin", Item: item, Demand: map[string]int{"zipper": 10}})
+	if a := e.Aspects[0]; math.Abs(a.Predicted+0.8381) > 1e-3 || a.Negative != 8 || e.Title != "Ridgeline 28 L Hiking Pack" || slices.Contains(texts(e), hidden) {
+		t.Errorf("got %+v", e)
+	}
+	if e := explain(t, model, seer.Request{User: "zita", Item: "alpine-55"}); !e.Personal || e.Title != "Alpine 55 L" {
+		t.Errorf("the added user and item: %+v", e)
+	}
+	done, err := model.Complete(t.Context(), seer.Completion{Text: "the zipper is []", Aspect: "zipper", Sentiment: new(-0.9)})
+	if err != nil || done.Opinions[0].Word != "weak" || math.Abs(float64(done.Opinions[0].Score)-0.1427) > 1e-3 {
+		t.Errorf("its network gave %+v, %v", done, err)
+	}
+
+	reviews := corpus.Options{Stdin: strings.NewReader("user,item,text\nhana,new,Nice strap.\nzita,new,It is far too heavy for me.\n")}
+	if r, err := seer.Update(t.Context(), dir, []string{"-"}, seer.UpdateOptions{Input: reviews}); err != nil || r.Added != 1 || r.Forgotten != 1 {
+		t.Fatalf("updating it: %+v, %v", r, err)
+	}
+	if e := explain(t, open(t, dir), seer.Request{Item: "new", Demand: map[string]int{"weight": 1}}); e.Aspects[0].Negative != 1 {
+		t.Errorf("its classifier of implied aspects gave %+v", e)
 	}
 }
