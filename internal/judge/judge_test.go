@@ -35,11 +35,11 @@ func openEncoder(t *testing.T, choice string) *infer.Encoder {
 	return encoder
 }
 
-// mention returns one of "The ASPECT is OPINION.", with the rules' confidence.
-func mention(aspect, opinion string, polarity int8, confidence float32) corpus.Mention {
+// mention returns the praise in "The ASPECT is OPINION.", with the rules' confidence.
+func mention(aspect, opinion string, confidence float32) corpus.Mention {
 	text := fmt.Sprintf("The %s is %s.", aspect, opinion)
 	return corpus.Mention{
-		Text: text, Aspect: aspect, Opinion: opinion, Polarity: polarity, Scores: corpus.Scores{Confidence: confidence},
+		Text: text, Aspect: aspect, Opinion: opinion, Polarity: 1, Scores: corpus.Scores{Confidence: confidence},
 		AspectSpan: corpus.Span{Start: 4, End: 4 + len(aspect)}, OpinionSpan: corpus.Span{Start: len(text) - 1 - len(opinion), End: len(text) - 1},
 	}
 }
@@ -104,15 +104,15 @@ func fitTiny(ctx context.Context, encoder *infer.Encoder, bytes int) (*Judge, er
 	}
 	sample := Sample{Bytes: bytes}
 	for i := range 400 {
-		sample.Add([]corpus.Mention{mention(fmt.Sprint("lid", i), "good", 1, 0.99)}, corpus.Train)
-		sample.Add([]corpus.Mention{mention(fmt.Sprint("lid", i), "old", 1, 0.01)}, corpus.Train)
+		sample.Add([]corpus.Mention{mention(fmt.Sprint("lid", i), "good", 0.99)}, corpus.Train)
+		sample.Add([]corpus.Mention{mention(fmt.Sprint("lid", i), "old", 0.01)}, corpus.Train)
 	}
 	return fitFrom(ctx, encoder, base, &sample)
 }
 
 func TestFitIsReproducibleAndLearnsFromTheCorpus(t *testing.T) {
 	encoder := openEncoder(t, berttest.Folder(t, "the is good old lid"))
-	probes := []corpus.Mention{mention("lid", "good", 1, 0.999), mention("lid", "old", 1, 0.999), mention("lid", "good", 1, 0.001)}
+	probes := []corpus.Mention{mention("lid", "good", 0.999), mention("lid", "old", 0.999), mention("lid", "good", 0.001)}
 	for i := range probes {
 		probes[i].Offset = i
 	}
@@ -160,12 +160,12 @@ func TestFitWithNothingToLearnFrom(t *testing.T) {
 		t.Fatal(err)
 	}
 	var sample Sample
-	sample.Add([]corpus.Mention{mention("lid", "good", 1, 0.9)}, corpus.Test)
+	sample.Add([]corpus.Mention{mention("lid", "good", 0.9)}, corpus.Test)
 	j, err := fitFrom(t.Context(), encoder, base, &sample)
 	if err != nil || len(sample.Sentences) > 0 || !reflect.DeepEqual(j.Heads, base) {
 		t.Fatalf("a test review was learnt from, or %v", err)
 	}
-	kept, err := j.Review(t.Context(), []corpus.Mention{mention("lid", strings.Repeat("very ", 100)+"good", 1, 0.999)}, nil)
+	kept, err := j.Review(t.Context(), []corpus.Mention{mention("lid", strings.Repeat("very ", 100)+"good", 0.999)}, nil)
 	if err != nil || len(kept) != 1 || !(kept[0].Scores.Specific > 0) || strings.Trim(kept[0].Vector, "\x00") == "" {
 		t.Errorf("got %+v, %v", kept, err)
 	}
@@ -180,7 +180,7 @@ func TestSampleDoesNotDependOnShards(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var whole, merged Sample
 		shards, parts := make([]Sample, 3), rapid.SliceOf(rapid.IntRange(0, 20)).Draw(t, "parts")
-		review := func(part int) []corpus.Mention { return []corpus.Mention{mention(fmt.Sprint(part), "good", 1, 0.9)} }
+		review := func(part int) []corpus.Mention { return []corpus.Mention{mention(fmt.Sprint(part), "good", 0.9)} }
 		for _, part := range parts {
 			whole.Add(review(part), corpus.Train)
 		}
