@@ -75,6 +75,13 @@ func (tr *trainer) openCheckpoint() (*checkpoint, error) {
 	return c, nil
 }
 
+func (c *checkpoint) remove() error {
+	if c == nil {
+		return nil
+	}
+	return os.Remove(c.path)
+}
+
 func (tr *trainer) fingerprint() (o fingerprint, err error) {
 	digest := sha256.New()
 	var line []byte

@@ -63,6 +63,9 @@ type NetworkOptions struct {
 	Init *NetworkFiles
 	// Log, unless nil, gets notices and progress as lines of text.
 	Log io.Writer
+	// OnEpoch, unless nil, is called after each epoch. Its error ends the training. That
+	// also deletes the checkpoint, unless the context has ended too.
+	OnEpoch func(Epoch) error
 }
 
 func (o *NetworkOptions) log() *progress.Log { return progress.New(o.Log) }

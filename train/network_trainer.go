@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -79,7 +80,12 @@ func (tr *trainer) run(ctx context.Context) error {
 		if err := checkpoint.save(); err != nil {
 			return fmt.Errorf("writing the checkpoint: %w", err)
 		}
-		tr.report(tr.Curve[e.Epoch-1])
+		if err := tr.report(tr.Curve[e.Epoch-1]); err != nil {
+			if ctx.Err() == nil {
+				err = errors.Join(err, checkpoint.remove())
+			}
+			return err
+		}
 	}
 	return nil
 }
@@ -191,10 +197,15 @@ func (tr *trainer) score(ctx context.Context, all []example, visit func(i int, s
 	return nil
 }
 
-func (tr *trainer) report(e Epoch) {
+// report logs an epoch, and gives it to OnEpoch.
+func (tr *trainer) report(e Epoch) error {
 	line := fmt.Sprintf("network, epoch %d: loss %.3f", e.Epoch, e.Loss)
 	if len(tr.data.validation) > 0 {
 		line += fmt.Sprintf(", validation MRR %.3f, Recall@10 %.3f", e.MRR, e.Recall)
 	}
 	tr.opts.log().Printf("%s", line)
+	if tr.opts.OnEpoch == nil {
+		return nil
+	}
+	return tr.opts.OnEpoch(e)
 }

@@ -52,11 +52,11 @@ func aspects(c *cli.Context) error {
 	if c.Bool("items") && (c.IsSet("item") || c.IsSet("min-mentions") || format != "text" && format != "json") {
 		return usagef("--items goes only with --model and --json")
 	}
-	model, err := openModel(c)
+	model, release, err := borrowModel(c)
 	if err != nil {
 		return err
 	}
-	defer model.Close()
+	defer release() //nolint:errcheck // it was only read
 	if c.Bool("items") {
 		return listItems(c, bundle.Of(model), format)
 	}

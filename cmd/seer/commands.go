@@ -32,5 +32,7 @@ func commands() []*cli.Command {
 		verifyCommand(),
 		reportCommand(),
 		completionCommand(),
+		stdioCommand(),
+		idColumnsCommand(),
 	}
 }

@@ -41,11 +41,11 @@ func completeSentence(c *cli.Context) error {
 	if err := completion.Validate(); err != nil {
 		return usageError{err}
 	}
-	model, err := openModel(c)
+	model, release, err := borrowModel(c)
 	if err != nil {
 		return err
 	}
-	defer model.Close()
+	defer release() //nolint:errcheck // it was only read
 	done, err := model.Complete(c.Context, completion)
 	if err != nil {
 		return withRemedy(c, err)

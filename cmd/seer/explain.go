@@ -32,11 +32,11 @@ func explain(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	model, err := openModel(c)
+	model, release, err := borrowModel(c)
 	if err != nil {
 		return err
 	}
-	defer model.Close()
+	defer release() //nolint:errcheck // it was only read
 	if c.IsSet("batch") {
 		return explainBatch(c, model, request)
 	}

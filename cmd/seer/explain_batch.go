@@ -7,6 +7,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/batch"
+	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
@@ -37,14 +38,9 @@ func checkExplainFlags(c *cli.Context) error {
 }
 
 func explainBatch(c *cli.Context, model *seer.Model, defaults seer.Request) error {
-	columns, err := parsePairs("columns", c.StringSlice("columns"))
+	columns, err := batchColumns(c)
 	if err != nil {
 		return err
-	}
-	for role, name := range columns {
-		if role != "user" && (role != "item" || name == "") {
-			return usagef("--columns takes user=NAME and item=NAME here, and got %s=%s", role, name)
-		}
 	}
 	if err := table.CheckEncoding(c.String("encoding")); err != nil {
 		return usagef("--%w", err)
@@ -56,4 +52,33 @@ func explainBatch(c *cli.Context, model *seer.Model, defaults seer.Request) erro
 		Skipped:  func(name string) { notices(c).Printf("skipped %s", name) },
 	}
 	return job.Run(c.Context, c.App.Writer)
+}
+
+func batchColumns(c *cli.Context) (map[string]string, error) {
+	columns, err := parsePairs("columns", c.StringSlice("columns"))
+	for role, name := range columns {
+		if role != "user" && (role != "item" || name == "") {
+			return nil, usagef("--columns takes user=NAME and item=NAME here, and got %s=%s", role, name)
+		}
+	}
+	return columns, err
+}
+
+// idColumnsCommand lets the Python package send only two columns of a frame as its batch.
+func idColumnsCommand() *cli.Command {
+	return &cli.Command{
+		Name: "id-columns", Hidden: true, Usage: "name the user's and the item's column of the table on standard input",
+		Flags: []cli.Flag{&cli.StringSliceFlag{Name: "columns"}},
+		Action: func(c *cli.Context) error {
+			columns, err := batchColumns(c)
+			if err != nil {
+				return err
+			}
+			user, item, err := (&batch.Job{Path: "-", Stdin: c.App.Reader, Columns: columns}).IDColumns()
+			if err != nil {
+				return err
+			}
+			return jsonl.Write(c.App.Writer, map[string]string{"user": user, "item": item})
+		},
+	}
 }

@@ -40,6 +40,22 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if progress.IsTerminal(stdout) {
 		stdout = terminalWriter{plain.Lines(stdout), log}
 	}
+	err := runApp(ctx, newApp(stdin, stdout, stderr, log), args[1:])
+	log.Clear()
+	if err == nil {
+		return exitDone
+	}
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		_, _ = fmt.Fprintln(stderr, "seer:", plain.Line(line))
+	}
+	if isUsage(err) {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+// newApp returns the commands, ready for one command line.
+func newApp(stdin io.Reader, stdout, stderr io.Writer, log *progress.Log) *cli.App {
 	app := &cli.App{
 		Name:                      "seer",
 		Usage:                     "explain a recommendation in real reviewers' sentences",
@@ -55,19 +71,18 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
 	checkUsage(app.Commands)
-	err := app.RunContext(ctx, append(args[:1:1], flagsFirst(app.Commands, args[1:])...))
-	log.Clear()
-	if err == nil {
-		return exitDone
-	}
+	return app
+}
+
+// runApp runs the arguments that follow the program's name.
+func runApp(ctx context.Context, app *cli.App, args []string) error {
+	err := app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app.Commands, args)...))
 	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
+		return errors.New("interrupted")
 	}
-	for line := range strings.SplitSeq(err.Error(), "\n") {
-		_, _ = fmt.Fprintln(stderr, "seer:", plain.Line(line))
-	}
-	if errors.As(err, new(usageError)) || errors.As(err, new(cli.ExitCoder)) {
-		return exitUsage
-	}
-	return exitFailed
+	return err
+}
+
+func isUsage(err error) bool {
+	return errors.As(err, new(usageError)) || errors.As(err, new(cli.ExitCoder))
 }

@@ -73,6 +73,7 @@ func networkOptions(c *cli.Context) (train.NetworkOptions, error) {
 	}
 	opts := train.NetworkOptions{
 		NetworkSettings: settings, Seed: c.Uint64("seed"), Threads: c.Int("threads"), Runtime: c.String("onnxruntime"), Resume: c.Bool("resume"),
+		OnEpoch: epochReporter(c),
 	}
 	var err error
 	if c.IsSet("init") {

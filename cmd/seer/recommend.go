@@ -36,11 +36,11 @@ func recommend(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	model, err := openModel(c)
+	model, release, err := borrowModel(c)
 	if err != nil {
 		return err
 	}
-	defer model.Close()
+	defer release() //nolint:errcheck // it was only read
 	ranking, err := rank(c, model, request)
 	if errors.Is(err, seer.ErrInvalid) {
 		return usageError{err}

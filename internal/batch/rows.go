@@ -77,10 +77,15 @@ func (j *Job) read(ctx context.Context, rows chan<- row) (table.Info, error) {
 			return send(ctx, rows, row{file: file, line: line, object: text})
 		},
 	})
+	return info, adviseColumns(err)
+}
+
+// adviseColumns adds the way out to an error about the input's columns.
+func adviseColumns(err error) error {
 	if errors.As(err, new(*table.ColumnsError)) {
-		err = fmt.Errorf("%w; name them with --columns user=NAME,item=NAME, where user= alone asks for the general view", err)
+		return fmt.Errorf("%w; name them with --columns user=NAME,item=NAME, where user= alone asks for the general view", err)
 	}
-	return info, err
+	return err
 }
 
 func tableRow(cells *table.Row) row {

@@ -180,12 +180,15 @@ func damaged(path string, cause error) error {
 
 var errChecksum = errors.New("its checksum differs")
 
+// ManifestPath returns the path of the manifest of the model in dir.
+func ManifestPath(dir string) string { return filepath.Join(dir, manifestName) }
+
 // ReadManifest reads and checks the manifest of the model in dir.
 func ReadManifest(dir string) (*Manifest, error) {
 	if dir == "" {
 		return nil, errors.New("the model folder's name is empty")
 	}
-	path := filepath.Join(dir, manifestName)
+	path := ManifestPath(dir)
 	f, err := os.Open(path)
 	switch {
 	case errors.Is(err, syscall.ENOTDIR):

@@ -141,11 +141,13 @@ func (p place) libraries() []string {
 // usualPlaces lists the folders that are searched, in order: seer's own, the dynamic
 // linker's, and those of the install commands that the manual gives.
 func usualPlaces() []place {
+	const pip = "lib*/python3*/*-packages/onnxruntime/capi"
 	var places []place
 	if binary, err := os.Executable(); err == nil {
 		if binary, err = filepath.EvalSymlinks(binary); err == nil {
-			folder := filepath.Dir(binary)
-			places = append(places, place{folder, "."}, place{filepath.Dir(folder), "lib"})
+			// The wheel puts the binary in the bin folder of a Python environment, or of pip's --target.
+			folder, prefix := filepath.Dir(binary), filepath.Dir(filepath.Dir(binary))
+			places = append(places, place{folder, "."}, place{prefix, "lib"}, place{prefix, pip}, place{prefix, "onnxruntime/capi"})
 		}
 	}
 	if cache, err := cacheFolder(); err == nil {
@@ -156,7 +158,6 @@ func usualPlaces() []place {
 			places = append(places, place{folder, "."})
 		}
 	}
-	const pip = "lib/python3*/*-packages/onnxruntime/capi"
 	conda := os.Getenv("CONDA_PREFIX")
 	return append(places,
 		place{"/usr/local", "lib"}, place{"/usr/local", pip}, place{conda, "lib"}, place{conda, pip}, place{os.Getenv("VIRTUAL_ENV"), pip},

@@ -28,6 +28,7 @@ const eraseLine = "\r\x1b[K"
 type Log struct {
 	mu       sync.Mutex
 	w        io.Writer
+	forward  func(line string, transient bool) // takes the place of w
 	terminal bool
 	interval time.Duration
 	drawn    bool // the cursor is on a line of progress
@@ -42,6 +43,12 @@ func New(w io.Writer) *Log {
 		return &Log{w: w, terminal: true, interval: terminalInterval}
 	}
 	return &Log{w: w, interval: logInterval}
+}
+
+// Forward returns a Log that gives its lines to another program to show. A transient line
+// is a step's progress, and comes as often as on a terminal.
+func Forward(to func(line string, transient bool)) *Log {
+	return &Log{forward: to, terminal: true, interval: terminalInterval}
 }
 
 // IsTerminal reports whether w is a terminal.
@@ -112,6 +119,10 @@ func describe(name, unit string, done, total int, rate float64) string {
 }
 
 func (l *Log) write(line string, transient bool) {
+	if l.forward != nil {
+		l.forward(line, transient)
+		return
+	}
 	if l.drawn {
 		line = eraseLine + line
 	}
