@@ -1,14 +1,16 @@
 # Needs Go, a C compiler and, unless onnxruntime is already installed, npm.
-# Every target but dist compiles with the same flags, so they share Go's build cache.
+# Every target but dist and wheel compiles with the same flags, so they share Go's build cache.
 
 PREFIX ?= $(HOME)/.local
+PYTHON ?= python3
+WHEELS ?= dist
 SEER := bin/seer
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
 # Without this, Go turns cgo off where it finds no C compiler, and the error names neither.
 export CGO_ENABLED := 1
 
-.PHONY: build setup demo test bench lint install dist clean
+.PHONY: build setup demo test bench lint install dist wheel clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o $(SEER) ./cmd/seer
@@ -36,7 +38,7 @@ $(PEER)/bin/python:
 	"$$conda" create --yes --quiet --prefix "$(PEER)" --override-channels --channel conda-forge python=3.12 pytorch-cpu onnx
 
 # Needs golangci-lint, ruff and mypy. It does not need the peers that scripts/ imports,
-# so mypy allows their base classes and decorators to be unknown.
+# so mypy allows their base classes and decorators to be unknown. .ci/python runs it on python/.
 # golangci-lint caches findings by content, with absolute paths. Shared between clones, that cache
 # gives one clone the other's paths, and misses //nolint once the other is gone. So each has its own.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
@@ -45,8 +47,8 @@ lint:
 	go mod tidy -diff
 	golangci-lint run ./...
 ifneq ($(wildcard scripts/*.py),)
-	ruff check scripts scripts/reproduce
-	ruff format --check scripts scripts/reproduce
+	ruff check scripts scripts/reproduce python
+	ruff format --check scripts scripts/reproduce python
 	mypy --strict --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators scripts scripts/reproduce
 endif
 
@@ -59,6 +61,11 @@ install: setup
 dist: export GOFLAGS += -trimpath
 dist: build
 	bash scripts/dist.sh $(SEER)
+
+# The wheel holds the binary, which python/hatch_build.py builds.
+wheel: export GOFLAGS += -trimpath
+wheel:
+	$(PYTHON) -m pip wheel --no-deps --wheel-dir "$(WHEELS)" .
 
 clean:
 	rm -rf bin dist

@@ -14,7 +14,7 @@ root=$scratch/$name
 setup=$("$binary" setup --pinned --json)
 field() { sed -n 's/.*"'"$1"'":"\([^"]*\)".*/\1/p' <<<"$setup"; }
 library=$(field path)
-mkdir -p "$root/licenses/onnxruntime" "$root/licenses/go"
+mkdir -p "$root/licenses/onnxruntime"
 cp -R "$binary" "$library" LICENSE ./*.md docs "$root/"
 
 encoder=$(field name)
@@ -35,29 +35,8 @@ Its source is at https://github.com/microsoft/onnxruntime, under the tag v${runt
 It includes Eigen, which is under the Mozilla Public License 2.0: cmake/deps.txt there
 gives the address of the exact source.
 
-These Go modules are linked unchanged, and are under the Mozilla Public License 2.0.
-The command beside each fetches its source and prints the folder that holds it.
-
 SOURCES
-
-cp "$(go env GOROOT)/LICENSE" "$root/licenses/go/"
-go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/seer | sort -u |
-	while read -r module release folder; do
-		# A module's subfolders may hold others' code, under licences of its own.
-		(cd "$folder" && find . -name testdata -prune -o -type f ! -name '*.go' ! -name '*.sh' \
-			\( -ipath '*licen[cs]e*' -o -iname 'copying*' -o -iname 'copyright*' -o -iname 'notice*' -o -iname 'patents*' \) -print) |
-			while read -r file; do
-				mkdir -p "$(dirname "$root/licenses/$module/$file")"
-				install -m 644 "$folder/$file" "$root/licenses/$module/$file"
-			done
-		if [[ ! -d $root/licenses/$module ]]; then
-			echo "dist: $module has no licence file in $folder" >&2
-			exit 1
-		fi
-		if grep -rqiE '^[[:space:]#]*Mozilla Public License' "$root/licenses/$module" --exclude='*3RD-PARTY*'; then
-			echo "https://$module	go mod download -json $module@$release" >>"$root/licenses/SOURCES"
-		fi
-	done
+bash scripts/go-licenses.sh "$root/licenses"
 
 tar --numeric-owner -czf "$scratch/$name.tar.gz" -C "$scratch" "$name"
 mkdir -p dist
