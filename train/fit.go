@@ -138,6 +138,9 @@ func (f *fit) findMentions(ctx context.Context) (err error) {
 	c, result := f.model.Corpus, &extract.Result{Learnt: extract.Learnt{Custom: f.Extract.Custom}}
 	if !f.in.Profile {
 		f.Extract.Progress, f.Extract.Judging = f.log.Step("extracting", "reviews"), f.log.Step("judging mentions", "reviews")
+		if f.model.Titles != nil {
+			f.Extract.Titles = f.model.Titles
+		}
 		result, err = extract.Run(ctx, f.in, f.Extract, func(m corpus.Mention) error {
 			if m.Aspect == "" {
 				c.Unattached = append(c.Unattached, m)
@@ -192,7 +195,9 @@ func (f *fit) organiseAspects(ctx context.Context) error {
 	if len(train.Mentions) == 0 {
 		return fmt.Errorf("none of the %d train reviews gives an opinion of an aspect, so there is nothing to learn from; add reviews, or raise the train share with --split", len(train.Reviews))
 	}
-	tree, err := treebuild.Build(ctx, train, treebuild.Options{Options: f.Hierarchy, Progress: f.log.Step("building the hierarchy", "aspects")})
+	tree, err := treebuild.Build(ctx, train, treebuild.Options{
+		Options: f.Hierarchy, Encoder: treebuild.NewNameEncoder(f.Extract.Encoder), Progress: f.log.Step("building the hierarchy", "aspects"),
+	})
 	if err != nil {
 		return err
 	}
