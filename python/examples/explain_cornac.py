@@ -21,8 +21,8 @@ def fit_recommender(reviews: pd.DataFrame) -> Any:
     ratings = list(reviews[["reviewerID", "asin", "overall"]].itertuples(index=False, name=None))
     bpr = cornac.models.BPR(k=32, max_iter=200, learning_rate=0.01, seed=1)
     split = cornac.eval_methods.RatioSplit(ratings, test_size=0.2, seed=1)
-    scores, _ = split.evaluate(bpr.clone(), [cornac.metrics.NDCG(k=10)], user_based=True)
-    print(f"BPR: NDCG@10 {scores.metric_avg_results['NDCG@10']:.3f}")
+    scores, _ = split.evaluate(bpr.clone(), [cornac.metrics.AUC()], user_based=True)
+    print(f"BPR: AUC {scores.metric_avg_results['AUC']:.3f}")
     return bpr.fit(cornac.data.Dataset.from_uir(ratings, seed=1))
 
 
