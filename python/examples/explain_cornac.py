@@ -53,11 +53,8 @@ def main() -> None:
     for row in explained.head(2 * TOP).to_dict("records"):
         print(f"\n{row['user']}, {row['rank']}. {row['item']}\n    {row['explanation']}")
     print(f"\nexplained {(explained['aspects'].map(len) > 0).sum()} of {len(explained)} recommendations")
-    for name in scores.methods:
-        method = scores.methods[name]
-        print(
-            f"{name}: similarity to the user's held-out review {method.similarity}, own-user wins {method.own_user_wins}"
-        )
+    print("\nAgainst each user's held-out review:")
+    print(pd.DataFrame(scores.methods.json).loc[["similarity", "own_user_wins"]].astype(float).round(3))
 
 
 if __name__ == "__main__":

@@ -94,6 +94,8 @@ def command(
             if value is None:
                 continue
             if name in _TABLE_FLAGS:
+                if name == "reviews" and isinstance(value, list) and all(isinstance(each, str) for each in value):
+                    value = [{"text": each} for each in value]
                 table, *others = _each_table(value)
                 if others:
                     raise UsageError(f"{name} takes one table, and got {1 + len(others)}")

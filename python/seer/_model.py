@@ -15,7 +15,7 @@ import msgspec
 from seer._arguments import Id, Path, Table, Tables, command, id_text
 from seer._batch import Answers
 from seer._child import Child, run_once
-from seer._errors import Error, ProcessError
+from seer._errors import Error, ProcessError, UsageError
 from seer._frames import Frame, json_lines
 from seer._results import AspectTree, Completion, Explanation, Ranking, Report, with_character_spans
 
@@ -67,7 +67,7 @@ class Model:
         item: Id | None = None,
         *,
         review: str | Iterable[str] | None = None,
-        reviews: Table | None = None,
+        reviews: Table | list[str] | None = None,
         aspects: str | Iterable[str] | Mapping[str, int] | None = None,
         sentences: int | None = None,
         solver: str | None = None,
@@ -83,8 +83,8 @@ class Model:
     ) -> Explanation:
         """Explain an item to a user. Each keyword is the flag of `seer explain`, and None is its default.
 
-        `aspects` is as in {"sound": 1, "price": 2}. For a new user, `review` has the texts of their
-        reviews, or `reviews` a table of them. `time_limit` is in seconds.
+        `aspects` is as in {"sound": 1, "price": 2}. For a new user, `reviews` has the texts of their
+        reviews, or a table of them. `time_limit` is in seconds.
         """
         options = {name: value for name, value in locals().items() if name != "self"}
         return with_character_spans(self._ask("explain", options, Explanation))
@@ -127,7 +127,7 @@ class Model:
         top: int | None = None,
         candidates: Iterable[Id] | None = None,
         review: str | Iterable[str] | None = None,
-        reviews: Table | None = None,
+        reviews: Table | list[str] | None = None,
         **options: Unpack[ExplainOptions],
     ) -> Ranking:
         """List the best items that a user has not reviewed, of all or of some candidates, each with its explanation."""
@@ -136,6 +136,8 @@ class Model:
             raise TypeError("candidates is a list of ids, not one string")
         if candidates is not None:  # as a table, since an id may have a comma
             flags["candidates_file"] = [{"item": id_text(item)} for item in candidates]
+            if not flags["candidates_file"]:
+                raise UsageError("candidates is empty")
         ranking = self._ask("recommend", flags, Ranking)
         for recommendation in ranking:
             with_character_spans(recommendation.explanation)

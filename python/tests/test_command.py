@@ -70,7 +70,7 @@ def assert_holds(result, printed):
             ["explain", "--item", ITEM, "--substitute=paper", "--review=-- The zipper is bad, sadly."],
         ),
         (
-            lambda m: m.explain(item=ITEM, reviews=[{"text": "The zipper is bad."}]),
+            lambda m: m.explain(item=ITEM, reviews=["The zipper is bad."]),
             ["explain", "--item", ITEM, "--review=The zipper is bad."],
         ),
         (lambda m: m.recommend(USER, top=2), ["recommend", "--user", USER, "--top=2"]),
