@@ -33,7 +33,7 @@ def seconds(work: Callable[[], object]) -> tuple[float, float]:
 
 def run_command(folder: str, batch: Path) -> None:
     args = [find_binary(), "explain", "--model", folder, "--batch", str(batch)]
-    subprocess.run(args, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment(), check=True)
+    subprocess.run(args, stdout=subprocess.DEVNULL, env=environment(), check=True)
 
 
 def explain_all(folder: str, pairs: pd.DataFrame | pl.DataFrame, details: bool = False) -> None:

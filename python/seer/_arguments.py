@@ -25,7 +25,7 @@ Table: TypeAlias = "Path | pd.DataFrame | pl.DataFrame | Iterable[Mapping[str, A
 """A file or a folder, a frame, or rows."""
 Tables: TypeAlias = "Table | Iterable[Table]"
 
-_TABLE_FLAGS = {"reviews", "items", "import_", "candidates_file"}
+_TABLE_FLAGS = {"reviews", "items", "labels", "import_", "candidates_file"}
 
 
 def id_text(value: object) -> str:

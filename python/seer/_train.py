@@ -33,6 +33,7 @@ def train(
     item_columns: Mapping[str, str] | None = None,
     # Extraction
     lexicon: Path | None = None,
+    labels: Table | None = None,
     encoder: Path | None = None,
     onnxruntime: Path | None = None,
     aspect_share: float | None = None,
