@@ -76,12 +76,12 @@ def command(
     with ExitStack() as temporary:
         stdin_is_free = "batch" not in options
 
-        def path_of(table: Any) -> str:
+        def path_of(table: Any, *, needs_file: bool = False) -> str:
             nonlocal stdin_is_free
             if isinstance(table, str | os.PathLike):
                 return os.path.abspath(os.path.expanduser(table))  # the child may have another working directory
             rows = Frame(table).rows() if is_frame(table) else ({k: plain(v) for k, v in r.items()} for r in table)
-            if stdin_is_free:
+            if stdin_is_free and not needs_file:
                 call.stdin, stdin_is_free = json_lines(rows), False
                 return "-"
             file = temporary.enter_context(tempfile.NamedTemporaryFile(prefix="seer-", suffix=".jsonl"))
@@ -99,7 +99,7 @@ def command(
                 table, *others = _each_table(value)
                 if others:
                     raise UsageError(f"{name} takes one table, and got {1 + len(others)}")
-                value = path_of(table)
+                value = path_of(table, needs_file=name == "labels")
             call.args += [f"--{name.rstrip('_').replace('_', '-')}={each}" for each in _flag_values(name, value)]
         call.args += ["--", *operands, *([] if text is None else [text])]
         yield call
