@@ -125,9 +125,6 @@ func (r *Removals) Shown(reviews []corpus.Review, mentions []corpus.Mention) []c
 
 // blank overwrites the hidden sentences of a review, and leaves the others at their offsets.
 func (r *Removals) blank(item, text string, mentions []corpus.Mention) string {
-	if r.Hidden[hashOf(item)] == nil {
-		return text
-	}
 	blanked := []byte(text)
 	check := func(start, end int) {
 		if end <= len(text) && r.Hides(item, text[start:end]) {
@@ -149,6 +146,9 @@ func (r *Removals) blank(item, text string, mentions []corpus.Mention) string {
 func (b *Bundle) Removals() *Removals {
 	return &Removals{b.removals.Forgotten, maps.Clone(b.removals.Hidden)}
 }
+
+// Hides reports whether a sentence of an item is hidden.
+func (b *Bundle) Hides(item, sentence string) bool { return b.removals.Hides(item, sentence) }
 
 // ReadRemovals returns the list of the model in dir, which is empty if there is no
 // model. It needs no other file to be whole, so that training can replace a damaged model.

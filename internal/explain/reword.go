@@ -32,14 +32,14 @@ type reworded struct {
 }
 
 // reword is the fifth stage. By default it makes the edits that the costs stage priced,
-// unless one would repeat another sentence of the explanation.
+// unless one would repeat another sentence of the explanation, or bring back a hidden one.
 func reword(ctx context.Context, d draft, paperEdits proposals) (reworded, error) {
 	if d.query.Substitute == Paper {
 		return rewordAsPaper(ctx, d, paperEdits)
 	}
 	sentences := unedited(d)
 	for i, s := range sentences {
-		if s.priced.edit == nil {
+		if s.priced.edit == nil || d.query.item.hides(s.priced.edit.Text) {
 			continue
 		}
 		edited := s.with(s.priced.edit, s.priced.attestedBy)
