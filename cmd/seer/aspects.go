@@ -57,11 +57,11 @@ func aspects(c *cli.Context) error {
 	if c.IsSet("search") && !c.Bool("items") {
 		return usagef("--search goes only with --items")
 	}
-	model, err := openModel(c)
+	model, release, err := borrowModel(c)
 	if err != nil {
 		return err
 	}
-	defer model.Close()
+	defer release() //nolint:errcheck // it was only read
 	if c.Bool("items") {
 		return listItems(c, bundle.Of(model), format)
 	}

@@ -9,6 +9,9 @@ func commands() []*cli.Command {
 		demoCommand(),
 		extractCommand(),
 		trainCommand(),
+		updateCommand(),
+		forgetCommand(),
+		hideCommand(),
 		explainCommand(),
 		recommendCommand(),
 		completeCommand(),
@@ -32,5 +35,7 @@ func commands() []*cli.Command {
 		verifyCommand(),
 		reportCommand(),
 		completionCommand(),
+		stdioCommand(),
+		idColumnsCommand(),
 	}
 }
