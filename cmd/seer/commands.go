@@ -35,5 +35,7 @@ func commands() []*cli.Command {
 		verifyCommand(),
 		reportCommand(),
 		completionCommand(),
+		stdioCommand(),
+		idColumnsCommand(),
 	}
 }
