@@ -20,7 +20,7 @@ var measureTerms = map[eval.Measure]term{
 	eval.RougeL:            {"ROUGE-L", "The overlap with what the user wrote, by the most words that both have in the same order, from 0 to 1."},
 	eval.BLEU:              {"BLEU", "The overlap of runs of one to four words, over all the explanations together."},
 	eval.PolarityAgreement: {"same verdict", "Where both judge an aspect, how often the explanation agrees with the user. Most verdicts are praise, so always praising scores high."},
-	eval.PolarityRecall:    {"verdicts found", "The same, but silence on an aspect that the user judged is a miss."},
+	eval.PolarityRecall:    {"verdicts found", "The share of the user's verdicts that the explanation also gives. Silence on an aspect is a miss."},
 	eval.Attested:          {"attested", "The share of its claims (praise or a complaint of an aspect) that some review of the item also makes, as seer reads the reviews."},
 	eval.AttestedInTrain:   {"attested in train", "The share of its claims that a train review of the item makes, and so that a shopper could have checked."},
 	eval.Answered:          {"answered", "The share of requests that got at least one sentence."},
