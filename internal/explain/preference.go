@@ -13,8 +13,9 @@ import (
 const (
 	wrongCost      = 40.0 // times the chance that the mention is wrong, which is small if it may be shown at all
 	fragmentCost   = 12.0 // times the chance that its sentence makes no sense alone
-	unspecificCost = 4.0  // times the chance that its sentence tells nothing
+	unspecificCost = 7.0  // times the chance that its sentence tells nothing
 	genericCost    = 1.0  // for an opinion such as "great"
+	wholeItemCost  = 2.0  // for a verdict on the whole item, which the star rating gives already
 	styleCost      = 0.5  // each, for being untidy or roundabout
 	hedgeCost      = 1.0  // for a "but" or an "if", after which a verdict is more often misread
 	wordCost       = 0.1  // for each word past conciseWords
@@ -53,7 +54,7 @@ func qualityCost(m *mention, attestedBy []*mention) float64 {
 	if len(attestedBy) > 0 { // it now names an attribute
 		right, specific, generic = min(right, attestedBy[0].confidence()), max(specific, 0.9), false
 	}
-	return cost + wrongCost*(1-right) + fragmentCost*(1-standalone) + unspecificCost*(1-specific) + genericCost*count(generic)
+	return cost + wrongCost*(1-right) + fragmentCost*(1-standalone) + unspecificCost*(1-specific) + genericCost*count(generic) + wholeItemCost*count(m.tally.wholeItem)
 }
 
 // preference returns the best option of a mention for the user of a query, and its cost.

@@ -1,5 +1,7 @@
 package explain
 
+import "github.com/seer-toolkit/seer/aspects/hierarchy"
+
 // votes sums, for each review, the polarities of what it says of one aspect.
 type votes map[int]int
 
@@ -32,7 +34,9 @@ func majorityOf(positive, negative int) int8 {
 
 // tally is what an item's reviews say of one aspect, under any of its names.
 type tally struct {
-	mentions           []*mention
+	mentions []*mention
+	// wholeItem is set for the root of the tree.
+	wholeItem          bool
 	byReview           votes
 	positive, negative int
 }
@@ -48,7 +52,7 @@ func (e *Engine) countVotes(it *item) {
 	for aspect := range it.discussed {
 		node, known := e.tree.Find(aspect)
 		if byAspect[aspect] = byNode[node]; byAspect[aspect] == nil || !known {
-			byAspect[aspect] = &tally{byReview: votes{}}
+			byAspect[aspect] = &tally{byReview: votes{}, wholeItem: known && node == hierarchy.Root}
 		}
 		if known {
 			byNode[node] = byAspect[aspect]
