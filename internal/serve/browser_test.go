@@ -36,7 +36,7 @@ func (b *browser) click(selector string) {
 
 func (b *browser) typeIn(selector, keys string) {
 	b.t.Helper()
-	b.holds(fmt.Sprintf(`$(%q)?.focus() ?? $(%[1]q)?.matches(":focus")`, selector))
+	b.holds(fmt.Sprintf(`$(%q)?.focus() ?? $(%[1]q) == document.activeElement`, selector))
 	b.do(chromedp.KeyEvent(keys))
 }
 
