@@ -147,7 +147,8 @@ func (p *pageTest) aspects() {
 	p.shows("#tree label:has(:checked)", "strap")
 
 	p.open("#user=hana&aspects=handle:2,zipper:1&item=B0001")
-	p.shows("#user .unmet", "Found 1 of the 2 sentences asked for on handle. Found 0 of the 1 sentence asked for on zipper.")
+	p.holds(`$("#user .unmet")`)
+	contains(p.t, p.values("#user .unmet", "textContent")[0], "Found 1 of the 2 sentences asked for on handle.", "Found 0 of the 1 sentence asked for on zipper.")
 	p.click(`[aria-label="Untick zipper"]`)
 	p.shows("#demand:focus .chip", "handle (2)")
 }
