@@ -10,7 +10,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 # Without this, Go turns cgo off where it finds no C compiler, and the error names neither.
 export CGO_ENABLED := 1
 
-.PHONY: build setup demo test bench lint install dist wheel clean
+.PHONY: build setup demo test test-slow bench lint install dist wheel clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o $(SEER) ./cmd/seer
@@ -22,9 +22,13 @@ demo: setup
 	$(SEER) demo
 
 # Property tests draw the same cases in each run. RAPID_SEED=0 draws new ones.
-test: export RAPID_SEED ?= 1
+test test-slow: export RAPID_SEED ?= 1
 test: setup
-	go test ./...
+	go test -skip '^TestSlow' ./...
+
+# The tests that run the encoder over real data, which $SEER_DATA names. They take minutes.
+test-slow: setup
+	go test -run '^TestSlow' ./cmd/seer ./internal/eval ./internal/extractor
 
 # Times the networks beside PyTorch's. $SEER_PYTHON is a Python with torch and onnx; without
 # it, one is set up from conda-forge under bin/, by micromamba, mamba or conda.

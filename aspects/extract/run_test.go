@@ -109,10 +109,13 @@ func TestExtractorAgreesWithItsRunOnRealReviews(t *testing.T) {
 	if s := result.Summary; s.Mentions < s.Reviews || s.Positive < 2*s.Negative {
 		t.Errorf("%+v is unlike reviews that mostly have five stars", s)
 	}
-	e := New(result.Learnt)
+	judge, err := NewJudge(result.Learnt, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
 	err = in.Texts(t.Context(), func(review int, text string) error {
-		if got := e.Mentions(text); in.Reviews[review].Split != corpus.Train && !reflect.DeepEqual(got, emitted[review]) {
-			return fmt.Errorf("review %d: alone %+v, in the run %+v", review, got, emitted[review])
+		if got, err := judge.Mentions(t.Context(), in.Reviews[review], text); err != nil || !reflect.DeepEqual(got, emitted[review]) {
+			return errors.Join(err, fmt.Errorf("review %d: alone %+v, in the run %+v", review, got, emitted[review]))
 		}
 		return nil
 	})

@@ -78,7 +78,7 @@ func TestExtractionOnRealSentences(t *testing.T) {
 	}
 }
 
-func TestTheTaggerOnRealSentences(t *testing.T) {
+func TestSlowTheTaggerOnRealSentences(t *testing.T) {
 	dev, train := realdata.Path(t, "aste/14lap_dev.txt"), realdata.Path(t, "aste/14lap_train.txt")
 	encoder, err := infer.OpenEncoder("auto", infer.Options{})
 	if err != nil {

@@ -100,7 +100,7 @@ func realLines[T any](t *testing.T, name string) (values []T) {
 }
 
 // A judged sentence is still offered if extraction keeps its mention, with scores that may be shown.
-func TestJudgedSentencesThatAreStillOffered(t *testing.T) {
+func TestSlowJudgedSentencesThatAreStillOffered(t *testing.T) {
 	const development = 20 // the first lines of each file, which guided the examples
 	type explanation struct {
 		Item      string
@@ -136,7 +136,7 @@ func TestJudgedSentencesThatAreStillOffered(t *testing.T) {
 	}
 }
 
-func TestFalseVerdictsInHardSentences(t *testing.T) {
+func TestSlowFalseVerdictsInHardSentences(t *testing.T) {
 	type verdict struct {
 		Aspect   string
 		Polarity int8
