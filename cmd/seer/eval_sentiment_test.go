@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ func TestEvalSentimentGivesNoFigureThatMeansNothing(t *testing.T) {
 	for reason, triples := range map[string]string{
 		"all 12 test verdicts go one way": verdicts(12, 0), "all but 1 of the 13": verdicts(12, 1), "too few test verdicts: 2": verdicts(1, 1),
 	} {
-		args := append(cornacFiles(t)[:6:6], "--triples", fileWith(t, "triples.csv", triples))
+		args := slices.Concat(cornacFiles(t)[:6], []string{"--triples", fileWith(t, "triples.csv", triples)})
 		got := decode[struct {
 			AUC        *float64
 			Unmeasured map[string]string

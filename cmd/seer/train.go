@@ -78,10 +78,10 @@ func givenFlags(c *cli.Context) map[string]any {
 
 func runTrain(c *cli.Context) error {
 	opts, err := trainOptions(c)
-	defer opts.Extract.Encoder.Close()
 	if err != nil {
-		return err
+		return errors.Join(err, opts.Extract.Encoder.Close())
 	}
+	defer opts.Extract.Encoder.Close()
 	var paths []string
 	if paths, opts.Input, err = inputSource(c); err != nil {
 		return err

@@ -106,7 +106,7 @@ func (e *Engine) attestations(t *tally) map[int8][]attestation {
 		if at := slices.IndexFunc(all, func(a attestation) bool { return a.opinion == m.Opinion }); at < 0 {
 			byPolarity[m.Polarity] = append(all, attestation{m.Opinion, []*mention{m}})
 		} else if given := all[at].mentions; given[len(given)-1].Review != m.Review {
-			all[at].mentions = append(given, m)
+			all[at].mentions = append(all[at].mentions, m)
 		}
 	}
 	for polarity, all := range byPolarity {

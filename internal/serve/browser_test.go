@@ -40,10 +40,10 @@ func (b *browser) typeIn(selector, keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
-// values returns a property of each element that matches a selector.
-func (b *browser) values(selector, property string) []string {
+// values returns the text of each element that matches a selector.
+func (b *browser) values(selector string) []string {
 	b.t.Helper()
-	values, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]string](fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => String(e.%s))`, selector, property)))
+	values, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]string](fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.textContent)`, selector)))
 	must(b.t, err)
 	return values
 }
@@ -51,9 +51,9 @@ func (b *browser) values(selector, property string) []string {
 // shows waits until the elements that match a selector have these texts.
 func (b *browser) shows(selector string, want ...string) {
 	b.t.Helper()
-	for try := 0; !slices.Equal(b.values(selector, "textContent"), want); try++ {
+	for try := 0; !slices.Equal(b.values(selector), want); try++ {
 		if try == 1000 {
-			b.t.Fatalf("%s shows %q, want %q", selector, b.values(selector, "textContent"), want)
+			b.t.Fatalf("%s shows %q, want %q", selector, b.values(selector), want)
 		}
 		time.Sleep(10 * time.Millisecond)
 	}

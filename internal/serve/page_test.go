@@ -148,7 +148,7 @@ func (p *pageTest) aspects() {
 
 	p.open("#user=hana&aspects=handle:2,zipper:1&item=B0001")
 	p.holds(`$("#user .unmet")`)
-	contains(p.t, p.values("#user .unmet", "textContent")[0], "Found 1 of the 2 sentences asked for on handle.", "Found 0 of the 1 sentence asked for on zipper.")
+	contains(p.t, p.values("#user .unmet")[0], "Found 1 of the 2 sentences asked for on handle.", "Found 0 of the 1 sentence asked for on zipper.")
 	p.click(`[aria-label="Untick zipper"]`)
 	p.shows("#demand:focus .chip", "handle (2)")
 }
@@ -182,7 +182,7 @@ func (p *pageTest) edits() {
 func (p *pageTest) markup() {
 	p.open("#aspects=zipper&user=<b>&item=" + url.QueryEscape(markupItem))
 	p.explains("#user", seer.Request{Item: markupItem, Demand: map[string]int{"zipper": 1}})
-	contains(p.t, p.values("#user .notice", "textContent")[0], `"<b>"`)
+	contains(p.t, p.values("#user .notice")[0], `"<b>"`)
 	p.shows("#item", markupItem)
 	// Training cleans tags out of reviews, but a model of format 1 may hold them.
 	p.draw(seer.Sentence{Text: markupSentence, Original: markupSentence, Edited: true, AttestedBy: []string{markupItem}, Source: &seer.Source{After: markupItem}})

@@ -34,7 +34,14 @@ func Replaceable(m *corpus.Mention) bool {
 	// The aspect is the verb ("sounds great"), or stands right before it.
 	between := corpus.Tokens(m.Text[min(m.AspectSpan.End, m.OpinionSpan.Start):m.OpinionSpan.Start])
 	return m.AspectSpan.End <= m.OpinionSpan.Start && linkingVerbs[last(left)] && len(between) <= 2 &&
-		!coordinated(m.Text[:m.AspectSpan.Start]) && endsClause(m.Text[m.OpinionSpan.End:])
+		unmodified(m.Text[:m.AspectSpan.Start]) && !coordinated(m.Text[:m.AspectSpan.Start]) && endsClause(m.Text[m.OpinionSpan.End:])
+}
+
+// unmodified reports whether the words before an aspect leave it whole. What others say
+// of "the room" need not be true of "the massage room".
+func unmodified(before string) bool {
+	previous := last(corpus.Tokens(before))
+	return !wording.IsWord(previous) || subjects[previous] || previous == "and" || previous == "our"
 }
 
 // coordinated reports whether the words before an aspect join it to another, which

@@ -43,6 +43,7 @@ func TestSpecific(t *testing.T) {
 		{"This is the [best] <tuner>.", "accurate", ""},
 		{"The <strap> is [good] but it is short.", "long", ""},
 		{"The <tone> is very [good].", "second_to_none", ""},
+		{"The bridge <tone> is [good].", "warm", ""},
 		{"The <tone> is [okay].", "warm", ""},
 		{"The <tone> is [thin].", "harsh", ""},
 		{"The <tone> isn’t [awesome].", "warm", ""},

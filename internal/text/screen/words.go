@@ -151,7 +151,7 @@ func profane(word string) bool {
 // unstretched returns word with each run of three or more of one letter cut to one.
 func unstretched(word string) string {
 	for i := 0; i+2 < len(word); i++ {
-		if word[i] == word[i+1] && word[i] == word[i+2] {
+		if word[i:i+2] == word[i+1:i+3] {
 			word = word[:i+1] + strings.TrimLeft(word[i:], word[i:i+1])
 		}
 	}
