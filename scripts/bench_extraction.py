@@ -1,5 +1,7 @@
 """Time spaCy's parse of some reviews beside `seer extract` and `seer train`, on one core.
 
+Both commands run on the rules alone, since spaCy's side has no encoder either.
+
     python scripts/bench_extraction.py REVIEWS.json.gz [--seer bin/seer]
 
 The reviews are Amazon's gzipped JSON Lines. It needs spaCy and its en_core_web_sm,
@@ -55,7 +57,7 @@ def main() -> None:
         for command in ("extract", "train"):
             out = str(Path(scratch, command))
             rows[f"`seer {command}`"] = seer_seconds(
-                args.seer, command, args.reviews, "--out", out
+                args.seer, command, args.reviews, "--encoder", "none", "--out", out
             )
     print("| | CPU seconds | reviews/s | ratio |\n|---|---|---|---|")
     for name, seconds in rows.items():

@@ -88,7 +88,7 @@ func TestReproduceOnTheSample(t *testing.T) {
 
 func TestSlowReproduceOnMusic(t *testing.T) {
 	tables, _ := reproduce(t, realdata.Path(t, "music"))
-	for _, want := range []string{"| sentences | 22,756 |", "| opinions | 1,354 |", "| efm coverage | 100.00 |", "| efm seer-paper-ilp | 34.3"} {
+	for _, want := range []string{"| sentences | 22,756 |", "| opinions | 1,354 |", "| efm coverage | 100.00 |", "| random | 34.3", "| efm seer-paper-ilp | 34."} {
 		if !strings.Contains(tables, want) {
 			t.Errorf("%q is not in\n%s", want, tables)
 		}

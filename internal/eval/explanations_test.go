@@ -213,7 +213,7 @@ func TestExplanationsOfMusic(t *testing.T) {
 		!near(bare.Values[RougeL], 0.0795, 0.002) || !near(bare.Exact.Values[RougeL], 0.1474, 0.003) || !near(random.Exact.Values[RougeL], 0.1374, 0.004) {
 		t.Errorf("%d reviews, %d exact; the paper's selection has %v and %v, and random %v", s.Reviews, s.ExactReviews, bare.Values, bare.Exact.Values, random.Exact.Values)
 	}
-	if filled, unfilled := s.Methods[Product].Values, s.Methods[NoFill].Values; filled[RougeL] < 0.12 || unfilled[Coverage] < 0.48 || unfilled[RougeL] < 0.1 || unfilled[AttestedInTrain] < 0.98 {
+	if filled, unfilled := s.Methods[Product].Values, s.Methods[NoFill].Values; filled[RougeL] < 0.131 || unfilled[Coverage] < 0.52 || unfilled[RougeL] < 0.104 || unfilled[AttestedInTrain] < 0.98 {
 		t.Errorf("the product has %v, and with no fill %v", filled, unfilled)
 	}
 	if ours := explanationScores(t, e, ExplanationOptions{Demand: Automatic, Seed: 1}).Methods[Product].Values; ours[Similarity] < 0.08 || ours[OwnUserWins] < 0.49 || ours[SameAsOther] > 0.5 {
