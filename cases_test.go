@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/selection"
@@ -154,6 +155,9 @@ func TestALargeItemKeepsItsDistancesAndItsPlaceInABatch(t *testing.T) {
 	}
 	model := trained("large", func() io.Reader { return profile(rows) })(t)
 	requests := []seer.Request{{Item: "small"}, {Item: "large"}, {Item: "none"}, {User: "user7", Item: "large"}, {Item: "small"}}
+	for i := range requests {
+		requests[i].TimeLimit = time.Hour // under the race detector, reading the item can outlast the default
+	}
 	for i, result := range model.ExplainAll(t.Context(), requests) {
 		if alone, err := model.Explain(t.Context(), requests[i]); !reflect.DeepEqual(result, seer.Result{Explanation: alone, Err: err}) {
 			t.Errorf("request %d gave %+v in a batch, and %+v, %v alone", i, result, alone, err)
