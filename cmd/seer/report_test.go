@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -88,9 +89,12 @@ func TestReproduceOnTheSample(t *testing.T) {
 
 func TestSlowReproduceOnMusic(t *testing.T) {
 	tables, _ := reproduce(t, realdata.Path(t, "music"))
-	for _, want := range []string{"| sentences | 22,756 |", "| opinions | 1,354 |", "| efm coverage | 100.00 |", "| random | 34.3", "| efm seer-paper-ilp | 34."} {
+	for _, want := range []string{"| sentences | 22,756 |", "| opinions | 1,354 |", "| efm coverage | 100.00 |", "| random | 34.3"} {
 		if !strings.Contains(tables, want) {
 			t.Errorf("%q is not in\n%s", want, tables)
 		}
+	}
+	if !regexp.MustCompile(`\| efm seer-paper-ilp \| 34\.(2[5-9]|3[0-4]) `).MatchString(tables) {
+		t.Errorf("the paper's method does not cover 34.3%%, to one decimal, in\n%s", tables)
 	}
 }
