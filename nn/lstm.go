@@ -13,7 +13,8 @@ import (
 const gateCount = 4
 
 // LSTM is one long short-term memory (Hochreiter & Schmidhuber 1997, with forget
-// gates and no peepholes), over a ragged batch. It is half of an LSTMPair.
+// gates and no peepholes), over a ragged batch. As a layer its inputs are the starts
+// and the words. It can also be half of an LSTMPair.
 //
 //	i, o, f = σ(W·x + R·h′ + b)   g = tanh(W·x + R·h′ + b)   c = f·c′ + i·g   h = o·tanh(c)
 //
@@ -22,6 +23,9 @@ const gateCount = 4
 // that each step is one matrix product and nothing is spent on padding.
 type LSTM struct {
 	Input, Recurrent, Bias *Param // W, R and b
+	// Parents, unless nil, has for each sequence the one of the previous batch in whose last
+	// state it begins, in place of zeros. It is for decoding word by word, with no gradient.
+	Parents []int
 
 	words   []int32 // of all sequences, end to end
 	bounds  []int   // sequence s has words[bounds[s]:bounds[s+1]]
@@ -32,12 +36,16 @@ type LSTM struct {
 	steps   []int // step t has the packed rows steps[t] to steps[t+1]
 	sources []int // the row of x that each packed row reads
 
+	lastRows []int // the packed row of each sequence's last state
+	y        Matrix
+
 	x, projected        Matrix // the start rows, then the words; W·x + b
 	gates, c, tanhC, h  Matrix // packed
 	previous            Matrix // h′ of the packed rows after the first step
 	dx, dProjected      Matrix
 	dh, dc, dhRecurrent Matrix
 	transposed, scratch Matrix // Rᵀ; for timesTransposed
+	firstH, firstC      Matrix // the parents' last states
 	zeros               []float32
 }
 
@@ -103,15 +111,33 @@ func (l *LSTM) pack() {
 
 // cellBefore returns c′ for the sequence at a place in step t.
 func (l *LSTM) cellBefore(t, place int) []float32 {
-	if t == 0 {
-		return l.zeros
+	switch {
+	case t > 0:
+		return l.c.Row(l.steps[t-1] + place)
+	case l.Parents != nil:
+		return l.firstC.Row(place)
 	}
-	return l.c.Row(l.steps[t-1] + place)
+	return l.zeros
 }
 
-// forward runs the batch, and writes the outputs into y from a column on.
-func (l *LSTM) forward(e *engine, starts, words, y Matrix, column int) {
+// inherit copies the last states of the Parents, before the batch overwrites them.
+func (l *LSTM) inherit() {
+	l.firstH.resize(len(l.Parents), l.size())
+	l.firstC.resize(len(l.Parents), l.size())
+	for s, parent := range l.Parents {
+		copy(l.firstH.Row(l.place[s]), l.h.Row(l.lastRows[parent]))
+		copy(l.firstC.Row(l.place[s]), l.c.Row(l.lastRows[parent]))
+	}
+	l.lastRows = l.lastRows[:0]
+	for s := range l.order {
+		l.lastRows = append(l.lastRows, l.row(state{s, l.length(s)}))
+	}
+}
+
+// read runs the batch, and writes the outputs into y from a column on.
+func (l *LSTM) read(e *engine, starts, words, y Matrix, column int) {
 	l.pack()
+	l.inherit()
 	size, rows := l.size(), len(l.sources)
 	l.x.resize(starts.Rows+words.Rows, starts.Cols)
 	copy(l.x.Data[copy(l.x.Data, starts.Data):], words.Data)
@@ -124,8 +150,8 @@ func (l *LSTM) forward(e *engine, starts, words, y Matrix, column int) {
 	l.previous.resize(rows-starts.Rows, size)
 	for t := range len(l.steps) - 1 {
 		first, count := l.steps[t], l.steps[t+1]-l.steps[t]
-		if t == 0 {
-			clear(l.gates.slice(0, count).Data)
+		if t == 0 { // with no Parents this is an empty sum
+			e.run(forwardOperator, l.gates.slice(0, count), l.firstH, l.Recurrent.Matrix)
 		} else {
 			previous := l.previous.slice(first-starts.Rows, count)
 			copy(previous.Data, l.h.slice(l.steps[t-1], count).Data)
@@ -156,9 +182,9 @@ func (l *LSTM) cell(row int, before []float32) {
 	}
 }
 
-// backward takes the outputs' gradient from a column of d on, back through time.
+// backThroughTime takes the outputs' gradient from a column of d on.
 // It leaves the gradients of the starts and the words in dx.
-func (l *LSTM) backward(e *engine, d Matrix, column int) {
+func (l *LSTM) backThroughTime(e *engine, d Matrix, column int) {
 	size, sequences := l.size(), len(l.order)
 	l.dh.zero(l.h.Rows, size)
 	for i, s := range l.outputs {
@@ -185,6 +211,21 @@ func (l *LSTM) backward(e *engine, d Matrix, column int) {
 	e.affineBackward(&l.dx, l.Input.grad, l.Bias.grad, l.dProjected, l.x, l.Input.Matrix)
 }
 
+func (l *LSTM) signature([]int) ([]*Param, int) {
+	return []*Param{l.Input, l.Recurrent, l.Bias}, l.size()
+}
+
+func (l *LSTM) forward(p *pass, inputs []Matrix) Matrix {
+	l.y.resize(len(l.outputs), l.size())
+	l.read(p.engine, inputs[0], inputs[1], l.y, 0)
+	return l.y
+}
+
+func (l *LSTM) backward(p *pass, inputs []Matrix, d Matrix) []Matrix {
+	l.backThroughTime(p.engine, d, 0)
+	return []Matrix{l.dx.slice(0, inputs[0].Rows), l.dx.slice(inputs[0].Rows, inputs[1].Rows)}
+}
+
 // LSTMPair is the layer of two LSTMs that run at once, with as many sequences and
 // outputs each. Its inputs are the starts that they share, the first's words and
 // the second's. Its output has theirs side by side.
@@ -203,13 +244,13 @@ func (l *LSTMPair) signature([]int) (params []*Param, width int) {
 func (l *LSTMPair) forward(p *pass, inputs []Matrix) Matrix {
 	first := l.LSTMs[0]
 	l.y.resize(len(first.outputs), first.size()+l.LSTMs[1].size())
-	p.pool.For(2, func(k int) { l.LSTMs[k].forward(p.engine, inputs[0], inputs[1+k], l.y, k*first.size()) })
+	p.pool.For(2, func(k int) { l.LSTMs[k].read(p.engine, inputs[0], inputs[1+k], l.y, k*first.size()) })
 	return l.y
 }
 
 func (l *LSTMPair) backward(p *pass, inputs []Matrix, d Matrix) []Matrix {
 	first, second, n := l.LSTMs[0], l.LSTMs[1], inputs[0].Rows
-	p.pool.For(2, func(k int) { l.LSTMs[k].backward(p.engine, d, k*first.size()) })
+	p.pool.For(2, func(k int) { l.LSTMs[k].backThroughTime(p.engine, d, k*first.size()) })
 	dStarts := first.dx.slice(0, n)
 	kernel.AddScaled(dStarts.Data, second.dx.Data, 1)
 	return []Matrix{dStarts, first.dx.slice(n, inputs[1].Rows), second.dx.slice(n, inputs[2].Rows)}
