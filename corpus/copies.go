@@ -8,6 +8,7 @@ import (
 
 	"github.com/seer-toolkit/seer/internal/copies"
 	"github.com/seer-toolkit/seer/internal/parallel"
+	"github.com/seer-toolkit/seer/internal/scratch"
 )
 
 // groupCopies gives the rows of an item that are copies or near copies of one
@@ -19,7 +20,7 @@ func (l *loader) groupCopies(ctx context.Context) error {
 	})
 }
 
-func groupCopiesOfItem(rows []*reviewRow, texts *spool) (err error) {
+func groupCopiesOfItem(rows []*reviewRow, texts *scratch.Spool) (err error) {
 	if len(rows) < 2 {
 		return nil
 	}
@@ -27,7 +28,7 @@ func groupCopiesOfItem(rows []*reviewRow, texts *spool) (err error) {
 	index := copies.NewIndex()
 	var text []byte
 	for _, row := range rows {
-		if text, err = texts.read(row.body(), text); err != nil {
+		if text, err = texts.Read(row.body(), text); err != nil {
 			return err
 		}
 		group := index.Add(row.fingerprint, text, row.rating)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/seer-toolkit/seer/internal/scratch"
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
@@ -64,8 +65,8 @@ type Input struct {
 	Profile bool
 	Summary Summary
 
-	spool *spool
-	texts []extent
+	spool *scratch.Spool // the texts, which are most of a corpus's size
+	texts []scratch.Extent
 }
 
 // Texts calls yield with the raw text of each review, in order. It may be called
@@ -77,7 +78,7 @@ func (in *Input) Texts(ctx context.Context, yield func(review int, text string) 
 		if err != nil {
 			return err
 		}
-		if buffer, err = in.spool.read(at, buffer); err != nil {
+		if buffer, err = in.spool.Read(at, buffer); err != nil {
 			return err
 		}
 		if err := yield(i, string(buffer)); err != nil {
@@ -88,4 +89,4 @@ func (in *Input) Texts(ctx context.Context, yield func(review int, text string) 
 }
 
 // Close frees the raw texts. The Corpus stays usable.
-func (in *Input) Close() error { return in.spool.file.Close() }
+func (in *Input) Close() error { return in.spool.Close() }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seer-toolkit/seer/internal/scratch"
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
@@ -43,7 +44,7 @@ func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 	}
 	opts.Shares = cmp.Or(opts.Shares, Shares{60, 20, 20})
 	columns, _ := opts.Columns.resolve() // Check has seen any error
-	spool, err := newSpool()
+	spool, err := scratch.NewSpool("the reviews' text")
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 		err = l.readFile(ctx, paths[i], columns)
 	}
 	if err == nil {
-		err = spool.flush()
+		err = spool.Flush()
 	}
 	if err == nil {
 		err = l.finish(ctx)
@@ -153,7 +154,7 @@ func (l *loader) finish(ctx context.Context) error {
 	l.countKept()
 	var fingerprints []uint64
 	if !l.Profile {
-		l.texts, fingerprints = make([]extent, len(l.rows)), make([]uint64, len(l.rows))
+		l.texts, fingerprints = make([]scratch.Extent, len(l.rows)), make([]uint64, len(l.rows))
 		for i, row := range l.rows {
 			l.texts[i], fingerprints[i] = row.text, row.fingerprint
 		}

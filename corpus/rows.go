@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/seer-toolkit/seer/internal/copies"
+	"github.com/seer-toolkit/seer/internal/scratch"
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
@@ -26,7 +27,7 @@ type reviewRow struct {
 	split        Split
 	rating       float64
 	time         timeReadings // once its file is read, dayFirst is the time
-	text         extent
+	text         scratch.Extent
 	// fingerprint tells different reviews apart. Rows of one item share a copyGroup
 	// if their texts are the same or nearly so.
 	fingerprint, copyGroup uint64
@@ -34,8 +35,8 @@ type reviewRow struct {
 
 // body returns the place of the text without its title, since a copy may be
 // posted under another title.
-func (r *reviewRow) body() extent {
-	return extent{r.text.start + int64(r.titleLength), r.text.length - int(r.titleLength)}
+func (r *reviewRow) body() scratch.Extent {
+	return scratch.Extent{Start: r.text.Start + int64(r.titleLength), Length: r.text.Length - int(r.titleLength)}
 }
 
 // roundedID matches a long number that a spreadsheet has saved as 9.78031E+12.
@@ -129,7 +130,7 @@ func (l *loader) addReview(row *table.Row) error {
 	if row.Text(textColumn) != "" {
 		r.titleLength = int32(len(text) - len(row.Raw(textColumn)))
 	}
-	r.text, r.fingerprint = l.spool.add(text), copies.Fingerprint(text[r.titleLength:])
+	r.text, r.fingerprint = l.spool.AddString(text), copies.Fingerprint(text[r.titleLength:])
 	r.copyGroup = r.fingerprint
 	l.rows = append(l.rows, r)
 	return nil
