@@ -35,6 +35,7 @@ test-slow: setup
 PEER := $(CURDIR)/bin/pytorch
 bench: setup $(if $(SEER_PYTHON),,$(PEER)/bin/python)
 	"$(or $(SEER_PYTHON),$(PEER)/bin/python)" -B scripts/bench_network.py $(BENCHFLAGS)
+	"$(or $(SEER_PYTHON),$(PEER)/bin/python)" -B scripts/bench_training.py
 
 $(PEER)/bin/python:
 	@conda=$$(command -v micromamba || command -v mamba || command -v conda) || \

@@ -58,6 +58,9 @@ func NewOptimiser(g *Graph, opts OptimiserOptions) *Optimiser {
 // SetRate changes the learning rate of all but the tables.
 func (o *Optimiser) SetRate(rate float64) { o.opts.Rate = rate }
 
+// SetTableRate changes the learning rate of the tables.
+func (o *Optimiser) SetTableRate(rate float64) { o.opts.TableRate = rate }
+
 // Step updates the parameters from the gradients of the last backward pass.
 func (o *Optimiser) Step() {
 	o.steps++

@@ -48,16 +48,21 @@ def seer_rate(program: Path, name: str, seconds: float, folder: Path) -> float:
     return float(found[1])
 
 
-def rate(step: Callable[[Any], object], batches: list[Any], seconds: float) -> float:
+def rate(
+    step: Callable[[Any], object],
+    batches: list[Any],
+    seconds: float,
+    clock: Callable[[], float] = time.perf_counter,
+) -> float:
     """Return the batches a second over whole passes, after one to warm up."""
     for batch in batches:
         step(batch)
-    start, done = time.perf_counter(), 0
-    while done == 0 or time.perf_counter() - start < seconds:
+    start, done = clock(), 0
+    while done == 0 or clock() - start < seconds:
         for batch in batches:
             step(batch)
         done += len(batches)
-    return done / (time.perf_counter() - start)
+    return done / (clock() - start)
 
 
 def check_scores(network: ASC2V, workload: dict[str, Any]) -> None:

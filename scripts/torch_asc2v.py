@@ -6,32 +6,22 @@ and the scores can be compared.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence
+from torch_layers import linear, lstm, padded
 
 NEGATIVES = 10
 NEGATIVE_POWER = 0.75
 
 # A sentence as Go writes it, with the keys Tokens, Slot, Aspect and Z.
 Sentence = dict[str, Any]
-
-
-def padded(rows: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
-    """Return rows filled up with 0 to one width, and their lengths."""
-    lengths = np.array([len(row) for row in rows])
-    filled = np.arange(max(1, lengths.max())) < lengths[:, None]
-    ids = np.zeros(filled.shape, np.int64)
-    ids[filled] = list(chain.from_iterable(rows))
-    return torch.from_numpy(ids), torch.from_numpy(lengths)
 
 
 @dataclass
@@ -85,34 +75,6 @@ def exported_weights(path: Path) -> dict[str, Tensor]:
         t.name: torch.tensor(numpy_helper.to_array(t))
         for t in onnx.load(path).graph.initializer
     }
-
-
-def linear(weights: dict[str, Tensor], name: str) -> nn.Linear:
-    """Return the dense layer of a name."""
-    matrix = weights[name + "_weights"]
-    layer = nn.Linear(matrix.shape[1], matrix.shape[0])
-    layer.load_state_dict({"weight": matrix, "bias": weights[name + "_bias"][0]})
-    return layer
-
-
-def lstm(weights: dict[str, Tensor], name: str) -> nn.LSTM:
-    """Return the LSTM of a name."""
-
-    def reordered(part: Tensor) -> Tensor:
-        i, o, f, g = part.chunk(4)
-        return torch.cat([i, f, g, o])
-
-    inputs, recurrent = weights[name + "_input"][0], weights[name + "_recurrent"][0]
-    first, second = weights[name + "_bias"][0].chunk(2)
-    parts = {
-        "weight_ih_l0": inputs,
-        "weight_hh_l0": recurrent,
-        "bias_ih_l0": first,
-        "bias_hh_l0": second,
-    }
-    layer = nn.LSTM(inputs.shape[1], recurrent.shape[1], batch_first=True)
-    layer.load_state_dict({key: reordered(part) for key, part in parts.items()})
-    return layer
 
 
 class ASC2V(nn.Module):
