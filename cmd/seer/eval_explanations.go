@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/eval"
+	"github.com/seer-toolkit/seer/internal/generate"
 )
 
 func evalExplanationsCommand() *cli.Command {
@@ -18,7 +20,7 @@ func evalExplanationsCommand() *cli.Command {
 		Flags: []cli.Flag{
 			modelFlag(), choiceFlag("on", "the reviews to explain", "test", "validation"),
 			choiceFlag("demand", "the aspects to explain: those of the held-out review, as in the paper, or chosen as for a shop", string(eval.Stated), string(eval.Automatic)),
-			&cli.StringSliceFlag{Name: "methods", DefaultText: "all", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(eval.Stated), ", ")},
+			&cli.StringSliceFlag{Name: "methods", DefaultText: "all but those that train a network", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(eval.Stated), ", ")},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
 			seedFlag(), jsonFlag(), runtimeFlag(),
@@ -74,9 +76,22 @@ func describeExplanations(p *page, s *eval.ExplanationScores) {
 		describeStated(p, s)
 	}
 	p.line("attested: its praise and complaints that some review of the item makes. words: in an explanation that is not empty.")
+	for _, name := range s.Names {
+		if g, generated := s.Generators[name]; generated {
+			describeGenerator(p, name, g)
+		}
+	}
 	for _, reason := range s.Skipped {
 		p.line("Not run: %s.", reason)
 	}
+}
+
+func describeGenerator(p *page, name string, g generate.Summary) {
+	text := fmt.Sprintf("%s: trained on %d of %d sentences, with %d words, up to epoch %d", name, g.Sentences, g.Sentences+g.LeftOut, g.Words, g.Epoch)
+	if g.Perplexity > 0 {
+		text += fmt.Sprintf("; perplexity %.1f on validation", g.Perplexity)
+	}
+	p.line("%s.", text)
 }
 
 func describeAutomatic(p *page, s *eval.ExplanationScores) {

@@ -29,7 +29,7 @@ func TestExplanationFiguresFollowFromTheDump(t *testing.T) {
 		l := decode[struct{ Method, Text, Reference string }](t, line)
 		scores[l.Method] = append(scores[l.Method], metrics.RougeL(metrics.Words(l.Text), metrics.Words(l.Reference)))
 	}
-	for _, name := range eval.ExplanationMethods(eval.Stated) {
+	for _, name := range eval.DefaultMethods(eval.Stated) {
 		m := got.Methods[name]
 		if len(scores[name]) != got.Reviews || math.Abs(metrics.Mean(scores[name])-m.RougeL) > 1e-12 || m.Coverage <= 0 || m.Rouge1 < m.RougeL {
 			t.Errorf("%s: %+v on %d reviews, and the dump has %v on %d", name, m, got.Reviews, metrics.Mean(scores[name]), len(scores[name]))
@@ -84,7 +84,7 @@ func TestAutomaticFiguresFollowFromTheDump(t *testing.T) {
 			t.Errorf("%v is %v, and %v from the dump", key, figure, metrics.Mean(values))
 		}
 	}
-	if len(scores) != 4*len(eval.ExplanationMethods(eval.Automatic)) || got.Methods["textrank"]["own_user_wins"] != 0.5 {
+	if len(scores) != 4*len(eval.DefaultMethods(eval.Automatic)) || got.Methods["textrank"]["own_user_wins"] != 0.5 {
 		t.Errorf("the dump gives %d figures, and TextRank has %v", len(scores), got.Methods["textrank"])
 	}
 	if said := succeed(t, args...).stdout; !strings.Contains(said, "own-user wins") || !strings.Contains(said, "\nprofile ") {

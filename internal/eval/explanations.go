@@ -35,7 +35,7 @@ const (
 	Automatic Demand = "automatic" // each method chooses them, as in a shop
 )
 
-// ExplanationOptions says what to evaluate. The zero value is every method, on test, with a Stated demand.
+// ExplanationOptions says what to evaluate. The zero value is the DefaultMethods, on test, with a Stated demand.
 type ExplanationOptions struct {
 	Demand     Demand
 	Validation bool
@@ -102,6 +102,7 @@ func (e *Experiment) Explanations(ctx context.Context, opts ExplanationOptions) 
 		}
 	}
 	methods, err := e.prepare(ctx, opts, s)
+	defer closeGenerators(methods) //nolint:errcheck // the scores do not depend on it
 	if err != nil {
 		return nil, err
 	}

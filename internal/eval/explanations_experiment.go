@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
@@ -19,6 +20,8 @@ type Experiment struct {
 	library *baseline.Library
 	model   *seer.Model
 	tree    *hierarchy.Tree
+	// extractor reads generated text.
+	extractor *extract.Extractor
 	// sentences has each review's that hold a mention. texts has its whole text, or
 	// for a profile those sentences.
 	sentences  [][]baseline.Sentence
@@ -45,6 +48,11 @@ func NewExperiment(ctx context.Context, model *seer.Model) (e *Experiment, err e
 	if e.Corpus, err = folder.Corpus(); err != nil {
 		return nil, err
 	}
+	var learnt extract.Learnt
+	if err := folder.Decode(bundle.Extractor, &learnt); err != nil {
+		return nil, err
+	}
+	e.extractor = extract.New(learnt)
 	e.sentences = baseline.Reviews(e.Corpus, e.Corpus.Mentions)
 	if err := e.readItems(ctx, folder.Store(bundle.All)); err != nil {
 		return nil, err

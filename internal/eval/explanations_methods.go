@@ -12,6 +12,7 @@ import (
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
+	"github.com/seer-toolkit/seer/internal/generate"
 )
 
 // The methods that go through seer.Model.
@@ -24,16 +25,20 @@ const (
 	PaperBare    = "seer-paper-bare"    // PaperILP without θ or substitution
 )
 
-// A method is either options for seer.Model, or a baseline that fit makes.
+// A method is options for seer.Model, a baseline that fit makes, or a generator of some kind.
 type method struct {
-	name     string
-	options  seer.Options
-	fit      fitter
-	baseline baseline.Method
+	name      string
+	options   seer.Options
+	fit       fitter
+	baseline  baseline.Method
+	kind      generate.Kind
+	generator *generate.Generator
 	// rated says that it cannot do without ratings.
 	rated bool
 	// automatic says that it also runs with no demand.
 	automatic bool
+	// named says that it is slow to train, and so runs only when it is asked for by name.
+	named bool
 }
 
 // A fitter readies a baseline from the train reviews.
@@ -58,6 +63,9 @@ func allMethods(demand Demand) []method {
 		{name: "characteristic", fit: selector((*baseline.Library).Characteristic), automatic: true},
 		{name: "characteristic+", fit: selector((*baseline.Library).CharacteristicPlus)},
 		{name: "random", fit: random, automatic: true},
+		generator(generate.Att2Seq),
+		generator(generate.ExpansionNet),
+		generator(generate.APRef2Seq),
 	}, func(m method) bool { return demand == Automatic && !m.automatic })
 }
 
@@ -65,6 +73,16 @@ func allMethods(demand Demand) []method {
 func ExplanationMethods(demand Demand) (names []string) {
 	for _, m := range allMethods(demand) {
 		names = append(names, m.name)
+	}
+	return names
+}
+
+// DefaultMethods returns those of ExplanationMethods that run when none is named.
+func DefaultMethods(demand Demand) (names []string) {
+	for _, m := range allMethods(demand) {
+		if !m.named {
+			names = append(names, m.name)
+		}
 	}
 	return names
 }
@@ -94,7 +112,7 @@ func random(_ context.Context, e *Experiment, seed uint64) (baseline.Method, err
 	return e.library.Random(seed), nil
 }
 
-// prepare readies the named methods, or all, and lists them in s.
+// prepare readies the named methods, or the default ones, and lists them in s.
 func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *ExplanationScores) (methods []method, err error) {
 	names := opts.Methods
 	for _, name := range names {
@@ -102,11 +120,14 @@ func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *Ex
 			return nil, fmt.Errorf("there is no method %q for the %s demand", name, s.Demand)
 		}
 	}
+	if len(names) == 0 {
+		names = DefaultMethods(s.Demand)
+	}
 	rated := slices.ContainsFunc(e.Corpus.Reviews, func(r corpus.Review) bool { return r.Rated && r.Split == corpus.Train })
 	for _, m := range allMethods(s.Demand) {
-		if len(names) == 0 && m.rated && !rated {
+		if len(opts.Methods) == 0 && m.rated && !rated {
 			s.Skipped = append(s.Skipped, m.name+" needs ratings, and the train reviews have none")
-		} else if len(names) == 0 || slices.Contains(names, m.name) {
+		} else if slices.Contains(names, m.name) {
 			s.Names, methods = append(s.Names, m.name), append(methods, m)
 		}
 	}
@@ -117,13 +138,28 @@ func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *Ex
 				m.baseline, err = m.fit(ctx, e, opts.Seed)
 				return err
 			})
+		} else if m.kind != "" {
+			fits.Go(func() (err error) {
+				m.generator, err = generate.Train(ctx, e.Corpus, generate.Tuned(m.kind), opts.Seed)
+				return err
+			})
 		}
 	}
-	return methods, fits.Wait()
+	err = fits.Wait()
+	s.Generators = map[string]generate.Summary{}
+	for _, m := range methods {
+		if m.generator != nil {
+			s.Generators[m.name] = m.generator.Summary
+		}
+	}
+	return methods, err
 }
 
 // explain returns the sentences of a method's answer to each request.
 func (e *Experiment) explain(ctx context.Context, m method, requests []baseline.Request) ([][]baseline.Sentence, error) {
+	if m.generator != nil {
+		return e.generate(ctx, m.generator, requests)
+	}
 	explanations := make([][]baseline.Sentence, len(requests))
 	if m.baseline != nil {
 		for i, r := range requests {

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/generate"
 	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/parallel"
 )
@@ -31,6 +32,8 @@ type ExplanationScores struct {
 	Solvers *SolverScores `json:"solvers,omitempty"`
 	// Deltas is its Table 4: the ROUGE-L of PaperILP under each δ that was run.
 	Deltas map[seer.Delta]Figure `json:"deltas,omitempty"`
+	// Generators says how each text generator that was run was trained.
+	Generators map[string]generate.Summary `json:"generators,omitempty"`
 	// Skipped says which methods could not be run, and why.
 	Skipped []string `json:"skipped,omitempty"`
 

@@ -148,7 +148,7 @@ func (f *results) comparison(title string, measures ...eval.Measure) table {
 	for i, m := range measures {
 		keys[i], t.Columns[i].Meaning = string(m), ""
 	}
-	for _, name := range []string{"att2seq", "expansion-net", "ap-ref2seq"} {
+	for _, name := range []string{"att2seq", "expansionnet", "ap-ref2seq"} { // the report runs only the default methods
 		t.Rows = append(t.Rows, row{Name: name, Meaning: "a text generator", Class: "absent", Cells: slices.Repeat([]cell{{Text: notRun}}, len(measures))})
 	}
 	for i, r := range t.Rows {

@@ -45,5 +45,8 @@ var methodMeanings = map[string]string{
 	"comprehensive":   "the one review that meets most of the demand",
 	"characteristic":  "the one review with the most typical verdicts",
 	"characteristic+": "the one review with the most typical verdicts on the demand",
+	"att2seq":         "sentences written by a network from the user, the item and the likely rating",
+	"expansionnet":    "sentences written by a network from the user, the item and each aspect's name",
+	"ap-ref2seq":      "sentences written by a network from each aspect and the user's and the item's sentences",
 	"random":          "sentences of the item, drawn at random",
 }
