@@ -34,6 +34,8 @@ const (
 	TFIDF   = explain.TFIDF   // by tf-idf vectors, fitted on the item's sentences
 	Network = explain.Network // by the trained network's sentence vectors
 	Encoder = explain.Encoder // by the sentence encoder's, as stored in training
+	SSE     = explain.SSE     // by a pair model, which the folder must have
+	ESIM    = explain.ESIM    // likewise
 )
 
 // Defaults and limits.

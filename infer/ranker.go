@@ -37,6 +37,8 @@ type Ranker struct {
 	session *ort.Session
 	threads int       // that run batches at once
 	buffers sync.Pool // of *[]float32, for the outputs of a run
+	// pairSessions is the set of the *ort.Session of each pair model.
+	pairSessions sync.Map
 }
 
 // Open prepares the two files of a trained network. The Ranker must be closed.
@@ -65,8 +67,14 @@ func Open(onnx, vocabulary []byte, opts Options) (*Ranker, error) {
 	return r, nil
 }
 
-// Close frees the network. Later calls fail.
-func (r *Ranker) Close() error { return r.session.Close() }
+// Close frees the network and its pair models. Later calls fail.
+func (r *Ranker) Close() error {
+	err := r.session.Close()
+	for session := range r.pairSessions.Range {
+		err = errors.Join(err, session.(*ort.Session).Close())
+	}
+	return err
+}
 
 // Tables returns the network's vocabulary and settings, which must not be changed.
 func (r *Ranker) Tables() *Tables { return r.tables }

@@ -6,6 +6,8 @@ import "github.com/seer-toolkit/seer/internal/kernel"
 // sum of rows of its input. It gives a word the vectors of its neighbours, or pools a span of words.
 type Gather struct {
 	Slots int
+	// Max makes each part the largest of its rows, column by column, whatever their weights.
+	Max bool
 
 	terms []term // to counts slots, over all rows
 	rows  int
@@ -26,6 +28,9 @@ func (l *Gather) signature(widths []int) ([]*Param, int) { return nil, l.Slots *
 func (l *Gather) forward(_ *pass, inputs []Matrix) Matrix {
 	x := inputs[0]
 	l.y.zero(l.rows, l.Slots*x.Cols)
+	if l.Max {
+		return l.maxima(x)
+	}
 	for _, t := range l.terms {
 		kernel.AddScaled(l.y.Data[int(t.to)*x.Cols:][:x.Cols], x.Row(int(t.from)), t.weight)
 	}
@@ -34,6 +39,9 @@ func (l *Gather) forward(_ *pass, inputs []Matrix) Matrix {
 
 func (l *Gather) backward(_ *pass, inputs []Matrix, d Matrix) []Matrix {
 	l.dx.zero(inputs[0].Rows, inputs[0].Cols)
+	if l.Max {
+		return l.maximaBackward(inputs[0], d)
+	}
 	for _, t := range l.terms {
 		kernel.AddScaled(l.dx.Row(int(t.from)), d.Data[int(t.to)*l.dx.Cols:][:l.dx.Cols], t.weight)
 	}

@@ -53,7 +53,7 @@ func FromMatrix(matrix [][]float64) (*Distances, error) {
 }
 
 // FromSubmatrix is [FromMatrix] for the given rows and the same columns. It
-// ignores the other entries.
+// ignores the other entries. Any number of members may name one row, and δ between those is 0.
 func FromSubmatrix(matrix [][]float64, members []int) (*Distances, error) {
 	for _, s := range members {
 		if s < 0 || s >= len(matrix) {
@@ -62,6 +62,9 @@ func FromSubmatrix(matrix [][]float64, members []int) (*Distances, error) {
 		if len(matrix[s]) != len(matrix) {
 			return nil, fmt.Errorf("delta has %d rows, but row %d has %d values", len(matrix), s, len(matrix[s]))
 		}
+	}
+	if len(members) > max(maxTabulated, len(matrix)) {
+		return fromClusters(matrix, members)
 	}
 	n := len(members)
 	table := make([]float64, n*n)

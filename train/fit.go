@@ -17,6 +17,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/internal/implicit"
 	"github.com/seer-toolkit/seer/internal/ort"
+	"github.com/seer-toolkit/seer/internal/pairs"
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/screen"
@@ -54,6 +55,10 @@ type Options struct {
 	Sentiment models.Options
 	Hierarchy hierarchy.Options
 	Network   NetworkOptions
+	// Deltas names the pair models to train, of "sse" and "esim". They learn from the train reviews or,
+	// unless Pairs is empty, from that file of labelled pairs.
+	Deltas []string
+	Pairs  string
 	// Settings holds whatever else the manifest is to record, by name.
 	Settings map[string]any
 }
@@ -65,6 +70,7 @@ type fit struct {
 	in       *corpus.Input
 	model    bundle.Contents
 	removals *bundle.Removals
+	pairs    *pairs.Job
 }
 
 // Fit learns a category from the reviews, or the profile, in the files at paths,
@@ -74,7 +80,7 @@ type fit struct {
 // reviews. If the network's loss stops being a number, the error wraps ErrDiverged,
 // and the best network until then is written unless that would replace a model.
 func Fit(ctx context.Context, paths []string, dir string, opts Options) (err error) {
-	draft, err := bundle.Create(dir, slices.Concat(paths, []string{opts.Previous, opts.Items, opts.Sentiment.Import})...)
+	draft, err := bundle.Create(dir, slices.Concat(paths, []string{opts.Previous, opts.Pairs, opts.Items, opts.Sentiment.Import})...)
 	if err != nil {
 		return err
 	}
@@ -88,6 +94,9 @@ func Fit(ctx context.Context, paths []string, dir string, opts Options) (err err
 	}
 	f := &fit{Options: opts, log: progress.New(opts.Log)}
 	f.Input.Progress = f.log.Step("reading", "rows")
+	if f.pairs, err = pairs.NewJob(f.Deltas, f.Pairs, f.Seed, f.log); err != nil {
+		return err
+	}
 	if err := f.inheritRemovals(dir); err != nil {
 		return err
 	}
@@ -126,6 +135,9 @@ func (f *fit) run(ctx context.Context, draft *bundle.Draft, dir string) error {
 	stopped := f.fitNetwork(ctx, draft)
 	if f.model.Network == nil {
 		return stopped
+	}
+	if err := f.fitPairs(ctx); err != nil {
+		return errors.Join(stopped, err)
 	}
 	if err := draft.Commit(ctx, &f.model); err != nil || stopped == nil {
 		return errors.Join(stopped, err)

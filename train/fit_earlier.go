@@ -6,6 +6,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/pairs"
 )
 
 // inheritRemovals takes over what was forgotten and hidden in the model that is replaced, and in Previous.
@@ -40,6 +41,11 @@ func (f *fit) warnOfLosses(dir string) {
 		}
 		if titles, _ := folder.Store(bundle.All).Titles(); len(titles) > 0 && f.Items == "" {
 			f.log.Printf("warning: %s has titles, and the new model will have none without --items", earlier)
+		}
+		for _, delta := range pairs.Kinds {
+			if _, err := folder.PairModel(delta); err == nil && !slices.Contains(f.Deltas, delta) {
+				f.log.Printf("warning: %s has a pair model that the new model will lack without --delta %s", earlier, delta)
+			}
 		}
 		_ = folder.Close() // nothing was written
 	}

@@ -37,6 +37,9 @@ func explain(c *cli.Context) error {
 		return err
 	}
 	defer release() //nolint:errcheck // it was only read
+	if err := supplyPairModel(c, model); err != nil {
+		return err
+	}
 	if c.IsSet("batch") {
 		return explainBatch(c, model, request)
 	}

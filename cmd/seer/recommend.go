@@ -41,6 +41,9 @@ func recommend(c *cli.Context) error {
 		return err
 	}
 	defer release() //nolint:errcheck // it was only read
+	if err := supplyPairModel(c, model); err != nil {
+		return err
+	}
 	ranking, err := rank(c, model, request)
 	if errors.Is(err, seer.ErrInvalid) {
 		return usageError{err}

@@ -22,7 +22,7 @@ func requestFlags() []cli.Flag {
 		&cli.StringFlag{Name: "reviews", TakesFile: true, Usage: "a `FILE` of a new user's reviews, with a text column and perhaps item and rating"},
 		choiceFlag("solver", "how to select", string(seer.ILP), string(seer.Greedy)),
 		choiceFlag("substitute", "how to reword opinions", string(seer.Faithful), string(seer.Paper), string(seer.Off)),
-		choiceFlag("delta", "the vectors that δ compares", string(seer.TFIDF), string(seer.Network), string(seer.Encoder)),
+		choiceFlag("delta", "how δ compares two sentences", string(seer.TFIDF), string(seer.Network), string(seer.Encoder), string(seer.SSE), string(seer.ESIM)),
 		&cli.BoolFlag{Name: "exact-aspects", DisableDefaultText: true, Usage: "meet a demand only from the very word, as the paper does"},
 		&cli.IntFlag{Name: "min-support", Value: 1, Usage: "show only verdicts that at least `N` reviews give"},
 		&cli.BoolFlag{Name: "fill", DisableDefaultText: true, Usage: "give an unmet place to the best sentence on another aspect"},

@@ -27,7 +27,7 @@ func trainCommand() *cli.Command {
 			},
 			inputFlags(), itemsFlags(), extractFlags(),
 			[]cli.Flag{&cli.Float64Flag{Name: "aspect-share", Value: 1, Usage: "keep only the commonest aspects that have this `SHARE` of the mentions; the paper has 0.9"}},
-			hierarchyFlags(), sentimentFlags(), networkFlags()),
+			hierarchyFlags(), sentimentFlags(), networkFlags(), pairsFlags()),
 		Action: runTrain,
 	}
 }
@@ -41,6 +41,9 @@ func trainOptions(c *cli.Context) (opts train.Options, err error) {
 		return opts, usagef("--aspect-share %g is not above 0 and at most 1", opts.AspectShare)
 	}
 	if opts.Items, opts.ItemColumns, err = itemsSource(c); err != nil {
+		return opts, err
+	}
+	if opts.Deltas, opts.Pairs, err = pairsSource(c); err != nil {
 		return opts, err
 	}
 	if opts.Network, err = networkOptions(c); err != nil {

@@ -16,9 +16,9 @@ import (
 func updateCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "update",
-		Usage:     "add reviews or titles to a model, without training",
+		Usage:     "add reviews, titles or a pair model to a model, without training it again",
 		ArgsUsage: "REVIEWS...",
-		Flags: slices.Concat([]cli.Flag{modelFlag(), jsonFlag()}, readingFlags(), itemsFlags(), []cli.Flag{
+		Flags: slices.Concat([]cli.Flag{modelFlag(), jsonFlag()}, readingFlags(), itemsFlags(), pairsFlags(), []cli.Flag{
 			&cli.StringFlag{Name: "encoder", TakesFile: true, DefaultText: "found by its name", Usage: "the folder `DIR` of the encoder that the model was trained with"},
 			runtimeFlag(),
 		}),
@@ -34,8 +34,11 @@ func runUpdate(c *cli.Context) (err error) {
 	if opts.Items, opts.ItemColumns, err = itemsSource(c); err != nil {
 		return err
 	}
+	if opts.Deltas, opts.Pairs, err = pairsSource(c); err != nil {
+		return err
+	}
 	var paths []string
-	if c.NArg() == 0 && opts.Items != "" {
+	if c.NArg() == 0 && (opts.Items != "" || len(opts.Deltas) > 0) {
 		opts.Input, err = inputOptions(c)
 	} else {
 		paths, opts.Input, err = inputSource(c)
@@ -58,7 +61,12 @@ func runUpdate(c *cli.Context) (err error) {
 		*seer.UpdateResult
 		Counts bundle.Counts `json:"counts"`
 	}{result, counts}, func(p *page) {
-		describeUpdate(p, result)
+		if len(paths) > 0 || opts.Items != "" {
+			describeUpdate(p, result)
+		}
+		if len(opts.Deltas) > 0 {
+			p.line("trained the pair model of %s", strings.Join(opts.Deltas, " and "))
+		}
 		p.line("%s has %s", c.String("model"), counts)
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
@@ -42,6 +43,7 @@ type Bundle struct {
 	layers   []*layer        // the newest first
 	removals *Removals
 	implicit *os.File // nil if the model has no such part
+	supplied sync.Map // the pair models that are only in memory, by δ
 }
 
 // Open opens the model in dir. It verifies the files that every request needs. The

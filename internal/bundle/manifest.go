@@ -55,11 +55,13 @@ const (
 	implicitPart      Part = "implicit.bin"            // the classifier of implied aspects
 	changesPart       Part = "changes.sqlite"          // what was added since training
 	removalsPart      Part = "removals.json"           // what was forgotten, and what is hidden
+	ssePart           Part = "sse.onnx"                // the pair models, as pairPart names them
+	esimPart          Part = "esim.onnx"
 )
 
 var (
 	requiredParts = []Part{Network, Vocabulary, Wording, Extractor, hierarchyPart, aspectsPart, sentimentPart, trainSentiment, sentencesPart}
-	parts         = append([]Part{ExtractorNetworks, implicitPart, changesPart, removalsPart}, requiredParts...)
+	parts         = append([]Part{ExtractorNetworks, implicitPart, changesPart, removalsPart, ssePart, esimPart}, requiredParts...)
 )
 
 // versioned returns the name of a part's file whose checksum is sum.

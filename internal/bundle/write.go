@@ -50,6 +50,8 @@ type Parts struct {
 	Network, Vocabulary, Wording, Implicit []byte
 	// SetLearnt fills these. ExtractorNetworks is nil for a model with no encoder.
 	Extractor, ExtractorNetworks []byte
+	// PairModels holds ONNX files, by the name of their δ.
+	PairModels map[string][]byte
 }
 
 // addParts stages the parts that are not nil.
@@ -58,6 +60,9 @@ func (d *Draft) addParts(p *Parts) error {
 	files := map[Part][]byte{
 		Network: p.Network, Vocabulary: p.Vocabulary, Wording: p.Wording,
 		Extractor: p.Extractor, ExtractorNetworks: p.ExtractorNetworks, implicitPart: p.Implicit,
+	}
+	for delta, file := range p.PairModels {
+		files[pairPart(delta)] = file
 	}
 	for view, model := range p.Models {
 		if model != nil {

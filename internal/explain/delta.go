@@ -20,29 +20,42 @@ type delta struct {
 }
 
 // A metric measures δ between some of an item's sentences. A new Delta needs only one of these.
-type metric func(e *Engine, ctx context.Context, it *item, sentences []*sentence) (*delta, error)
+type metric func(e *Engine, ctx context.Context, key deltaKey, it *item, sentences []*sentence) (*delta, error)
 
-var metricOf = map[Delta]metric{TFIDF: (*Engine).tfidfDelta, Network: (*Engine).networkDelta, Encoder: (*Engine).encoderDelta}
+var metricOf = map[Delta]metric{
+	TFIDF: (*Engine).tfidfDelta, Network: (*Engine).networkDelta, Encoder: (*Engine).encoderDelta, SSE: (*Engine).pairDelta, ESIM: (*Engine).pairDelta,
+}
+
+// deltaKey is all that a pool's δ depends on.
+type deltaKey struct {
+	name Delta
+	// landmarks is the most sentences that a pair model compares, and 0 for another metric.
+	landmarks int
+}
 
 // delta returns δ between a pool's candidates, by the metric that the request names.
-func (e *Engine) delta(ctx context.Context, q *query, p *pool) (*delta, error) {
-	name := cmp.Or(q.Delta, TFIDF)
-	if cached, ok := p.deltas.Load(name); ok {
+// The request needs δ of so many pools in all.
+func (e *Engine) delta(ctx context.Context, q *query, p *pool, pools int) (*delta, error) {
+	key := deltaKey{name: cmp.Or(q.Delta, TFIDF)}
+	if key.name.byPairModel() {
+		key.landmarks = min(landmarksFor(pools), len(p.candidates))
+	}
+	if cached, ok := p.deltas.Load(key); ok {
 		return cached.(*delta), nil
 	}
 	sentences := make([]*sentence, len(p.candidates))
 	for i, c := range p.candidates {
 		sentences[i] = c.sentence
 	}
-	d, err := metricOf[name](e, ctx, q.item, sentences)
+	d, err := metricOf[key.name](e, ctx, key, q.item, sentences)
 	// Past the deadline its table is left unbuilt, which would slow every later request.
 	if err == nil && ctx.Err() == nil {
-		p.deltas.Store(name, d)
+		p.deltas.Store(key, d)
 	}
 	return d, err
 }
 
-func (e *Engine) tfidfDelta(ctx context.Context, it *item, sentences []*sentence) (*delta, error) {
+func (e *Engine) tfidfDelta(ctx context.Context, _ deltaKey, it *item, sentences []*sentence) (*delta, error) {
 	vectors := make([]tfidf.Vector, len(sentences))
 	for i, s := range sentences {
 		vectors[i] = s.vector
@@ -52,7 +65,7 @@ func (e *Engine) tfidfDelta(ctx context.Context, it *item, sentences []*sentence
 	}}, nil
 }
 
-func (e *Engine) networkDelta(ctx context.Context, _ *item, sentences []*sentence) (*delta, error) {
+func (e *Engine) networkDelta(ctx context.Context, _ deltaKey, _ *item, sentences []*sentence) (*delta, error) {
 	texts := make([]string, len(sentences))
 	for i, s := range sentences {
 		texts[i] = s.text
@@ -66,7 +79,7 @@ func (e *Engine) networkDelta(ctx context.Context, _ *item, sentences []*sentenc
 
 // encoderDelta uses the vectors that were stored in training. Only an edit of the paper's
 // substitution is a new text, for which the encoder must be loaded.
-func (e *Engine) encoderDelta(ctx context.Context, _ *item, sentences []*sentence) (*delta, error) {
+func (e *Engine) encoderDelta(ctx context.Context, _ deltaKey, _ *item, sentences []*sentence) (*delta, error) {
 	vectors := make([][]float32, len(sentences))
 	for i, s := range sentences {
 		if vectors[i] = decodeVector(s.mentions[0].Vector); len(vectors[i]) == 0 {

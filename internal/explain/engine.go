@@ -32,8 +32,9 @@ type Engine struct {
 	weights    relevanceWeights
 	ranker     *infer.Ranker
 	// encoder is nil until judge has been called.
-	encoder *infer.Encoder
-	screen  *screen.Screen
+	encoder    *infer.Encoder
+	screen     *screen.Screen
+	pairModels pairModels
 
 	items     *cache[*item]
 	users     *cache[*user]
@@ -74,6 +75,7 @@ func NewEngine(folder *bundle.Bundle, opts OpenOptions) (*Engine, error) {
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
+	e.pairModels.open = map[Delta]pairModel{}
 	e.items = newCache(itemCacheBytes, e.readItem)
 	e.users = newCache(userCacheBytes, e.readUser)
 	e.reviewers = newCache(userCacheBytes, e.readReviewer)

@@ -26,7 +26,7 @@ const (
 // pool is the candidates that one tier has for one aspect of an item.
 type pool struct {
 	candidates []candidate
-	// deltas keeps δ between them, by Delta, once a request has needed it.
+	// deltas keeps δ between them, by deltaKey, once a request has needed it.
 	deltas sync.Map
 }
 

@@ -85,12 +85,17 @@ const (
 // Delta is a way to measure δ, the cost of having one sentence represent another.
 type Delta string
 
-// The measures of δ. Each is (1 − cos)/2 of two vectors.
+// The measures of δ. The first three are (1 − cos)/2 of two vectors. The others are the
+// probability, by a pair model, that one sentence does not represent the other.
 const (
 	TFIDF   Delta = "tfidf"   // the default
 	Network Delta = "network" // the trained network's sentence vectors
 	Encoder Delta = "encoder" // the sentence encoder's, as stored in training
+	SSE     Delta = "sse"
+	ESIM    Delta = "esim"
 )
+
+func (d Delta) byPairModel() bool { return d == SSE || d == ESIM }
 
 // Defaults and limits of a request.
 const (
@@ -162,7 +167,7 @@ func (r *Request) validate(faults []error) error {
 	return invalid(errors.Join(append(faults,
 		oneOf("solver", r.Solver, ILP, Greedy),
 		oneOf("substitute", r.Substitute, Faithful, Paper, Off),
-		oneOf("delta", r.Delta, TFIDF, Network, Encoder),
+		oneOf("delta", r.Delta, TFIDF, Network, Encoder, SSE, ESIM),
 		checkWeight("coherence", r.CoherenceWeight),
 		checkWeight("sentence", r.SentenceWeight))...))
 }

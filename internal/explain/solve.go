@@ -3,6 +3,7 @@ package explain
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/seer-toolkit/seer/internal/explain/match"
@@ -77,6 +78,10 @@ func share(ctx context.Context, q *query, aspects []aspectCandidates, costs [][]
 func (e *Engine) problem(ctx context.Context, q *query, aspects []aspectCandidates, costs [][][]priced, shares [][]match.Share) (problem selection.Problem, groups []group, err error) {
 	problem.CoherenceWeight = q.CoherenceWeight
 	taste := e.taste(q.user.params, q.item)
+	pools := 0
+	for _, share := range slices.Concat(shares...) {
+		pools += min(share.Demand, 1)
+	}
 	thetaIndex := map[int]int{} // by the item's review
 	for i, a := range aspects {
 		for t, share := range shares[i] {
@@ -84,7 +89,7 @@ func (e *Engine) problem(ctx context.Context, q *query, aspects []aspectCandidat
 				continue
 			}
 			g := group{aspect: i, pool: a.tiers[t], prices: costs[i][t]}
-			if g.delta, err = e.delta(ctx, q, g.pool); err != nil {
+			if g.delta, err = e.delta(ctx, q, g.pool, pools); err != nil {
 				return problem, nil, err
 			}
 			candidates := make([]selection.Candidate, len(g.pool.candidates))

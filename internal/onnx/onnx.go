@@ -19,7 +19,7 @@ const (
 	opsetVersion = 17
 )
 
-// Attributes are the attributes of an ONNX operator: each an int, an []int64 or a float32.
+// Attributes are the attributes of an ONNX operator: each an int, an []int64, a float32 or a string.
 type Attributes map[string]any
 
 // Writer builds an ONNX model. Values are known by their names, which its methods
@@ -94,6 +94,11 @@ func (w *Writer) Axis(axis int64) string {
 	return w.constant(fmt.Sprint("axis_", axis), onnx.TensorProto_INT64, []int64{axis}, []int{1})
 }
 
+// Shape adds a list of dimensions, as Reshape takes it.
+func (w *Writer) Shape(dimensions ...int64) string {
+	return w.constant(fmt.Sprint("shape_", dimensions), onnx.TensorProto_INT64, dimensions, []int{len(dimensions)})
+}
+
 // constant adds an initializer, unless there is one of that name.
 func (w *Writer) constant(name string, kind onnx.TensorProto_DataType, data any, shape []int) string {
 	if slices.ContainsFunc(w.graph.Initializer, func(t *onnx.TensorProto) bool { return t.Name == name }) {
@@ -138,6 +143,8 @@ func (w *Writer) OpResults(n int, operator string, attributes Attributes, inputs
 			attribute.Type, attribute.Ints = onnx.AttributeProto_INTS, value
 		case float32:
 			attribute.Type, attribute.F = onnx.AttributeProto_FLOAT, value
+		case string:
+			attribute.Type, attribute.S = onnx.AttributeProto_STRING, []byte(value)
 		default:
 			w.err = errors.Join(w.err, fmt.Errorf("attribute %s of %s is a %T", key, operator, value))
 		}

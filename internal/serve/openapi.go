@@ -114,7 +114,7 @@ func addConstraints(schemas huma.Registry) {
 			"Without it, the user's main interests get one each.", maxDemand, maxAspectBytes)
 		keys["solver"].Enum = []any{string(seer.ILP), string(seer.Greedy), "", nil}
 		keys["substitute"].Enum = []any{string(seer.Faithful), string(seer.Paper), string(seer.Off), "", nil}
-		keys["delta"].Enum = []any{string(seer.TFIDF), string(seer.Network), string(seer.Encoder), "", nil}
+		keys["delta"].Enum = []any{string(seer.TFIDF), string(seer.Network), string(seer.Encoder), string(seer.SSE), string(seer.ESIM), "", nil}
 		keys["user"].MaxLength, keys["demand"].MaxProperties, keys["reviews"].MaxItems = new(maxIDBytes), new(maxDemand), new(seer.MaxDemand)
 		between(keys["demand"].AdditionalProperties.(*huma.Schema), 0, maxDemand)
 		between(keys["sentences"], 0, maxDemand)

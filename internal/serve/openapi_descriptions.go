@@ -7,7 +7,7 @@ import "github.com/danielgtaylor/huma/v2"
 var descriptions = map[string]string{
 	"solver":           "How sentences are selected: exactly (ilp, the default) or greedily.",
 	"substitute":       "How opinions are reworded: only as other reviews attest (faithful, the default), as in the paper, or not at all.",
-	"delta":            "The sentence vectors that the representation cost compares: tfidf by default.",
+	"delta":            "How the representation cost compares two sentences: tfidf by default. sse and esim need a model that has their pair model.",
 	"exact_aspects":    "Meet a demand only from mentions of the very word.",
 	"min_support":      "Show only verdicts that at least so many reviews give.",
 	"fill":             "Give each place of a demand that cannot be met to the best sentence on another aspect.",

@@ -15,6 +15,8 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/ort"
+	"github.com/seer-toolkit/seer/internal/pairs"
 	"github.com/seer-toolkit/seer/internal/progress"
 )
 
@@ -30,6 +32,10 @@ type Options struct {
 	// and "title" columns, where they have no usual name.
 	Items       string
 	ItemColumns corpus.Columns
+	// Deltas names the pair models to train, of "sse" and "esim". They learn from the train reviews or,
+	// unless Pairs is empty, from that file of labelled pairs.
+	Deltas []string
+	Pairs  string
 	// Encoder names the encoder, or its folder. It must be the one that the model was trained with, which is the default.
 	Encoder string
 	// Runtime is the onnxruntime library or its folder, or "" to look for it.
@@ -64,10 +70,10 @@ type Result struct {
 }
 
 // Reviews adds the reviews, or the profile, in the files at paths to the model in dir.
-// paths may be empty if opts names a file of titles.
+// paths may be empty if opts names a file of titles or a pair model.
 func Reviews(ctx context.Context, dir string, paths []string, opts Options) (*Result, error) {
-	if len(paths) == 0 && opts.Items == "" {
-		return nil, errors.New("an update needs a file of reviews or of titles")
+	if len(paths) == 0 && opts.Items == "" && len(opts.Deltas) == 0 {
+		return nil, errors.New("an update needs a file of reviews or of titles, or a pair model to train")
 	}
 	u := &update{Options: opts, log: progress.New(opts.Log)}
 	err := change(ctx, dir, func(t *transaction) (changed bool, err error) {
@@ -75,10 +81,13 @@ func Reviews(ctx context.Context, dir string, paths []string, opts Options) (*Re
 		if err := u.run(ctx, paths); err != nil {
 			return false, err
 		}
+		if err := u.trainPairModels(ctx); err != nil {
+			return false, err
+		}
 		since := t.change.Manifest.Changes
 		u.result.ChangedShare = float64(since.Added+since.Forgotten) / float64(since.TrainedReviews)
 		u.result.RetrainDue = u.result.ChangedShare >= retrainShare
-		return u.result.Added+u.result.Replaced+u.result.Titles > 0, nil
+		return u.result.Added+u.result.Replaced+u.result.Titles+len(opts.Deltas) > 0, nil
 	})
 	if err != nil {
 		return nil, err
@@ -116,6 +125,19 @@ func (u *update) run(ctx context.Context, paths []string) error {
 		}
 	}
 	return u.addTitles()
+}
+
+// trainPairModels adds or replaces those that were asked for. Added reviews are no train reviews, so it needs none of them.
+func (u *update) trainPairModels(ctx context.Context) error {
+	job, err := pairs.NewJob(u.Deltas, u.Pairs, u.model.Manifest.Seed, u.log)
+	if err != nil || len(job.Kinds) == 0 {
+		return err
+	}
+	if _, err := ort.Load(u.Runtime); err != nil {
+		return err
+	}
+	u.change.PairModels, err = job.RunOn(ctx, u.model.Bundle)
+	return err
 }
 
 func (u *update) addReviews(ctx context.Context, in *corpus.Input) error {

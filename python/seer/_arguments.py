@@ -25,7 +25,7 @@ Table: TypeAlias = "Path | pd.DataFrame | pl.DataFrame | Iterable[Mapping[str, A
 """A file or a folder, a frame, or rows."""
 Tables: TypeAlias = "Table | Iterable[Table]"
 
-_TABLE_FLAGS = {"reviews", "items", "labels", "import_", "candidates_file"}
+_TABLE_FLAGS = {"reviews", "items", "labels", "pairs", "import_", "candidates_file"}
 
 
 def id_text(value: object) -> str:
@@ -99,7 +99,7 @@ def command(
                 table, *others = _each_table(value)
                 if others:
                     raise UsageError(f"{name} takes one table, and got {1 + len(others)}")
-                value = path_of(table, needs_file=name == "labels")
+                value = path_of(table, needs_file=name in ("labels", "pairs"))
             call.args += [f"--{name.rstrip('_').replace('_', '-')}={each}" for each in _flag_values(name, value)]
         call.args += ["--", *operands, *([] if text is None else [text])]
         yield call

@@ -61,6 +61,9 @@ def train(
     weight_decay: float | None = None,
     dropout: float | None = None,
     threads: int | None = None,
+    # Pair models
+    delta: str | Iterable[str] | None = None,
+    pairs: Table | None = None,
 ) -> Model:
     """Learn a category from its reviews, write the model folder `out`, and open it.
 
