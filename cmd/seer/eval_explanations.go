@@ -18,7 +18,7 @@ func evalExplanationsCommand() *cli.Command {
 		Flags: []cli.Flag{
 			modelFlag(), choiceFlag("on", "the reviews to explain", "test", "validation"),
 			choiceFlag("demand", "the aspects to explain: those of the held-out review, as in the paper, or chosen as for a shop", string(eval.Stated), string(eval.Automatic)),
-			&cli.StringSliceFlag{Name: "methods", DefaultText: "all", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(eval.Stated), ", ")},
+			&cli.StringSliceFlag{Name: "methods", DefaultText: "all but the other δs and the generators", Usage: "the `METHODS` to run, of " + strings.Join(eval.KnownMethods(eval.Stated), ", ")},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
 			seedFlag(), jsonFlag(), runtimeFlag(),
@@ -30,11 +30,12 @@ func evalExplanationsCommand() *cli.Command {
 func runEvalExplanations(c *cli.Context) error {
 	opts := eval.ExplanationOptions{
 		Demand: eval.Demand(c.String("demand")), Validation: c.String("on") == "validation", Seed: c.Uint64("seed"), Progress: notices(c).Step("explaining", "reviews"),
+		Log: notices(c),
 	}
 	if opts.ItemReviews = c.Int("item-reviews"); opts.ItemReviews < 1 {
 		return usagef("--item-reviews is %d, and must be at least 1", opts.ItemReviews)
 	}
-	known := eval.ExplanationMethods(opts.Demand)
+	known := eval.KnownMethods(opts.Demand)
 	for _, list := range c.StringSlice("methods") {
 		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
 			if name = strings.TrimSpace(name); !slices.Contains(known, name) {
@@ -115,7 +116,13 @@ func describeStated(p *page, s *eval.ExplanationScores) {
 		p.line("Greedy is not compared with the ILP: %s.", v.Reasons["coverage"])
 	}
 	if len(s.Deltas) > 1 {
-		p.line("ROUGE-L by the distance between sentences, δ: %s %s, %s %s", seer.TFIDF, s.Deltas[seer.TFIDF].Decimals(4), seer.Network, s.Deltas[seer.Network].Decimals(4))
+		var scores []string
+		for _, delta := range []seer.Delta{seer.TFIDF, seer.Network, seer.Encoder, seer.SSE, seer.ESIM} {
+			if score, ran := s.Deltas[delta]; ran {
+				scores = append(scores, string(delta)+" "+score.Decimals(4))
+			}
+		}
+		p.line("ROUGE-L by the distance between sentences, δ: %s", strings.Join(scores, ", "))
 	}
 	p.line("Each method may write as many sentences as the demand has. %s fills unmet places from other aspects, which is not coverage.", eval.Product)
 	p.line("polarity: how often it agrees with the user's verdict. in train: attested by a train review.")

@@ -15,6 +15,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/metrics"
+	"github.com/seer-toolkit/seer/internal/progress"
 )
 
 // caseChunk is how many requests every method answers before the next are taken,
@@ -35,17 +36,19 @@ const (
 	Automatic Demand = "automatic" // each method chooses them, as in a shop
 )
 
-// ExplanationOptions says what to evaluate. The zero value is every method, on test, with a Stated demand.
+// ExplanationOptions says what to evaluate. The zero value is ExplanationMethods, on test, with a Stated demand.
 type ExplanationOptions struct {
 	Demand     Demand
 	Validation bool
-	// Methods are some of ExplanationMethods.
+	// Methods are some of KnownMethods.
 	Methods []string
 	// ItemReviews is the most reviews of one item to explain, or 0 for DefaultItemReviews.
 	ItemReviews int
 	Seed        uint64
 	// Progress, which may be nil, counts the reviews.
 	Progress func(done, total int)
+	// Log, which may be nil, is told of the training of a method's model.
+	Log *progress.Log
 }
 
 // Answer is one method's explanation of one Case.
@@ -108,7 +111,7 @@ func (e *Experiment) Explanations(ctx context.Context, opts ExplanationOptions) 
 	runs := make([]map[seer.Solver]solverRun, (len(s.Cases)+caseChunk-1)/caseChunk)
 	timing := slices.Contains(s.Names, PaperILP) && slices.Contains(s.Names, PaperGreedy)
 
-	var progress sync.Mutex
+	var counting sync.Mutex
 	done := 0
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -117,8 +120,8 @@ func (e *Experiment) Explanations(ctx context.Context, opts ExplanationOptions) 
 			if err = e.answer(ctx, methods, chunk); err == nil && timing {
 				runs[i], err = e.timeSolvers(ctx, requestsOf(chunk))
 			}
-			progress.Lock()
-			defer progress.Unlock()
+			counting.Lock()
+			defer counting.Unlock()
 			if done += len(chunk); opts.Progress != nil && err == nil {
 				opts.Progress(done, len(s.Cases))
 			}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
+	"github.com/seer-toolkit/seer/internal/pairs"
 )
 
 // The methods that go through seer.Model.
@@ -34,20 +36,36 @@ type method struct {
 	rated bool
 	// automatic says that it also runs with no demand.
 	automatic bool
+	// named says that it runs only if it is named.
+	named bool
 }
 
 // A fitter readies a baseline from the train reviews.
 type fitter func(ctx context.Context, e *Experiment, seed uint64) (baseline.Method, error)
 
+// paperMethodOf has the name of PaperILP under each δ.
+var paperMethodOf = map[seer.Delta]string{
+	seer.TFIDF: PaperILP, seer.Network: PaperNetwork, seer.Encoder: "seer-paper-encoder", seer.SSE: "seer-paper-sse", seer.ESIM: "seer-paper-esim",
+}
+
 func allMethods(demand Demand) []method {
-	bare, network := paperOptions(seer.ILP, seer.Off), paperOptions(seer.ILP, seer.Paper)
-	bare.CoherenceWeight, network.Delta = new(0.0), seer.Network
+	bare := paperOptions(seer.ILP, seer.Off)
+	bare.CoherenceWeight = new(0.0)
+	productBy := func(delta seer.Delta) method {
+		return method{name: Product + "-" + string(delta), options: seer.Options{Fill: demand != Automatic, Delta: delta}, automatic: true, named: true}
+	}
+	paperBy := func(delta seer.Delta) method {
+		m := method{name: paperMethodOf[delta], options: paperOptions(seer.ILP, seer.Paper), named: delta != seer.Network}
+		m.options.Delta = delta
+		return m
+	}
 	return slices.DeleteFunc([]method{
 		{name: Product, options: seer.Options{Fill: demand != Automatic}, automatic: true},
 		{name: NoFill},
+		productBy(seer.Network), productBy(seer.Encoder), productBy(seer.SSE), productBy(seer.ESIM),
 		{name: PaperILP, options: paperOptions(seer.ILP, seer.Paper)},
 		{name: PaperGreedy, options: paperOptions(seer.Greedy, seer.Paper)},
-		{name: PaperNetwork, options: network},
+		paperBy(seer.Network), paperBy(seer.Encoder), paperBy(seer.SSE), paperBy(seer.ESIM),
 		{name: PaperBare, options: bare},
 		{name: "efm-template", fit: template(baseline.EFM), rated: true},
 		{name: "mter-template", fit: template(baseline.MTER), rated: true},
@@ -61,10 +79,18 @@ func allMethods(demand Demand) []method {
 	}, func(m method) bool { return demand == Automatic && !m.automatic })
 }
 
-// ExplanationMethods returns the names of the methods that run under a demand, in the order of the tables.
-func ExplanationMethods(demand Demand) (names []string) {
+// ExplanationMethods returns the names of the methods that run under a demand unless others are named,
+// in the order of the tables.
+func ExplanationMethods(demand Demand) []string { return methodNames(demand, false) }
+
+// KnownMethods is ExplanationMethods with those that run only if they are named.
+func KnownMethods(demand Demand) []string { return methodNames(demand, true) }
+
+func methodNames(demand Demand, named bool) (names []string) {
 	for _, m := range allMethods(demand) {
-		names = append(names, m.name)
+		if named || !m.named {
+			names = append(names, m.name)
+		}
 	}
 	return names
 }
@@ -98,7 +124,7 @@ func random(_ context.Context, e *Experiment, seed uint64) (baseline.Method, err
 func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *ExplanationScores) (methods []method, err error) {
 	names := opts.Methods
 	for _, name := range names {
-		if !slices.Contains(ExplanationMethods(s.Demand), name) {
+		if !slices.Contains(KnownMethods(s.Demand), name) {
 			return nil, fmt.Errorf("there is no method %q for the %s demand", name, s.Demand)
 		}
 	}
@@ -106,8 +132,13 @@ func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *Ex
 	for _, m := range allMethods(s.Demand) {
 		if len(names) == 0 && m.rated && !rated {
 			s.Skipped = append(s.Skipped, m.name+" needs ratings, and the train reviews have none")
-		} else if len(names) == 0 || slices.Contains(names, m.name) {
+		} else if len(names) == 0 && !m.named || slices.Contains(names, m.name) {
 			s.Names, methods = append(s.Names, m.name), append(methods, m)
+		}
+	}
+	for _, m := range methods { // one at a time, since two methods may need the same pair model
+		if err := pairs.Supply(ctx, bundle.Of(e.model), string(m.options.Delta), opts.Seed, opts.Log); err != nil {
+			return nil, err
 		}
 	}
 	fits, ctx := errgroup.WithContext(ctx)

@@ -86,7 +86,7 @@ func (s *ExplanationScores) summarise(seed uint64) {
 			m.Exact = figures(s.Demand, exact, productExact, seed)
 		}
 	})
-	for delta, name := range map[seer.Delta]string{seer.TFIDF: PaperILP, seer.Network: PaperNetwork} {
+	for delta, name := range paperMethodOf {
 		if m := s.Methods[name]; m != nil {
 			s.Deltas[delta] = m.Values[RougeL]
 		}
