@@ -12,6 +12,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/catalogue"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/jsonl"
 )
 
@@ -28,16 +29,16 @@ func aspectsCommand() *cli.Command {
 		Name:  "aspects",
 		Usage: "print the tree of what reviewers speak of, or list a model's items",
 		Flags: []cli.Flag{
-			modelFlag(),
+			cmdline.ModelFlag(),
 			&cli.StringFlag{Name: "item", Usage: "count only the reviews of the item `ID`"},
 			&cli.BoolFlag{Name: "items", Usage: "list the model's items instead", DisableDefaultText: true},
 			&cli.StringFlag{Name: "search", Usage: "with --items, list only those whose title or id has the `WORDS`, in any letter case"},
-			choiceFlag("format", "how to print the tree", "text", "json", "graphviz", "outline"),
+			cmdline.ChoiceFlag("format", "how to print the tree", "text", "json", "graphviz", "outline"),
 			&cli.UintFlag{
 				Name: "min-mentions", Usage: "leave out the nodes with fewer than `N` mentions",
 				DefaultText: fmt.Sprintf("what leaves about %d in text and graphviz", shownNodes),
 			},
-			jsonFlag(), runtimeFlag(),
+			cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: aspects,
 	}
@@ -47,15 +48,15 @@ func aspects(c *cli.Context) error {
 	format := c.String("format")
 	if c.Bool("json") {
 		if c.IsSet("format") && format != "json" {
-			return usagef("--json and --format %s cannot both be given", format)
+			return cmdline.Usagef("--json and --format %s cannot both be given", format)
 		}
 		format = "json"
 	}
 	if c.Bool("items") && (c.IsSet("item") || c.IsSet("min-mentions") || format != "text" && format != "json") {
-		return usagef("--items goes only with --model, --search and --json")
+		return cmdline.Usagef("--items goes only with --model, --search and --json")
 	}
 	if c.IsSet("search") && !c.Bool("items") {
-		return usagef("--search goes only with --items")
+		return cmdline.Usagef("--search goes only with --items")
 	}
 	model, release, err := borrowModel(c)
 	if err != nil {
@@ -156,7 +157,7 @@ func listItems(c *cli.Context, model *bundle.Bundle, format string) error {
 		Titles map[string]string `json:"titles,omitempty"`
 	}{items, all.Titles(items)}
 	if len(items) == 0 {
-		notices(c).Printf("no item has %q in its title or id", c.String("search"))
+		cmdline.Notices(c).Printf("no item has %q in its title or id", c.String("search"))
 	}
 	if format == "json" {
 		return jsonl.Write(c.App.Writer, list)

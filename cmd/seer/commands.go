@@ -1,6 +1,10 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/cmdline"
+)
 
 // commands lists the commands in the order that the help shows them.
 func commands() []*cli.Command {
@@ -21,7 +25,7 @@ func commands() []*cli.Command {
 		{
 			Name:   "eval",
 			Usage:  "measure a stage against held-out data",
-			Action: chooseCommand,
+			Action: cmdline.ChooseCommand,
 			Subcommands: []*cli.Command{
 				evalOpinionsCommand(),
 				evalSentimentCommand(),

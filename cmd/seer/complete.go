@@ -7,6 +7,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/explain/substitute"
 )
 
@@ -16,13 +17,13 @@ func completeCommand() *cli.Command {
 		Usage:     "rank the opinions that could fill the [] in a sentence",
 		ArgsUsage: `"this is a [] guitar"`,
 		Flags: []cli.Flag{
-			modelFlag(),
+			cmdline.ModelFlag(),
 			&cli.StringFlag{Name: "aspect", Usage: "the `ASPECT` that the opinion is of"},
 			&cli.Float64Flag{Name: "sentiment", Usage: "the sentiment `S`, from -1 to 1", DefaultText: "the predicted one"},
 			&cli.StringFlag{Name: "user", Usage: "word it as the user with this `ID` would"},
 			&cli.StringFlag{Name: "item", Usage: "word it as reviewers of the item with this `ID` do"},
 			&cli.IntFlag{Name: "top", Value: substitute.TopWords, Usage: "list `N` words"},
-			jsonFlag(), runtimeFlag(),
+			cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: completeSentence,
 	}
@@ -36,10 +37,10 @@ func completeSentence(c *cli.Context) error {
 		completion.Sentiment = new(c.Float64("sentiment"))
 	}
 	if completion.Top == 0 {
-		return usagef("--top must be above 0")
+		return cmdline.Usagef("--top must be above 0")
 	}
 	if err := completion.Validate(); err != nil {
-		return usageError{err}
+		return cmdline.Usagef("%w", err)
 	}
 	model, release, err := borrowModel(c)
 	if err != nil {
@@ -50,7 +51,7 @@ func completeSentence(c *cli.Context) error {
 	if err != nil {
 		return withRemedy(c, err)
 	}
-	tell(c, done.Notices)
+	cmdline.Tell(c, done.Notices)
 	return show(c, done, func(p *page) {
 		for _, opinion := range done.Opinions {
 			p.row(corpus.Spoken(opinion.Word), float64(opinion.Score))

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/cmdline"
 )
 
 // Each script runs `seer completion --next` to learn what may follow the words typed
@@ -49,7 +51,7 @@ func completionCommand() *cli.Command {
 			}
 			script := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[c.Args().First()]
 			if script == "" || c.NArg() > 1 {
-				return usagef("name one shell: bash, zsh or fish")
+				return cmdline.Usagef("name one shell: bash, zsh or fish")
 			}
 			_, err := io.WriteString(c.App.Writer, script)
 			return err
@@ -79,9 +81,9 @@ func wordsAfter(command *cli.Command, previous string, wantFlags bool) []string 
 	words := []string{"--help"}
 	for _, flag := range command.VisibleFlags() {
 		name := "--" + flag.Names()[0]
-		if name == previous && takesValue(command, flag.Names()[0]) {
-			enum, _ := flag.(enumFlag)
-			return slices.Clone(enum.choices)
+		if name == previous && cmdline.TakesValue(command, flag.Names()[0]) {
+			enum, _ := flag.(cmdline.EnumFlag)
+			return slices.Clone(enum.Choices)
 		}
 		words = append(words, name)
 	}

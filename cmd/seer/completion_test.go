@@ -6,12 +6,14 @@ import (
 	"testing"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/seer-toolkit/seer/internal/cmdline"
 )
 
 func TestCompletions(t *testing.T) {
 	root := &cli.Command{Subcommands: []*cli.Command{
-		{Name: "explain", ArgsUsage: "REVIEWS|PROFILE", Flags: []cli.Flag{modelFlag(), jsonFlag(), choiceFlag("solver", "how", "ilp", "greedy")}},
-		{Name: "eval", Subcommands: []*cli.Command{{Name: "opinions", Flags: []cli.Flag{seedFlag()}}}},
+		{Name: "explain", ArgsUsage: "REVIEWS|PROFILE", Flags: []cli.Flag{cmdline.ModelFlag(), cmdline.JSONFlag(), cmdline.ChoiceFlag("solver", "how", "ilp", "greedy")}},
+		{Name: "eval", Subcommands: []*cli.Command{{Name: "opinions", Flags: []cli.Flag{cmdline.SeedFlag()}}}},
 		completionCommand(),
 	}}
 	for line, want := range map[string]string{

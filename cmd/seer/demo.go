@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/internal/sample"
 	"github.com/seer-toolkit/seer/internal/serve"
@@ -24,7 +25,7 @@ func demoCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "out", TakesFile: true, Usage: "keep the model in the folder `DIR`"},
 			&cli.BoolFlag{Name: "serve", DisableDefaultText: true, Usage: "then serve the model, and open its page in a browser"},
-			listenFlag(), jsonFlag(), runtimeFlag(),
+			listenFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: demo,
 	}
@@ -36,12 +37,12 @@ const demoView = "/#item=" + sample.Item + "&user=" + sample.Hiker + "&versus=" 
 func demo(c *cli.Context) error {
 	if c.Bool("serve") {
 		if c.Bool("json") {
-			return usagef("--json does not go with --serve")
+			return cmdline.Usagef("--json does not go with --serve")
 		}
 		return withSampleModel(c, func(dir, runtime string) error { return serveSample(c, dir, runtime) })
 	}
 	if c.IsSet("listen") {
-		return usagef("--listen goes only with --serve")
+		return cmdline.Usagef("--listen goes only with --serve")
 	}
 	// The model is removed before anything is printed, since printing to a closed pipe ends the process.
 	var explanations []*seer.Explanation
@@ -51,7 +52,7 @@ func demo(c *cli.Context) error {
 	}); err != nil {
 		return err
 	}
-	notices(c).Printf("`seer demo --serve` shows this in a browser")
+	cmdline.Notices(c).Printf("`seer demo --serve` shows this in a browser")
 	return show(c, map[string]any{"explanations": explanations}, func(p *page) {
 		p.line("Two users, one backpack. The reviews are synthetic.")
 		for _, e := range explanations {
@@ -78,7 +79,7 @@ func withSampleModel(c *cli.Context, use func(dir, runtime string) error) error 
 		defer os.RemoveAll(scratch)
 		dir = filepath.Join(scratch, "model")
 	}
-	notices(c).Printf("training on the embedded sample: synthetic, model-written reviews of backpacks")
+	cmdline.Notices(c).Printf("training on the embedded sample: synthetic, model-written reviews of backpacks")
 	if err := train.FitReader(c.Context, sample.Reviews(), dir, train.Options{Seed: 1, Network: train.NetworkOptions{Runtime: library.Path}}); err != nil {
 		return err
 	}
@@ -95,7 +96,7 @@ func serveSample(c *cli.Context, dir, runtime string) (err error) {
 		return err
 	}
 	return serveUntilStopped(c, map[string]string{"": dir}, opts, func(url string) {
-		notices(c).Printf("serving the page at this address, until Ctrl-C:")
+		cmdline.Notices(c).Printf("serving the page at this address, until Ctrl-C:")
 		_, _ = fmt.Fprintln(c.App.Writer, url+demoView)
 		if progress.IsTerminal(c.App.ErrWriter) {
 			go func() { _ = browser.OpenURL(url + demoView) }() // with no browser, the printed address serves

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
 )
 
@@ -16,12 +17,12 @@ func evalExplanationsCommand() *cli.Command {
 		Name:  "explanations",
 		Usage: "score explanations against what users really wrote, beside the paper's methods and baselines",
 		Flags: []cli.Flag{
-			modelFlag(), choiceFlag("on", "the reviews to explain", "test", "validation"),
-			choiceFlag("demand", "the aspects to explain: those of the held-out review, as in the paper, or chosen as for a shop", string(eval.Stated), string(eval.Automatic)),
+			cmdline.ModelFlag(), cmdline.ChoiceFlag("on", "the reviews to explain", "test", "validation"),
+			cmdline.ChoiceFlag("demand", "the aspects to explain: those of the held-out review, as in the paper, or chosen as for a shop", string(eval.Stated), string(eval.Automatic)),
 			&cli.StringSliceFlag{Name: "methods", DefaultText: "all", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(eval.Stated), ", ")},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
-			seedFlag(), jsonFlag(), runtimeFlag(),
+			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runEvalExplanations,
 	}
@@ -29,16 +30,16 @@ func evalExplanationsCommand() *cli.Command {
 
 func runEvalExplanations(c *cli.Context) error {
 	opts := eval.ExplanationOptions{
-		Demand: eval.Demand(c.String("demand")), Validation: c.String("on") == "validation", Seed: c.Uint64("seed"), Progress: notices(c).Step("explaining", "reviews"),
+		Demand: eval.Demand(c.String("demand")), Validation: c.String("on") == "validation", Seed: c.Uint64("seed"), Progress: cmdline.Notices(c).Step("explaining", "reviews"),
 	}
 	if opts.ItemReviews = c.Int("item-reviews"); opts.ItemReviews < 1 {
-		return usagef("--item-reviews is %d, and must be at least 1", opts.ItemReviews)
+		return cmdline.Usagef("--item-reviews is %d, and must be at least 1", opts.ItemReviews)
 	}
 	known := eval.ExplanationMethods(opts.Demand)
 	for _, list := range c.StringSlice("methods") {
 		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
 			if name = strings.TrimSpace(name); !slices.Contains(known, name) {
-				return usagef("--methods %q is not one of %s, which are the methods of --demand %s", name, strings.Join(known, ", "), opts.Demand)
+				return cmdline.Usagef("--methods %q is not one of %s, which are the methods of --demand %s", name, strings.Join(known, ", "), opts.Demand)
 			}
 			opts.Methods = append(opts.Methods, name)
 		}
@@ -49,7 +50,7 @@ func runEvalExplanations(c *cli.Context) error {
 	}
 	defer model.Close()
 	var scores *eval.ExplanationScores
-	err = writeOutput(c, "dump", explanationsDump, func(w io.Writer) error {
+	err = cmdline.WriteOutput(c, "dump", explanationsDump, func(w io.Writer) error {
 		experiment, err := eval.NewExperiment(c.Context, model)
 		if err != nil {
 			return err

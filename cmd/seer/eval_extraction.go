@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/aspects/extract"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
 	"github.com/seer-toolkit/seer/internal/labels"
 )
@@ -16,13 +17,13 @@ func evalExtractionCommand() *cli.Command {
 		Usage:     "score the extracted aspects and opinions against labelled sentences",
 		ArgsUsage: "FILE...",
 		Flags: append([]cli.Flag{
-			choiceFlag("format", "the labels, ASTE's triplets or Hu and Liu's aspects", "aste", "huliu"), jsonFlag(),
-		}, extractFlags()...),
+			cmdline.ChoiceFlag("format", "the labels, ASTE's triplets or Hu and Liu's aspects", "aste", "huliu"), cmdline.JSONFlag(),
+		}, cmdline.ExtractFlags()...),
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {
-				return usagef("a labelled file is needed; see `%s --help`", c.Command.HelpName)
+				return cmdline.Usagef("a labelled file is needed; see `%s --help`", c.Command.HelpName)
 			}
-			opts, err := extractOptions(c)
+			opts, err := cmdline.ExtractOptions(c)
 			if err != nil {
 				return err
 			}

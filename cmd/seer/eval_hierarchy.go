@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
 	"github.com/seer-toolkit/seer/internal/treebuild"
 )
@@ -15,13 +16,13 @@ func evalHierarchyCommand() *cli.Command {
 		Flags: append(treeFlags(),
 			&cli.StringSliceFlag{Name: "quads", TakesFile: true, Usage: "ACOS `FILE`s, of which the tree sees the sentences and the aspect terms"},
 			&cli.StringFlag{Name: "parents", TakesFile: true, Usage: "a table `FILE` with the columns aspect and parent"},
-			encoderFlag(defaultEncoder), runtimeFlag(), jsonFlag()),
+			cmdline.EncoderFlag(cmdline.DefaultEncoder), cmdline.RuntimeFlag(), cmdline.JSONFlag()),
 		Action: evalHierarchy,
 	}
 }
 
 func evalHierarchy(c *cli.Context) error {
-	if err := need(c, "quads", "outline", "parents"); err != nil {
+	if err := cmdline.Need(c, "quads", "outline", "parents"); err != nil {
 		return err
 	}
 	opts, err := hierarchyOptions(c)
@@ -36,13 +37,13 @@ func evalHierarchy(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	encoder, err := openEncoder(c)
+	encoder, err := cmdline.OpenEncoder(c)
 	if err != nil {
 		return err
 	}
 	defer encoder.Close()
 	build := treebuild.Options{Options: opts, Encoder: treebuild.NewNameEncoder(encoder)}
-	s, err := eval.Hierarchy(c.Context, quads, parents, build, notices(c).Step("ablations", "trees"))
+	s, err := eval.Hierarchy(c.Context, quads, parents, build, cmdline.Notices(c).Step("ablations", "trees"))
 	if err != nil {
 		return err
 	}
@@ -61,14 +62,14 @@ func evalImplicitCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "train", TakesFile: true, Usage: "the ACOS `FILE` to learn from; may be repeated"},
 			&cli.StringFlag{Name: "test", TakesFile: true, Usage: "the ACOS `FILE` to score"},
-			seedFlag(), jsonFlag(),
+			cmdline.SeedFlag(), cmdline.JSONFlag(),
 		},
 		Action: evalImplicit,
 	}
 }
 
 func evalImplicit(c *cli.Context) error {
-	if err := need(c, "train", "test"); err != nil {
+	if err := cmdline.Need(c, "train", "test"); err != nil {
 		return err
 	}
 	train, err := eval.ReadQuads(c.StringSlice("train")...)
@@ -95,17 +96,17 @@ func evalProsConsCommand() *cli.Command {
 		Name:      "pros-cons",
 		Usage:     "score the extracted aspects with and without the filter that pros and cons teach",
 		ArgsUsage: "HU_LIU_FILE...",
-		Flags:     []cli.Flag{prosConsFlag(), jsonFlag()},
+		Flags:     []cli.Flag{prosConsFlag(), cmdline.JSONFlag()},
 		Action:    evalProsCons,
 	}
 }
 
 func evalProsCons(c *cli.Context) error {
-	if err := need(c, "pros-cons"); err != nil {
+	if err := cmdline.Need(c, "pros-cons"); err != nil {
 		return err
 	}
 	if !c.Args().Present() {
-		return usagef("a labelled file is needed; see `%s --help`", c.Command.HelpName)
+		return cmdline.Usagef("a labelled file is needed; see `%s --help`", c.Command.HelpName)
 	}
 	classifier, err := prosAndCons(c)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
 )
 
@@ -22,7 +23,7 @@ func evalOpinionsCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "model", TakesFile: true, KeepSpace: true, Usage: "the model folder `DIR`; repeat it to compare networks, as the paper's Table 5 does"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each sentence's rank to a CSV `FILE`"},
-			seedFlag(), jsonFlag(), runtimeFlag(),
+			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: evalOpinions,
 	}
@@ -49,18 +50,18 @@ type opinionComparison struct {
 }
 
 func evalOpinions(c *cli.Context) error {
-	if err := need(c, "model"); err != nil {
+	if err := cmdline.Need(c, "model"); err != nil {
 		return err
 	}
 	dirs := c.StringSlice("model")
 	if len(dirs) > 1 {
 		if c.IsSet("dump") {
-			return usagef("--dump goes with one --model, not %d", len(dirs))
+			return cmdline.Usagef("--dump goes with one --model, not %d", len(dirs))
 		}
 		return compareOpinions(c, dirs)
 	}
 	var s *eval.OpinionScores
-	if err := writeOutput(c, "dump", opinionsDump, func(dump io.Writer) (err error) {
+	if err := cmdline.WriteOutput(c, "dump", opinionsDump, func(dump io.Writer) (err error) {
 		if s, err = scoreOpinions(c, dirs[0]); err != nil {
 			return err
 		}
@@ -77,7 +78,7 @@ func scoreOpinions(c *cli.Context, dir string) (*eval.OpinionScores, error) {
 		return nil, err
 	}
 	defer b.Close()
-	return eval.Opinions(c.Context, b, eval.OpinionOptions{Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: notices(c)})
+	return eval.Opinions(c.Context, b, eval.OpinionOptions{Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c)})
 }
 
 func compareOpinions(c *cli.Context, dirs []string) error {

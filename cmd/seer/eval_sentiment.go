@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/cornac"
 	"github.com/seer-toolkit/seer/internal/eval"
 )
@@ -16,13 +17,13 @@ func evalSentimentCommand() *cli.Command {
 		Name:  "sentiment",
 		Usage: "score a model folder's sentiment model, or fit one to cornac's files and score that",
 		Flags: slices.Concat([]cli.Flag{
-			modelFlag(),
+			cmdline.ModelFlag(),
 			&cli.StringFlag{Name: "ratings", TakesFile: true, Usage: "the train ratings, a `FILE` of user,item,rating,time"},
 			&cli.StringFlag{Name: "tuples", TakesFile: true, Usage: "the sentiment, a `FILE` of user,item,aspect:opinion:polarity,..."},
 			&cli.StringFlag{Name: "triples", TakesFile: true, Usage: "the test polarities, a CSV `FILE` of user,item,aspect,positive"},
 			&cli.StringFlag{Name: "test-ratings", TakesFile: true, Usage: "the test ratings, for RMSE and ranking, a `FILE` like --ratings"},
 		}, sentimentFlags(), []cli.Flag{
-			seedFlag(), &cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each test triple's z to a CSV `FILE`"}, jsonFlag(),
+			cmdline.SeedFlag(), &cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each test triple's z to a CSV `FILE`"}, cmdline.JSONFlag(),
 		}),
 		Action: evalSentiment,
 	}
@@ -35,18 +36,18 @@ func evalSentiment(c *cli.Context) error {
 		score = scoreSentimentFolder
 		for _, flag := range append(sources, "sentiment", "iterations", "seed") {
 			if c.IsSet(flag) {
-				return usagef("--%s does not go with --model, which is scored as it was trained", flag)
+				return cmdline.Usagef("--%s does not go with --model, which is scored as it was trained", flag)
 			}
 		}
 	} else if !c.IsSet("ratings") {
-		return usagef("--model is needed, or else --ratings, --tuples and --triples; see `%s --help`", c.Command.HelpName)
+		return cmdline.Usagef("--model is needed, or else --ratings, --tuples and --triples; see `%s --help`", c.Command.HelpName)
 	}
 	inputs := []string{c.String("model")}
 	for _, flag := range sources {
 		inputs = append(inputs, c.String(flag))
 	}
 	var s *eval.SentimentScores
-	if err := writeOutput(c, "dump", sentimentDump, func(dump io.Writer) (err error) {
+	if err := cmdline.WriteOutput(c, "dump", sentimentDump, func(dump io.Writer) (err error) {
 		if s, err = score(c); err != nil {
 			return err
 		}
@@ -63,11 +64,11 @@ func scoreSentimentFolder(c *cli.Context) (*eval.SentimentScores, error) {
 		return nil, err
 	}
 	defer b.Close()
-	return eval.Sentiment(c.Context, b, notices(c))
+	return eval.Sentiment(c.Context, b, cmdline.Notices(c))
 }
 
 func scoreSentimentFiles(c *cli.Context) (*eval.SentimentScores, error) {
-	if err := need(c, "tuples", "triples"); err != nil {
+	if err := cmdline.Need(c, "tuples", "triples"); err != nil {
 		return nil, err
 	}
 	opts, err := sentimentOptions(c)
@@ -80,7 +81,7 @@ func scoreSentimentFiles(c *cli.Context) (*eval.SentimentScores, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := notices(c)
+	log := cmdline.Notices(c)
 	for _, notice := range skipped {
 		log.Printf("%s", notice)
 	}

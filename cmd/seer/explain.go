@@ -10,6 +10,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 )
 
 func explainCommand() *cli.Command {
@@ -17,18 +18,18 @@ func explainCommand() *cli.Command {
 		Name:  "explain",
 		Usage: "explain an item to a user in reviewers' sentences",
 		Flags: slices.Concat(
-			[]cli.Flag{modelFlag(), &cli.StringFlag{Name: "item", Usage: "the item's `ID`"}},
-			requestFlags(),
-			batchFlags(), []cli.Flag{jsonFlag(), runtimeFlag()}),
+			[]cli.Flag{cmdline.ModelFlag(), &cli.StringFlag{Name: "item", Usage: "the item's `ID`"}},
+			cmdline.RequestFlags(),
+			cmdline.BatchFlags(), []cli.Flag{cmdline.JSONFlag(), cmdline.RuntimeFlag()}),
 		Action: explain,
 	}
 }
 
 func explain(c *cli.Context) error {
-	if err := checkExplainFlags(c); err != nil {
+	if err := cmdline.CheckExplainFlags(c); err != nil {
 		return err
 	}
-	request, err := readRequest(c)
+	request, err := cmdline.ReadRequest(c)
 	if err != nil {
 		return err
 	}
@@ -44,7 +45,7 @@ func explain(c *cli.Context) error {
 	if err != nil {
 		return withRemedy(c, err)
 	}
-	tell(c, explanation.Notices)
+	cmdline.Tell(c, explanation.Notices)
 	return show(c, explanation, func(p *page) { p.explanation(explanation) })
 }
 

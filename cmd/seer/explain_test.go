@@ -112,7 +112,7 @@ func TestBatchAnswersBeforeItsInputEnds(t *testing.T) {
 	stdin, ask := io.Pipe()
 	answers, stdout := io.Pipe()
 	args, status := []string{"seer", "explain", "--model", sampleModel(t), "--batch", "-"}, make(chan int)
-	go func() { status <- run(t.Context(), args, stdin, stdout, io.Discard) }()
+	go func() { status <- seerProgram().Run(t.Context(), args, stdin, stdout, io.Discard) }()
 	reader := bufio.NewReader(answers)
 	for range 3 {
 		fmt.Fprintf(ask, "{\"item\":%q}\n", sample.Item)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 )
 
 // shownAspects is how many of the most mentioned aspects `seer extract` reports.
@@ -23,8 +24,8 @@ func extractCommand() *cli.Command {
 		ArgsUsage: "REVIEWS...",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "out", TakesFile: true, Usage: "the profile's CSV `FILE`, gzipped if it ends in .gz; - is standard output"},
-			jsonFlag(),
-		}, inputFlags(), extractFlags()),
+			cmdline.JSONFlag(),
+		}, cmdline.InputFlags(), cmdline.ExtractFlags()),
 		Action: runExtract,
 	}
 }
@@ -44,10 +45,10 @@ type aspectCount struct {
 }
 
 func runExtract(c *cli.Context) error {
-	if err := need(c, "out"); err != nil {
+	if err := cmdline.Need(c, "out"); err != nil {
 		return err
 	}
-	opts, err := extractOptions(c)
+	opts, err := cmdline.ExtractOptions(c)
 	if err != nil {
 		return err
 	}
@@ -55,16 +56,16 @@ func runExtract(c *cli.Context) error {
 	path := c.String("out")
 	if path == "-" {
 		if c.Bool("json") {
-			return usagef("--json and --out - would both write to standard output")
+			return cmdline.Usagef("--json and --out - would both write to standard output")
 		}
 		_, err := extractProfile(c, opts, c.App.Writer)
 		return err
 	}
 	var report *extractReport
-	if err := writeOutput(c, "out", profileFile, func(w io.Writer) (err error) {
+	if err := cmdline.WriteOutput(c, "out", profileFile, func(w io.Writer) (err error) {
 		report, err = extractProfile(c, opts, w)
 		return err
-	}, append(reviewPaths(c), c.String("lexicon"), c.String("labels"))...); err != nil {
+	}, append(cmdline.ReviewPaths(c), c.String("lexicon"), c.String("labels"))...); err != nil {
 		return err
 	}
 	return show(c, report, func(p *page) {
@@ -83,7 +84,7 @@ func runExtract(c *cli.Context) error {
 
 // extractProfile reads the command's reviews and writes their profile to w.
 func extractProfile(c *cli.Context, opts extract.Options, w io.Writer) (*extractReport, error) {
-	in, err := loadInput(c)
+	in, err := cmdline.LoadInput(c)
 	if err != nil {
 		return nil, err
 	}
@@ -101,10 +102,10 @@ func extractProfile(c *cli.Context, opts extract.Options, w io.Writer) (*extract
 		return nil, err
 	}
 	if opts.Encoder != nil {
-		notices(c).Printf("%s", result.Summary.Judged())
+		cmdline.Notices(c).Printf("%s", result.Summary.Judged())
 	}
 	if leftOut := result.Summary.LeftOut(); leftOut != "" {
-		notices(c).Printf("%s", leftOut)
+		cmdline.Notices(c).Printf("%s", leftOut)
 	}
 	top := slices.SortedFunc(maps.Values(counts), func(a, b aspectCount) int {
 		return cmp.Or(b.Mentions-a.Mentions, cmp.Compare(a.Aspect, b.Aspect))

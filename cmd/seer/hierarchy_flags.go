@@ -8,6 +8,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/aspects/proscons"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 )
 
 // hierarchyFlags are the flags of a command that calls hierarchyOptions and prosAndCons.
@@ -32,13 +33,13 @@ func prosConsFlag() cli.Flag {
 func hierarchyOptions(c *cli.Context) (opts hierarchy.Options, err error) {
 	if dir := c.String("wordnet"); dir != "off" {
 		if _, err := os.Stat(filepath.Join(dir, "data.noun")); err != nil || dir == "" {
-			return opts, usagef("--wordnet %q is neither off nor a folder with WordNet's data.noun", dir)
+			return opts, cmdline.Usagef("--wordnet %q is neither off nor a folder with WordNet's data.noun", dir)
 		}
 		opts.WordNet = dir
 	}
 	if path := c.String("outline"); c.IsSet("outline") {
 		if opts.Outline, err = hierarchy.ReadOutline(path); err == nil {
-			notices(c).Printf("%s names %d aspects", path, len(opts.Outline.Nodes())-1)
+			cmdline.Notices(c).Printf("%s names %d aspects", path, len(opts.Outline.Nodes())-1)
 		}
 	}
 	return opts, err
@@ -50,7 +51,7 @@ func prosAndCons(c *cli.Context) (*proscons.Classifier, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	log := notices(c)
+	log := cmdline.Notices(c)
 	classifier, err := proscons.Fit(c.Context, paths, log.Step("pros and cons", "lines"))
 	if err != nil {
 		return nil, err

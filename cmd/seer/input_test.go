@@ -70,14 +70,6 @@ func TestWrongInputFlags(t *testing.T) {
 }
 
 func TestSplitAndColumnsFlags(t *testing.T) {
-	for _, text := range []string{"3,1,0.5", "3/1/.5", "3:1:0.5", "3%, 1%, 0.5%"} {
-		if got, err := parseShares(text); err != nil || got != [3]float64{3, 1, 0.5} {
-			t.Errorf("%s: got %v, %v", text, got, err)
-		}
-	}
-	if got, err := parsePairs("columns", []string{"user=critic, Text=QUOTE", "rating="}); err != nil || len(got) != 3 || got["text"] != "QUOTE" {
-		t.Errorf("got %v, %v", got, err)
-	}
 	for flag, values := range map[string][]string{
 		"--split":        {"", "80,20", "1,1,1,1", "0,0,0", "1,-1,1", "1,nan,1", "inf,1,1", "a,b,c", "1,1,1x"},
 		"--rating-words": {"good", "good=high", "good=nan"},

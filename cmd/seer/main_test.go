@@ -8,7 +8,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/seer-toolkit/seer/internal/cmdline"
 )
+
+const exitDone, exitFailed, exitUsage = 0, 1, 2
 
 // outcome is what a user sees of one command line.
 type outcome struct {
@@ -20,7 +24,7 @@ type outcome struct {
 func execute(t *testing.T, stdin string, args ...string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	status := run(t.Context(), append([]string{"seer"}, args...), strings.NewReader(stdin), &stdout, &stderr)
+	status := seerProgram().Run(t.Context(), append([]string{"seer"}, args...), strings.NewReader(stdin), &stdout, &stderr)
 	return outcome{status, stdout.String(), stderr.String()}
 }
 
@@ -83,7 +87,7 @@ func TestAnInterruptEndsTheWaitForInput(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	time.AfterFunc(10*time.Millisecond, interrupt)
 	var stderr strings.Builder
-	if status := run(ctx, []string{"seer", "select", "-"}, interruptible{ctx, stdin}, &stderr, &stderr); status != exitFailed || stderr.String() != "seer: interrupted\n" {
+	if status := seerProgram().Run(ctx, []string{"seer", "select", "-"}, cmdline.Interruptible(ctx, stdin), &stderr, &stderr); status != exitFailed || stderr.String() != "seer: interrupted\n" {
 		t.Errorf("status %d: %q", status, &stderr)
 	}
 }

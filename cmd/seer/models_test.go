@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/hub"
 	"github.com/seer-toolkit/seer/internal/sample"
 	"github.com/seer-toolkit/seer/train"
@@ -20,7 +21,7 @@ const asProgram = "SEER_TEST_AS_PROGRAM"
 var sharedScratch string
 
 func TestMain(m *testing.M) {
-	defaultEncoder = hub.None
+	cmdline.DefaultEncoder = hub.None
 	if os.Getenv(asProgram) != "" {
 		main()
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/asc2v"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/encode"
 	"github.com/seer-toolkit/seer/train"
 )
@@ -14,7 +15,7 @@ func networkFlags() []cli.Flag {
 	count := func(name, usage string) cli.Flag {
 		return &cli.IntFlag{Name: name, Usage: usage, DefaultText: byRecipe, Action: func(_ *cli.Context, n int) error {
 			if n < 1 {
-				return usagef("--%s %d is less than 1", name, n)
+				return cmdline.Usagef("--%s %d is less than 1", name, n)
 			}
 			return nil
 		}}
@@ -22,13 +23,13 @@ func networkFlags() []cli.Flag {
 	number := func(name, usage string) cli.Flag {
 		return &cli.Float64Flag{Name: name, Usage: usage, DefaultText: byRecipe}
 	}
-	optimiser := choiceFlag("optimiser", "the network's optimiser", train.AdamW, train.RMSprop)
+	optimiser := cmdline.ChoiceFlag("optimiser", "the network's optimiser", train.AdamW, train.RMSprop)
 	optimiser.Aliases, optimiser.DefaultText = []string{"optimizer"}, byRecipe
 	threads := count("threads", "train the network on at most `N` threads").(*cli.IntFlag)
 	threads.DefaultText = "one a core"
 	return []cli.Flag{
-		choiceFlag("recipe", "the network's layout and training", string(asc2v.Fast), string(asc2v.Paper)),
-		choiceFlag("context", "what the network's start token tells it", string(encode.ASC2V), string(encode.C2V), string(encode.RC2V)),
+		cmdline.ChoiceFlag("recipe", "the network's layout and training", string(asc2v.Fast), string(asc2v.Paper)),
+		cmdline.ChoiceFlag("context", "what the network's start token tells it", string(encode.ASC2V), string(encode.C2V), string(encode.RC2V)),
 		count("epochs", "train the network for at most `N` epochs"),
 		count("patience", "stop after `N` epochs that do not raise the validation MRR"),
 		count("embedding-size", "the width `N` of a word's vector"),
@@ -69,7 +70,7 @@ func networkOptions(c *cli.Context) (train.NetworkOptions, error) {
 		Optimiser: word("optimiser"), Rate: c.Float64("learning-rate"), WeightDecay: number("weight-decay"), Dropout: number("dropout"),
 	}
 	if c.IsSet("learning-rate") && settings.Rate == 0 {
-		return train.NetworkOptions{}, usagef("--learning-rate 0 is not a positive number")
+		return train.NetworkOptions{}, cmdline.Usagef("--learning-rate 0 is not a positive number")
 	}
 	opts := train.NetworkOptions{
 		NetworkSettings: settings, Seed: c.Uint64("seed"), Threads: c.Int("threads"), Runtime: c.String("onnxruntime"), Resume: c.Bool("resume"),
@@ -82,7 +83,7 @@ func networkOptions(c *cli.Context) (train.NetworkOptions, error) {
 		}
 	}
 	if err := opts.Check(); err != nil {
-		return opts, usageError{err}
+		return opts, cmdline.Usagef("%w", err)
 	}
 	return opts, nil
 }

@@ -9,39 +9,15 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/plain"
-	"github.com/seer-toolkit/seer/internal/progress"
 )
-
-// logKey is the key of the run's progress.Log in the App's Metadata.
-const logKey = "log"
-
-// notices returns the log of a command's progress and notices, on stderr.
-func notices(c *cli.Context) *progress.Log { return c.App.Metadata[logKey].(*progress.Log) }
-
-// tell prints the notices that came with an answer.
-func tell(c *cli.Context, lines []string) {
-	for _, line := range lines {
-		notices(c).Printf("%s", line)
-	}
-}
-
-// terminalWriter is standard output on a terminal. It clears the progress line before each write.
-type terminalWriter struct {
-	terminal io.Writer
-	log      *progress.Log
-}
-
-func (s terminalWriter) Write(text []byte) (int, error) {
-	s.log.Clear()
-	return s.terminal.Write(text)
-}
 
 // show prints a command's result: value as JSON under --json, and otherwise
 // what describe puts on a page.
 func show(c *cli.Context, value any, describe func(*page)) error {
-	notices(c).Clear() // a pipe may lead to the terminal too
+	cmdline.Notices(c).Clear() // a pipe may lead to the terminal too
 	if c.Bool("json") {
 		return jsonl.Write(c.App.Writer, value)
 	}

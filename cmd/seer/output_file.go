@@ -1,107 +1,13 @@
 package main
 
-import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
+import "github.com/seer-toolkit/seer/internal/cmdline"
 
-	"github.com/google/renameio/v2"
-	"github.com/klauspost/compress/gzip"
-	"github.com/urfave/cli/v2"
-
-	"github.com/seer-toolkit/seer/internal/privacy"
-	"github.com/seer-toolkit/seer/internal/table"
-)
-
-// fileKind is a kind of file that a command writes, known by how it starts. An
-// output replaces only a file of its own kind.
-type fileKind struct {
-	name  string
-	start *regexp.Regexp
-}
-
+// The kinds of file that the commands write.
 var (
-	profileFile      = fileKind{"a profile from seer extract", regexp.MustCompile(`^reviewerID,.*,split_by,original_sentence,`)}
-	reportFile       = fileKind{"a report from seer report", regexp.MustCompile(`(?s)^<!doctype html>.*seer report</title>`)}
-	lpFile           = fileKind{"an LP file from seer select", regexp.MustCompile(`^Minimize\n`)}
-	opinionsDump     = fileKind{"a dump from seer eval opinions", regexp.MustCompile(`^user,item,aspect,opinion,rank\n`)}
-	sentimentDump    = fileKind{"a dump from seer eval sentiment", regexp.MustCompile(`^user,item,aspect,z\n`)}
-	explanationsDump = fileKind{"a dump from seer eval explanations", regexp.MustCompile(`^\{"user":.*,"method":.*,"text":`)}
+	profileFile      = cmdline.NewFileKind("a profile from seer extract", `^reviewerID,.*,split_by,original_sentence,`)
+	reportFile       = cmdline.NewFileKind("a report from seer report", `(?s)^<!doctype html>.*seer report</title>`)
+	lpFile           = cmdline.NewFileKind("an LP file from seer select", `^Minimize\n`)
+	opinionsDump     = cmdline.NewFileKind("a dump from seer eval opinions", `^user,item,aspect,opinion,rank\n`)
+	sentimentDump    = cmdline.NewFileKind("a dump from seer eval sentiment", `^user,item,aspect,z\n`)
+	explanationsDump = cmdline.NewFileKind("a dump from seer eval explanations", `^\{"user":.*,"method":.*,"text":`)
 )
-
-// mayReplace reports whether the file at path is of this kind, or empty.
-func (k fileKind) mayReplace(path string) bool {
-	const enough = 16 << 10
-	file, err := table.Open(path, table.Options{})
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	head, err := io.ReadAll(io.LimitReader(file, enough))
-	return err == nil && len(head) == 0 || k.start.Match(head)
-}
-
-// writeOutput is writeFile for the file that a flag names. If the flag was not
-// given, what write writes is discarded.
-func writeOutput(c *cli.Context, flag string, kind fileKind, write func(io.Writer) error, inputs ...string) error {
-	if !c.IsSet(flag) {
-		return write(io.Discard)
-	}
-	return writeFile(c, flag, c.String(flag), kind, write, inputs...)
-}
-
-// writeFile has write fill the file at path, which appears only when it is complete,
-// and is gzipped if its name says so. An unusable path is refused before
-// write starts its work.
-func writeFile(c *cli.Context, flag, path string, kind fileKind, write func(io.Writer) error, inputs ...string) error {
-	target, err := outputTarget(c, flag, path, kind, inputs)
-	if err != nil {
-		return err
-	}
-	file, err := renameio.NewPendingFile(target, renameio.WithTempDir(filepath.Dir(target)), renameio.WithPermissions(0o666&privacy.Mask(target, inputs...)), renameio.WithExistingPermissions())
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
-	}
-	defer file.Cleanup() //nolint:errcheck // it only removes a draft
-	var w io.Writer = file
-	finish := func() error { return nil }
-	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		zipped := gzip.NewWriter(file)
-		w, finish = zipped, zipped.Close
-	}
-	if err := write(w); err != nil {
-		return err
-	}
-	if err = finish(); err == nil {
-		err = file.CloseAtomicallyReplace()
-	}
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
-}
-
-// outputTarget returns path with links resolved, so that writing keeps a link.
-// It refuses to replace an input, or anything but a plain file of the given kind.
-func outputTarget(c *cli.Context, flag, path string, kind fileKind, inputs []string) (string, error) {
-	existing, err := os.Stat(path)
-	same := func(input os.FileInfo, err error) bool { return err == nil && os.SameFile(existing, input) }
-	stdin, redirected := c.App.Reader.(interruptible)
-	switch {
-	case path == "-" || err == nil && !existing.Mode().IsRegular():
-		return "", usagef("--%s %s is not a plain file; give a file's name", flag, path)
-	case existing == nil:
-		return path, nil
-	case redirected && same(stdin.file.Stat()), slices.ContainsFunc(inputs, func(input string) bool { return same(os.Stat(input)) }):
-		return "", usagef("--%s %s is also an input; give it another name", flag, path)
-	case !kind.mayReplace(path):
-		return "", usagef("--%s %s exists and is not %s; give another name, or delete the file first", flag, path, kind.name)
-	}
-	return filepath.EvalSymlinks(path)
-}

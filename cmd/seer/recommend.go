@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/table"
 )
 
@@ -21,18 +22,18 @@ func recommendCommand() *cli.Command {
 		Usage: "list the best items for a user, each with its explanation",
 		Flags: slices.Concat(
 			[]cli.Flag{
-				modelFlag(),
+				cmdline.ModelFlag(),
 				&cli.IntFlag{Name: "top", Value: 5, Usage: "the `N` items to list"},
 				&cli.StringSliceFlag{Name: "candidates", Usage: "choose only among the items with these `IDS`, as in A,B,C"},
 				&cli.StringFlag{Name: "candidates-file", TakesFile: true, Usage: "choose only among the items in a `FILE`: an id on each line, or a table with an item column"},
 			},
-			requestFlags(), []cli.Flag{jsonFlag(), runtimeFlag()}),
+			cmdline.RequestFlags(), []cli.Flag{cmdline.JSONFlag(), cmdline.RuntimeFlag()}),
 		Action: recommend,
 	}
 }
 
 func recommend(c *cli.Context) error {
-	request, err := readRequest(c)
+	request, err := cmdline.ReadRequest(c)
 	if err != nil {
 		return err
 	}
@@ -43,16 +44,16 @@ func recommend(c *cli.Context) error {
 	defer release() //nolint:errcheck // it was only read
 	ranking, err := rank(c, model, request)
 	if errors.Is(err, seer.ErrInvalid) {
-		return usageError{err}
+		return cmdline.Usagef("%w", err)
 	} else if err != nil {
 		return err
 	}
 	tellLeftOut(c, ranking.Unknown, "the model does not have")
 	tellLeftOut(c, ranking.Reviewed, "the user has reviewed")
 	if len(ranking.Items) == 0 {
-		notices(c).Printf("user %q has reviewed every item to choose from, so there is none to recommend", request.User)
+		cmdline.Notices(c).Printf("user %q has reviewed every item to choose from, so there is none to recommend", request.User)
 	} else {
-		tell(c, ranking.Items[0].Explanation.Notices)
+		cmdline.Tell(c, ranking.Items[0].Explanation.Notices)
 	}
 	result := struct {
 		User string `json:"user"`
@@ -79,7 +80,7 @@ func rank(c *cli.Context, model *seer.Model, request seer.Request) (*seer.Rankin
 		items, err := model.Recommend(c.Context, request, c.Int("top"))
 		return &seer.Ranking{Items: items}, err
 	}
-	candidates := listed(c, "candidates")
+	candidates := cmdline.Listed(c, "candidates")
 	if c.IsSet("candidates-file") {
 		more, err := readCandidates(c.String("candidates-file"), c.App.Reader, request.User)
 		if err != nil {
@@ -129,6 +130,6 @@ func readCandidates(path string, stdin io.Reader, user string) (ids []string, er
 
 func tellLeftOut(c *cli.Context, candidates []string, why string) {
 	if len(candidates) > 0 {
-		notices(c).Printf("left out %s that %s, such as %q", english.Plural(len(candidates), "candidate", ""), why, candidates[0])
+		cmdline.Notices(c).Printf("left out %s that %s, such as %q", english.Plural(len(candidates), "candidate", ""), why, candidates[0])
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval/report"
 )
 
@@ -14,22 +15,22 @@ func reportCommand() *cli.Command {
 		Name:  "report",
 		Usage: "evaluate a model, and write its tables, plots and examples as one HTML file",
 		Flags: []cli.Flag{
-			modelFlag(), &cli.StringFlag{Name: "out", TakesFile: true, Usage: "the HTML `FILE` to write or replace"}, seedFlag(), jsonFlag(), runtimeFlag(),
+			cmdline.ModelFlag(), &cli.StringFlag{Name: "out", TakesFile: true, Usage: "the HTML `FILE` to write or replace"}, cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runReport,
 	}
 }
 
 func runReport(c *cli.Context) error {
-	if err := need(c, "model", "out"); err != nil {
+	if err := cmdline.Need(c, "model", "out"); err != nil {
 		return err
 	}
 	dir, err := filepath.Abs(c.String("model"))
 	if err != nil {
 		return err
 	}
-	err = writeOutput(c, "out", reportFile, func(w io.Writer) error {
-		return report.Write(c.Context, w, c.String("model"), report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: notices(c)})
+	err = cmdline.WriteOutput(c, "out", reportFile, func(w io.Writer) error {
+		return report.Write(c.Context, w, c.String("model"), report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c)})
 	}, dir)
 	if err != nil {
 		return err

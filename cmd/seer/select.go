@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/instance"
 	"github.com/seer-toolkit/seer/internal/jsonl"
 	"github.com/seer-toolkit/seer/internal/table"
@@ -31,11 +32,11 @@ func selectCommand() *cli.Command {
 {"id":"a", "demand":{"tone":1}, "theta":[0.1], "sentences":[{"review":0, "aspect":"tone", "text":"warm tone"}]}
 "delta", a matrix over all the sentences, may stand in for their texts.`,
 		Flags: []cli.Flag{
-			choiceFlag("solver", "how to select", "ilp", "greedy"),
+			cmdline.ChoiceFlag("solver", "how to select", "ilp", "greedy"),
 			&cli.Float64Flag{Name: "coherence-weight", Value: 1, Usage: "the weight `W` of coherence against representation"},
 			&cli.DurationFlag{Name: "time-limit", Value: selectTimeLimit, Usage: "the `TIME` after which an instance settles for its best selection so far"},
 			&cli.StringFlag{Name: "write-lp", TakesFile: true, Usage: "also write each instance to `DIR` as ID.lp, for another solver"},
-			jsonFlag(),
+			cmdline.JSONFlag(),
 		},
 		Action: runSelect,
 	}
@@ -70,13 +71,13 @@ type selectRun struct {
 func runSelect(c *cli.Context) (err error) {
 	switch weight := c.Float64("coherence-weight"); {
 	case !c.Args().Present():
-		return usagef("a file of instances is needed, or - for standard input; see `%s --help`", c.Command.HelpName)
+		return cmdline.Usagef("a file of instances is needed, or - for standard input; see `%s --help`", c.Command.HelpName)
 	case !(weight >= 0 && weight <= selection.MaxCost):
-		return usagef("--coherence-weight %v is not a number from 0 to %g", weight, selection.MaxCost)
+		return cmdline.Usagef("--coherence-weight %v is not a number from 0 to %g", weight, selection.MaxCost)
 	case c.Duration("time-limit") <= 0:
-		return usagef("--time-limit must be above 0")
+		return cmdline.Usagef("--time-limit must be above 0")
 	}
-	log := notices(c)
+	log := cmdline.Notices(c)
 	run := selectRun{c: c, progress: log.Step("solving", "instances")}
 	if c.IsSet("write-lp") {
 		if run.lp, err = newLPFolder(c); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/selection"
 )
 
@@ -31,7 +32,7 @@ func newLPFolder(c *cli.Context) (*lpFolder, error) {
 func (f *lpFolder) write(id json.RawMessage, p selection.Problem) (string, error) {
 	path := filepath.Join(f.c.String("write-lp"), f.name(id))
 	write := func(w io.Writer) error { return selection.WriteLP(f.c.Context, w, p) }
-	return path, writeFile(f.c, "write-lp", path, lpFile, write, f.c.Args().Slice()...)
+	return path, cmdline.WriteFile(f.c, "write-lp", path, lpFile, write, f.c.Args().Slice()...)
 }
 
 // name returns a file name that stays in the folder, and that no other instance has.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/serve"
 )
 
@@ -32,8 +33,8 @@ func serveCommand() *cli.Command {
 			&cli.IntFlag{Name: "max-pending", Value: serve.DefaultMaxPending, Usage: "the `N` requests that may be waiting or running; more get 503"},
 			&cli.DurationFlag{Name: "poll", Value: serve.DefaultPoll, Usage: "the `TIME` between checks for a retrained model; SIGHUP checks at once"},
 			&cli.DurationFlag{Name: "drain-delay", Usage: "the `TIME` to go on answering after SIGTERM, while /readyz fails"},
-			choiceFlag("log-level", "the least that is logged, where info has each request", "info", "debug", "warn", "error"),
-			runtimeFlag(),
+			cmdline.ChoiceFlag("log-level", "the least that is logged, where info has each request", "info", "debug", "warn", "error"),
+			cmdline.RuntimeFlag(),
 		},
 		Action: runServer,
 	}
@@ -67,7 +68,7 @@ func serveUntilStopped(c *cli.Context, dirs map[string]string, opts serve.Option
 	server, err := serve.Open(dirs, opts)
 	switch {
 	case errors.Is(err, serve.ErrNeedsToken):
-		return usagef("--listen %w; put one in $%s or in a --token-file", err, tokenVariable)
+		return cmdline.Usagef("--listen %w; put one in $%s or in a --token-file", err, tokenVariable)
 	case errors.Is(err, syscall.EADDRINUSE):
 		return fmt.Errorf("%w; choose another port with --listen", err)
 	case err != nil:
@@ -93,15 +94,15 @@ func modelFolders(c *cli.Context) (map[string]string, error) {
 		}
 		switch {
 		case !named && len(values) > 1:
-			return nil, usagef("--model %s needs a name, since there are several: write each as --model NAME=DIR", value)
+			return nil, cmdline.Usagef("--model %s needs a name, since there are several: write each as --model NAME=DIR", value)
 		case named && (dir == "" || !regexp.MustCompile(`^[\pL\pN_.-]+$`).MatchString(name)):
-			return nil, usagef(`--model %s is not NAME=DIR, with a name of letters, digits, "_", "." and "-"`, value)
+			return nil, cmdline.Usagef(`--model %s is not NAME=DIR, with a name of letters, digits, "_", "." and "-"`, value)
 		case dirs[name] != "":
-			return nil, usagef("--model: the name %q is given twice", name)
+			return nil, cmdline.Usagef("--model: the name %q is given twice", name)
 		}
 		dirs[name] = dir
 	}
-	return dirs, need(c, "model")
+	return dirs, cmdline.Need(c, "model")
 }
 
 func serveOptions(c *cli.Context) (opts serve.Options, err error) {
@@ -115,14 +116,14 @@ func serveOptions(c *cli.Context) (opts serve.Options, err error) {
 		Log: slog.New(slog.NewJSONHandler(c.App.ErrWriter, &slog.HandlerOptions{Level: level})),
 	}
 	if opts.Timeout <= 0 || opts.MaxPending <= 0 || opts.Poll <= 0 || opts.DrainDelay < 0 {
-		return opts, usagef("--timeout, --max-pending and --poll must be above 0, and --drain-delay not below it")
+		return opts, cmdline.Usagef("--timeout, --max-pending and --poll must be above 0, and --drain-delay not below it")
 	}
 	_, port, err := net.SplitHostPort(opts.Address)
 	if err == nil {
 		_, err = net.LookupPort("tcp", port)
 	}
 	if err != nil {
-		return opts, usagef("--listen %q is not a host and port such as %s", opts.Address, serve.DefaultAddress)
+		return opts, cmdline.Usagef("--listen %q is not a host and port such as %s", opts.Address, serve.DefaultAddress)
 	}
 	opts.Token, err = readToken(c)
 	return opts, err
@@ -142,7 +143,7 @@ func readToken(c *cli.Context) (string, error) {
 	}
 	token = strings.TrimSpace(token)
 	if set && (token == "" || strings.ContainsFunc(token, func(r rune) bool { return r < ' ' || r > '~' })) {
-		return "", usagef("%s must hold a token: one line of ASCII, such as `openssl rand -hex 32` prints", source)
+		return "", cmdline.Usagef("%s must hold a token: one line of ASCII, such as `openssl rand -hex 32` prints", source)
 	}
 	return token, nil
 }

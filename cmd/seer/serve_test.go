@@ -51,7 +51,7 @@ func TestTheDemoServesItsViewAndTidiesUp(t *testing.T) {
 	printed, stdout := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
-		status <- run(ctx, []string{"seer", "demo", "--serve", "--listen", "127.0.0.1:0"}, nil, stdout, io.Discard)
+		status <- seerProgram().Run(ctx, []string{"seer", "demo", "--serve", "--listen", "127.0.0.1:0"}, nil, stdout, io.Discard)
 		stdout.Close()
 	}()
 	var url string

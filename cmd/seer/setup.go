@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/hub"
 	"github.com/seer-toolkit/seer/internal/ort"
 )
@@ -22,16 +23,16 @@ func setupCommand() *cli.Command {
 		Name:  "setup",
 		Usage: "find or install onnxruntime and the sentence encoder, and say what is in use",
 		Flags: []cli.Flag{
-			runtimeFlag(),
+			cmdline.RuntimeFlag(),
 			&cli.BoolFlag{Name: "pinned", Usage: "set up onnxruntime " + ort.PinnedVersion + " in the cache, whatever else is installed", DisableDefaultText: true},
-			encoderFlag(hub.Auto),
-			jsonFlag(),
+			cmdline.EncoderFlag(hub.Auto),
+			cmdline.JSONFlag(),
 		},
 		Action: func(c *cli.Context) error {
 			setUp := setUpRuntime
 			if c.Bool("pinned") {
 				if c.IsSet("onnxruntime") {
-					return usagef("--pinned and --onnxruntime cannot be used together")
+					return cmdline.Usagef("--pinned and --onnxruntime cannot be used together")
 				}
 				setUp = setUpPinned
 			}
@@ -62,7 +63,7 @@ func setUpRuntime(c *cli.Context) (ort.Library, error) {
 		return library, err
 	}
 	if !errors.Is(err, ort.ErrNotFound) {
-		notices(c).Printf("%v", err)
+		cmdline.Notices(c).Printf("%v", err)
 	}
 	if library, err = setUpPinned(c); err != nil {
 		return library, err
@@ -80,7 +81,7 @@ func setUpPinned(c *cli.Context) (ort.Library, error) {
 			return library, nil
 		}
 	}
-	notices(c).Printf("installing onnxruntime %s with npm, a download of 115 MB", ort.PinnedVersion)
+	cmdline.Notices(c).Printf("installing onnxruntime %s with npm, a download of 115 MB", ort.PinnedVersion)
 	path, err := ort.Install(c.Context)
 	if err != nil {
 		return ort.Library{}, err

@@ -6,17 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/hub"
 )
-
-func encoderFlag(byDefault string) cli.Flag {
-	return &cli.StringFlag{
-		Name:      "encoder",
-		Value:     byDefault,
-		TakesFile: true,
-		Usage:     "the sentence encoder: auto, none, a `NAME` on the Hugging Face hub, or a folder",
-	}
-}
 
 // setUpEncoder checks the chosen encoder, and installs one that is missing or damaged.
 // Only an encoder that the user named is needed: without the default, the rules still run.
@@ -31,9 +23,9 @@ func setUpEncoder(c *cli.Context) (*hub.Encoder, error) {
 		return nil, err
 	}
 	if err != nil && !errors.Is(err, hub.ErrNotInstalled) {
-		notices(c).Printf("%v", err)
+		cmdline.Notices(c).Printf("%v", err)
 	}
-	notices(c).Printf("installing the encoder %s from the Hugging Face hub", name)
+	cmdline.Notices(c).Printf("installing the encoder %s from the Hugging Face hub", name)
 	encoder, err = hub.Install(c.Context, name)
 	if err == nil || c.Err() != nil {
 		return encoder, c.Err()
@@ -42,7 +34,7 @@ func setUpEncoder(c *cli.Context) (*hub.Encoder, error) {
 	if choice != hub.Auto {
 		return nil, err
 	}
-	notices(c).Printf("%v", err)
-	notices(c).Printf("seer runs on its rules alone until `seer setup` installs it; $HF_ENDPOINT can name a mirror of the hub")
+	cmdline.Notices(c).Printf("%v", err)
+	cmdline.Notices(c).Printf("seer runs on its rules alone until `seer setup` installs it; $HF_ENDPOINT can name a mirror of the hub")
 	return nil, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/internal/stdio"
 	"github.com/seer-toolkit/seer/train"
@@ -38,7 +39,7 @@ func serveStdio(c *cli.Context) error {
 	var cache modelCache
 	defer cache.close()
 	return stdio.Serve(c.Context, c.App.Reader, c.App.Writer, func(ctx context.Context, call *stdio.Call) any {
-		app := newApp(call, call, c.App.ErrWriter, progress.Forward(func(line string, transient bool) {
+		app := seerProgram().NewApp(call, call, c.App.ErrWriter, progress.Forward(func(line string, transient bool) {
 			kind := stdio.Notice
 			if transient {
 				kind = stdio.Progress
@@ -46,12 +47,12 @@ func serveStdio(c *cli.Context) error {
 			_ = call.Send(kind, []byte(line)) // progress is not worth failing for
 		}))
 		app.Metadata[callKey], app.Metadata[cacheKey] = call, &cache
-		switch err := runApp(ctx, app, call.Args); {
+		switch err := cmdline.RunApp(ctx, app, call.Args); {
 		case err == nil:
 			return callExit{}
 		case ctx.Err() != nil:
 			return callExit{err.Error(), "interrupted"}
-		case isUsage(err):
+		case cmdline.IsUsage(err):
 			return callExit{err.Error(), "usage"}
 		case errors.Is(err, seer.ErrUnknownItem):
 			return callExit{err.Error(), "unknown_item"}

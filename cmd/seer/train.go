@@ -9,6 +9,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/train"
 )
 
@@ -20,12 +21,12 @@ func trainCommand() *cli.Command {
 		Flags: slices.Concat(
 			[]cli.Flag{
 				&cli.StringFlag{Name: "out", TakesFile: true, Usage: "the model folder `DIR` to write or replace"},
-				seedFlag(),
+				cmdline.SeedFlag(),
 				&cli.BoolFlag{Name: "resume", DisableDefaultText: true, Usage: "go on from the checkpoint of a run that was stopped"},
 				&cli.StringFlag{Name: "init", TakesFile: true, Usage: "start the network from that of the model folder `DIR`; it takes no reviews from there, as seer update would"},
-				jsonFlag(),
+				cmdline.JSONFlag(),
 			},
-			inputFlags(), itemsFlags(), extractFlags(),
+			cmdline.InputFlags(), cmdline.ItemsFlags(), cmdline.ExtractFlags(),
 			[]cli.Flag{&cli.Float64Flag{Name: "aspect-share", Value: 1, Usage: "keep only the commonest aspects that have this `SHARE` of the mentions; the paper has 0.9"}},
 			hierarchyFlags(), sentimentFlags(), networkFlags()),
 		Action: runTrain,
@@ -33,14 +34,14 @@ func trainCommand() *cli.Command {
 }
 
 func trainOptions(c *cli.Context) (opts train.Options, err error) {
-	opts = train.Options{Seed: c.Uint64("seed"), Log: notices(c), AspectShare: c.Float64("aspect-share")}
-	if err := need(c, "out"); err != nil {
+	opts = train.Options{Seed: c.Uint64("seed"), Log: cmdline.Notices(c), AspectShare: c.Float64("aspect-share")}
+	if err := cmdline.Need(c, "out"); err != nil {
 		return opts, err
 	}
 	if !(opts.AspectShare > 0 && opts.AspectShare <= 1) {
-		return opts, usagef("--aspect-share %g is not above 0 and at most 1", opts.AspectShare)
+		return opts, cmdline.Usagef("--aspect-share %g is not above 0 and at most 1", opts.AspectShare)
 	}
-	if opts.Items, opts.ItemColumns, err = itemsSource(c); err != nil {
+	if opts.Items, opts.ItemColumns, err = cmdline.ItemsSource(c); err != nil {
 		return opts, err
 	}
 	if opts.Network, err = networkOptions(c); err != nil {
@@ -49,7 +50,7 @@ func trainOptions(c *cli.Context) (opts train.Options, err error) {
 	if opts.Sentiment, err = sentimentOptions(c); err != nil {
 		return opts, err
 	}
-	if opts.Extract, err = extractOptions(c); err != nil {
+	if opts.Extract, err = cmdline.ExtractOptions(c); err != nil {
 		return opts, err
 	}
 	if opts.Hierarchy, err = hierarchyOptions(c); err != nil {
@@ -83,12 +84,12 @@ func runTrain(c *cli.Context) error {
 	}
 	defer opts.Extract.Encoder.Close()
 	var paths []string
-	if paths, opts.Input, err = inputSource(c); err != nil {
+	if paths, opts.Input, err = cmdline.InputSource(c); err != nil {
 		return err
 	}
 	opts.Previous, opts.Loaded = c.String("init"), func(in *corpus.Input) {
-		if noteUnusedSplit(c, in); in.Profile && c.IsSet("lexicon") {
-			notices(c).Printf("--lexicon does not change a profile, and applies only to a new user's reviews; give it to seer extract too")
+		if cmdline.NoteUnusedSplit(c, in); in.Profile && c.IsSet("lexicon") {
+			cmdline.Notices(c).Printf("--lexicon does not change a profile, and applies only to a new user's reviews; give it to seer extract too")
 		}
 	}
 	out := c.String("out")

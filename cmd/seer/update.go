@@ -11,6 +11,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 )
 
 func updateCommand() *cli.Command {
@@ -18,27 +19,27 @@ func updateCommand() *cli.Command {
 		Name:      "update",
 		Usage:     "add reviews or titles to a model, without training",
 		ArgsUsage: "REVIEWS...",
-		Flags: slices.Concat([]cli.Flag{modelFlag(), jsonFlag()}, readingFlags(), itemsFlags(), []cli.Flag{
+		Flags: slices.Concat([]cli.Flag{cmdline.ModelFlag(), cmdline.JSONFlag()}, cmdline.ReadingFlags(), cmdline.ItemsFlags(), []cli.Flag{
 			&cli.StringFlag{Name: "encoder", TakesFile: true, DefaultText: "found by its name", Usage: "the folder `DIR` of the encoder that the model was trained with"},
-			runtimeFlag(),
+			cmdline.RuntimeFlag(),
 		}),
 		Action: runUpdate,
 	}
 }
 
 func runUpdate(c *cli.Context) (err error) {
-	if err := need(c, "model"); err != nil {
+	if err := cmdline.Need(c, "model"); err != nil {
 		return err
 	}
-	opts := seer.UpdateOptions{Encoder: c.String("encoder"), Runtime: c.String("onnxruntime"), Log: notices(c)}
-	if opts.Items, opts.ItemColumns, err = itemsSource(c); err != nil {
+	opts := seer.UpdateOptions{Encoder: c.String("encoder"), Runtime: c.String("onnxruntime"), Log: cmdline.Notices(c)}
+	if opts.Items, opts.ItemColumns, err = cmdline.ItemsSource(c); err != nil {
 		return err
 	}
 	var paths []string
 	if c.NArg() == 0 && opts.Items != "" {
-		opts.Input, err = inputOptions(c)
+		opts.Input, err = cmdline.InputOptions(c)
 	} else {
-		paths, opts.Input, err = inputSource(c)
+		paths, opts.Input, err = cmdline.InputSource(c)
 	}
 	if err != nil {
 		return err
@@ -48,7 +49,7 @@ func runUpdate(c *cli.Context) (err error) {
 		return err
 	}
 	if result.RetrainDue {
-		notices(c).Printf("a retraining is due: %.0f%% as many reviews have changed as the model was trained on; run seer train on all reviews", 100*result.ChangedShare)
+		cmdline.Notices(c).Printf("a retraining is due: %.0f%% as many reviews have changed as the model was trained on; run seer train on all reviews", 100*result.ChangedShare)
 	}
 	counts, err := modelCounts(c)
 	if err != nil {
@@ -102,24 +103,24 @@ func forgetCommand() *cli.Command {
 		Name:  "forget",
 		Usage: "erase a user, an item or one review from a model, for good",
 		Flags: []cli.Flag{
-			modelFlag(),
+			cmdline.ModelFlag(),
 			&cli.StringFlag{Name: "user", Usage: "the user `ID`; with --item, only their review of it"},
 			&cli.StringFlag{Name: "item", Usage: "the item `ID`"},
 			&cli.BoolFlag{Name: "missing-ok", DisableDefaultText: true, Usage: "if the model lacks them, keep them out of later updates, and do not fail"},
-			jsonFlag(),
+			cmdline.JSONFlag(),
 		},
 		Action: runForget,
 	}
 }
 
 func runForget(c *cli.Context) error {
-	if err := need(c, "model"); err != nil {
+	if err := cmdline.Need(c, "model"); err != nil {
 		return err
 	}
 	opts := seer.ForgetOptions{User: c.String("user"), Item: c.String("item"), MissingOK: c.Bool("missing-ok")}
 	// An unset shell variable must not widen one review to a whole user or item.
 	if opts.User+opts.Item == "" || c.IsSet("user") && opts.User == "" || c.IsSet("item") && opts.Item == "" {
-		return usagef("--user, --item or both are needed, and neither may be empty")
+		return cmdline.Usagef("--user, --item or both are needed, and neither may be empty")
 	}
 	erased, err := seer.Forget(c.Context, c.String("model"), opts)
 	if errors.Is(err, seer.ErrNotFound) {
@@ -142,18 +143,18 @@ func hideCommand() *cli.Command {
 		Name:  "hide",
 		Usage: "take one sentence of an item down",
 		Flags: []cli.Flag{
-			modelFlag(),
+			cmdline.ModelFlag(),
 			&cli.StringFlag{Name: "item", Usage: "the item `ID`"},
 			&cli.StringFlag{Name: "text", Usage: "the `SENTENCE`, as its review has it or as an explanation shows it"},
 			&cli.BoolFlag{Name: "undo", DisableDefaultText: true, Usage: "show the sentence again"},
-			jsonFlag(),
+			cmdline.JSONFlag(),
 		},
 		Action: runHide,
 	}
 }
 
 func runHide(c *cli.Context) error {
-	if err := need(c, "model", "item", "text"); err != nil {
+	if err := cmdline.Need(c, "model", "item", "text"); err != nil {
 		return err
 	}
 	change, state := seer.Hide, "hidden"

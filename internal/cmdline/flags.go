@@ -1,4 +1,4 @@
-package main
+package cmdline
 
 import (
 	"fmt"
@@ -11,11 +11,13 @@ import (
 // Flags that several commands share. Each call makes a new flag, since a flag
 // remembers that it was set.
 
-func jsonFlag() cli.Flag {
+// JSONFlag is --json.
+func JSONFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true}
 }
 
-func modelFlag() cli.Flag {
+// ModelFlag is --model, given at most once.
+func ModelFlag() cli.Flag {
 	return &cli.GenericFlag{Name: "model", TakesFile: true, Value: new(onePath), Usage: "the model folder `DIR` that seer train wrote"}
 }
 
@@ -32,37 +34,39 @@ func (p *onePath) Set(path string) error {
 	return nil
 }
 
-func seedFlag() cli.Flag {
+// SeedFlag is --seed.
+func SeedFlag() cli.Flag {
 	return &cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the seed `N` of everything random"}
 }
 
-func runtimeFlag() cli.Flag {
+// RuntimeFlag is --onnxruntime.
+func RuntimeFlag() cli.Flag {
 	return &cli.StringFlag{Name: "onnxruntime", TakesFile: true, Usage: "the onnxruntime library `FILE`, or its folder (default: see seer setup)"}
 }
 
-// enumFlag is a flag that takes one of a few words.
-type enumFlag struct {
+// EnumFlag is a flag that takes one of a few words.
+type EnumFlag struct {
 	*cli.StringFlag
-	choices []string
+	Choices []string
 }
 
-// choiceFlag returns an enumFlag whose default is the first choice.
-func choiceFlag(name, usage string, choices ...string) enumFlag {
-	return enumFlag{&cli.StringFlag{
+// ChoiceFlag returns an EnumFlag whose default is the first choice.
+func ChoiceFlag(name, usage string, choices ...string) EnumFlag {
+	return EnumFlag{&cli.StringFlag{
 		Name:  name,
 		Value: choices[0],
 		Usage: usage + ": `" + strings.Join(choices, "|") + "`",
 		Action: func(_ *cli.Context, value string) error {
 			if !slices.Contains(choices, value) {
-				return usagef("--%s %q is not one of %s", name, value, strings.Join(choices, ", "))
+				return Usagef("--%s %q is not one of %s", name, value, strings.Join(choices, ", "))
 			}
 			return nil
 		},
 	}, choices}
 }
 
-// listed returns the values of a flag that may be repeated, and may hold several between commas.
-func listed(c *cli.Context, flag string) (values []string) {
+// Listed returns the values of a flag that may be repeated, and may hold several between commas.
+func Listed(c *cli.Context, flag string) (values []string) {
 	for value := range strings.SplitSeq(strings.Join(c.StringSlice(flag), ","), ",") {
 		if value = strings.TrimSpace(value); value != "" {
 			values = append(values, value)

@@ -1,4 +1,4 @@
-package main
+package cmdline
 
 import (
 	"slices"
@@ -8,22 +8,22 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
-// itemsFlags are the flags of a command that stores titles.
-func itemsFlags() []cli.Flag {
+// ItemsFlags are the flags of a command that stores titles.
+func ItemsFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "items", TakesFile: true, Usage: "take the items' titles from `FILE`: Amazon's metadata, or any table of items and titles"},
 		&cli.StringSliceFlag{Name: "item-columns", Usage: "that file's names for item and title, as `PAIRS` such as item=sku,title=label"},
 	}
 }
 
-// itemsSource returns the file of titles, or "", and the names of its columns.
-func itemsSource(c *cli.Context) (path string, columns corpus.Columns, err error) {
+// ItemsSource returns the file of titles, or "", and the names of its columns.
+func ItemsSource(c *cli.Context) (path string, columns corpus.Columns, err error) {
 	if columns, err = parsePairs("item-columns", c.StringSlice("item-columns")); err != nil {
 		return "", nil, err
 	}
 	for role := range columns {
 		if !slices.Contains([]string{"item", "title"}, role) || !c.IsSet("items") {
-			return "", nil, usagef("--item-columns names the columns item and title of the file that --items gives")
+			return "", nil, Usagef("--item-columns names the columns item and title of the file that --items gives")
 		}
 	}
 	return c.String("items"), columns, nil

@@ -1,4 +1,4 @@
-package main
+package cmdline
 
 import (
 	"fmt"
@@ -11,26 +11,27 @@ import (
 	"github.com/seer-toolkit/seer/internal/progress"
 )
 
-// inputFlags are the flags of a command that calls loadInput.
-func inputFlags() []cli.Flag {
-	return append(readingFlags(),
+// InputFlags are the flags of a command that calls LoadInput.
+func InputFlags() []cli.Flag {
+	return append(ReadingFlags(),
 		&cli.StringFlag{Name: "split", Value: "60,20,20", Usage: "the `SHARES` of train, validation and test"},
 		&cli.IntFlag{Name: "min-reviews", Value: 1, Usage: "keep only users and items with `N` reviews; the paper has 5"})
 }
 
-// readingFlags are those of inputFlags that say how to read a file.
-func readingFlags() []cli.Flag {
+// ReadingFlags are those of InputFlags that say how to read a file.
+func ReadingFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "columns", Usage: "the input's names for user, item, text, rating, time and title, as `PAIRS` such as user=critic,text=quote"},
 		&cli.StringFlag{Name: "encoding", DefaultText: "utf-8", Usage: "the input's encoding `NAME`, such as windows-1252"},
 		&cli.BoolFlag{Name: "backslash-escapes", Usage: `read \" in a CSV file as a quote, as Spark and MySQL write it`, DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "rating-words", Usage: "the numbers of ratings that are words, as `PAIRS` such as good=5,bad=1"},
-		choiceFlag("dates", "how to read 03/04/2021", "auto", "day-first", "month-first"),
+		ChoiceFlag("dates", "how to read 03/04/2021", "auto", "day-first", "month-first"),
 		&cli.BoolFlag{Name: "skip-bad", Usage: "pass over malformed rows, and count them", DisableDefaultText: true},
 	}
 }
 
-func inputOptions(c *cli.Context) (opts corpus.Options, err error) {
+// InputOptions returns the options that InputFlags or ReadingFlags give.
+func InputOptions(c *cli.Context) (opts corpus.Options, err error) {
 	opts = corpus.Options{
 		Stdin:            c.App.Reader,
 		Encoding:         c.String("encoding"),
@@ -51,10 +52,10 @@ func inputOptions(c *cli.Context) (opts corpus.Options, err error) {
 		}
 	}
 	if c.IsSet("min-reviews") && opts.MinReviews < 1 {
-		return opts, usagef("--min-reviews %d is less than 1", opts.MinReviews)
+		return opts, Usagef("--min-reviews %d is less than 1", opts.MinReviews)
 	}
 	if err := opts.Check(); err != nil {
-		return opts, usagef("--%w", err) // each of its errors starts with the flag's name
+		return opts, Usagef("--%w", err) // each of its errors starts with the flag's name
 	}
 	return opts, nil
 }
@@ -67,9 +68,9 @@ func parsePairs(flag string, lists []string) (map[string]string, error) {
 			key, value, ok := strings.Cut(pair, "=")
 			key = strings.ToLower(strings.TrimSpace(key))
 			if _, twice := pairs[key]; twice {
-				return nil, usagef("--%s: %q is given twice", flag, key)
+				return nil, Usagef("--%s: %q is given twice", flag, key)
 			} else if !ok {
-				return nil, usagef("--%s: %q is not a pair with = in it", flag, pair)
+				return nil, Usagef("--%s: %q is not a pair with = in it", flag, pair)
 			}
 			pairs[key] = strings.TrimSpace(value)
 		}
@@ -86,7 +87,7 @@ func parseRatingWords(lists []string) (map[string]float64, error) {
 	words := map[string]float64{}
 	for word, number := range pairs {
 		if words[word], err = strconv.ParseFloat(number, 64); err != nil {
-			return nil, usagef("--rating-words: %q is given %q, which is not a number", word, number)
+			return nil, Usagef("--rating-words: %q is given %q, which is not a number", word, number)
 		}
 	}
 	return words, nil
@@ -96,47 +97,48 @@ func parseRatingWords(lists []string) (map[string]float64, error) {
 func parseShares(text string) (shares corpus.Shares, err error) {
 	numbers := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",:/% ", r) })
 	if _, err := fmt.Sscanln(strings.Join(numbers, " "), &shares[0], &shares[1], &shares[2]); err != nil || shares[corpus.Train] == 0 {
-		return shares, usagef("--split %q is not three shares for train, validation and test, such as 60,20,20", text)
+		return shares, Usagef("--split %q is not three shares for train, validation and test, such as 60,20,20", text)
 	}
 	return shares, nil
 }
 
-// reviewPaths returns the files that a command's arguments name, or else "-" for standard input.
-func reviewPaths(c *cli.Context) []string {
+// ReviewPaths returns the files that a command's arguments name, or else "-" for standard input.
+func ReviewPaths(c *cli.Context) []string {
 	if c.NArg() == 0 {
 		return []string{"-"}
 	}
 	return c.Args().Slice()
 }
 
-// inputSource returns what a command is to read, and how. It does not wait for a terminal.
-func inputSource(c *cli.Context) ([]string, corpus.Options, error) {
-	opts, err := inputOptions(c)
+// InputSource returns what a command is to read, and how. It does not wait for a terminal.
+func InputSource(c *cli.Context) ([]string, corpus.Options, error) {
+	opts, err := InputOptions(c)
 	if stdin, ok := c.App.Reader.(interruptible); err == nil && c.NArg() == 0 && ok && progress.IsTerminal(stdin.file) {
-		err = usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
+		err = Usagef("a file of reviews is needed; see `%s --help`", c.Command.HelpName)
 	}
-	return reviewPaths(c), opts, err
+	return ReviewPaths(c), opts, err
 }
 
-// loadInput reads a command's reviews, and says on stderr what it read. The caller closes the result.
-func loadInput(c *cli.Context) (*corpus.Input, error) {
-	paths, opts, err := inputSource(c)
+// LoadInput reads a command's reviews, and says on stderr what it read. The caller closes the result.
+func LoadInput(c *cli.Context) (*corpus.Input, error) {
+	paths, opts, err := InputSource(c)
 	if err != nil {
 		return nil, err
 	}
-	log := notices(c)
+	log := Notices(c)
 	opts.Progress = log.Step("reading", "rows")
 	in, err := corpus.Load(c.Context, paths, opts)
 	if err != nil {
 		return nil, err
 	}
-	tell(c, in.Summary.Lines())
-	noteUnusedSplit(c, in)
+	Tell(c, in.Summary.Lines())
+	NoteUnusedSplit(c, in)
 	return in, nil
 }
 
-func noteUnusedSplit(c *cli.Context, in *corpus.Input) {
+// NoteUnusedSplit says so if --split was given for an input that is split already.
+func NoteUnusedSplit(c *cli.Context, in *corpus.Input) {
 	if in.Summary.SplitGiven && c.IsSet("split") {
-		notices(c).Printf("--split is not used, since the profile has its own split; give it to seer extract")
+		Notices(c).Printf("--split is not used, since the profile has its own split; give it to seer extract")
 	}
 }

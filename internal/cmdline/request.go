@@ -1,7 +1,6 @@
-package main
+package cmdline
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,17 +11,17 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 )
 
-// requestFlags say for whom and how to explain.
-func requestFlags() []cli.Flag {
+// RequestFlags say for whom and how to explain.
+func RequestFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "user", Usage: "the user's `ID`"},
 		&cli.StringSliceFlag{Name: "aspects", Usage: "the `DEMAND`, as in sound,price:2 (default: what the user cares about most)"},
 		&cli.IntFlag{Name: "sentences", Value: seer.DefaultSentences, Usage: "the `N` aspects to explain where there is no demand"},
 		&cli.StringSliceFlag{Name: "review", KeepSpace: true, Usage: "the `TEXT` of a review by a new user; may be repeated"},
 		&cli.StringFlag{Name: "reviews", TakesFile: true, Usage: "a `FILE` of a new user's reviews, with a text column and perhaps item and rating"},
-		choiceFlag("solver", "how to select", string(seer.ILP), string(seer.Greedy)),
-		choiceFlag("substitute", "how to reword opinions", string(seer.Faithful), string(seer.Paper), string(seer.Off)),
-		choiceFlag("delta", "the vectors that δ compares", string(seer.TFIDF), string(seer.Network), string(seer.Encoder)),
+		ChoiceFlag("solver", "how to select", string(seer.ILP), string(seer.Greedy)),
+		ChoiceFlag("substitute", "how to reword opinions", string(seer.Faithful), string(seer.Paper), string(seer.Off)),
+		ChoiceFlag("delta", "the vectors that δ compares", string(seer.TFIDF), string(seer.Network), string(seer.Encoder)),
 		&cli.BoolFlag{Name: "exact-aspects", DisableDefaultText: true, Usage: "meet a demand only from the very word, as the paper does"},
 		&cli.IntFlag{Name: "min-support", Value: 1, Usage: "show only verdicts that at least `N` reviews give"},
 		&cli.BoolFlag{Name: "fill", DisableDefaultText: true, Usage: "give an unmet place to the best sentence on another aspect"},
@@ -33,8 +32,8 @@ func requestFlags() []cli.Flag {
 	}
 }
 
-// readRequest returns the request that requestFlags and --item describe.
-func readRequest(c *cli.Context) (r seer.Request, err error) {
+// ReadRequest returns the request that RequestFlags and --item describe.
+func ReadRequest(c *cli.Context) (r seer.Request, err error) {
 	r = seer.Request{User: c.String("user"), Item: c.String("item"), Options: seer.Options{
 		Solver: seer.Solver(c.String("solver")), Substitute: seer.Substitution(c.String("substitute")), Delta: seer.Delta(c.String("delta")),
 		Sentences: c.Int("sentences"), ExactAspects: c.Bool("exact-aspects"), Sources: c.Bool("sources"),
@@ -42,7 +41,7 @@ func readRequest(c *cli.Context) (r seer.Request, err error) {
 		TimeLimit: c.Duration("time-limit"), MinSupport: c.Int("min-support"), Fill: c.Bool("fill"),
 	}}
 	if r.Sentences == 0 || r.TimeLimit == 0 {
-		return r, usagef("--sentences and --time-limit must be above 0")
+		return r, Usagef("--sentences and --time-limit must be above 0")
 	}
 	if c.IsSet("aspects") {
 		if r.Demand, err = parseDemand(strings.Join(c.StringSlice("aspects"), ",")); err != nil {
@@ -86,7 +85,7 @@ func parseDemand(text string) (map[string]int, error) {
 		if counted {
 			var err error
 			if n, err = strconv.Atoi(strings.TrimSpace(count)); err != nil || n < 1 {
-				return nil, usagef("--aspects: %q is not a number of sentences above 0; write it as in sound,price:2", count)
+				return nil, Usagef("--aspects: %q is not a number of sentences above 0; write it as in sound,price:2", count)
 			}
 		}
 		if aspect != "" || counted {
@@ -94,22 +93,7 @@ func parseDemand(text string) (map[string]int, error) {
 		}
 	}
 	if len(demand) == 0 {
-		return nil, usagef("--aspects names no aspect; write it as in sound,price:2")
+		return nil, Usagef("--aspects names no aspect; write it as in sound,price:2")
 	}
 	return demand, nil
-}
-
-func openModel(c *cli.Context, options ...seer.OpenOption) (*seer.Model, error) {
-	if err := need(c, "model"); err != nil {
-		return nil, err
-	}
-	return seer.Open(c.String("model"), append(options, seer.WithRuntime(c.String("onnxruntime")))...)
-}
-
-// withRemedy adds the way out to the error for an unknown item.
-func withRemedy(c *cli.Context, err error) error {
-	if errors.Is(err, seer.ErrUnknownItem) {
-		return fmt.Errorf("%w; `seer aspects --model %s --items` lists its items, and --search WORDS finds one", err, c.String("model"))
-	}
-	return err
 }

@@ -1,7 +1,8 @@
-package main
+package cmdline
 
 import (
 	"context"
+	"io"
 	"os"
 )
 
@@ -11,6 +12,9 @@ type interruptible struct {
 	ctx  context.Context
 	file *os.File
 }
+
+// Interruptible returns a file as the standard input of a Program.
+func Interruptible(ctx context.Context, file *os.File) io.Reader { return interruptible{ctx, file} }
 
 func (r interruptible) Read(p []byte) (int, error) {
 	if err := r.ctx.Err(); err != nil {

@@ -1,4 +1,4 @@
-package main
+package cmdline
 
 import (
 	"fmt"
@@ -11,23 +11,24 @@ import (
 // usageError is a mistake in the command line, which exits with status 2.
 type usageError struct{ error }
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+// Usagef returns the error for a mistake in the command line.
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func wrongFlag(c *cli.Context, err error, _ bool) error {
-	return usagef("%w; see `%s --help`", err, c.Command.HelpName)
+	return Usagef("%w; see `%s --help`", err, c.Command.HelpName)
 }
 
-// chooseCommand is the action of a command that only groups others.
-func chooseCommand(c *cli.Context) error {
+// ChooseCommand is the action of a command that only groups others.
+func ChooseCommand(c *cli.Context) error {
 	var names []string
 	for _, sub := range c.Command.VisibleCommands() {
 		names = append(names, sub.Name)
 	}
 	choices := fmt.Sprintf("`%s` has %s", c.Command.HelpName, strings.Join(names, ", "))
 	if c.Args().Present() {
-		return usagef("unknown command %q; %s", c.Args().First(), choices)
+		return Usagef("unknown command %q; %s", c.Args().First(), choices)
 	}
-	return usagef("a command is needed; %s", choices)
+	return Usagef("a command is needed; %s", choices)
 }
 
 // checkUsage makes every command report a wrong flag as a usageError, and
@@ -44,7 +45,7 @@ func checkUsage(commands []*cli.Command) {
 			if err := checkPaths(c); err != nil || command.ArgsUsage != "" || !c.Args().Present() {
 				return err
 			}
-			return usagef("unexpected argument %q; see `%s --help`", c.Args().First(), c.Command.HelpName)
+			return Usagef("unexpected argument %q; see `%s --help`", c.Args().First(), c.Command.HelpName)
 		}
 	}
 }
@@ -63,19 +64,19 @@ func checkPaths(c *cli.Context) error {
 		}
 		for _, path := range paths {
 			if path == "" || strings.HasPrefix(path, "--") {
-				return usagef("--%s needs a path, and got %q", flag.Names()[0], path)
+				return Usagef("--%s needs a path, and got %q", flag.Names()[0], path)
 			}
 		}
 	}
 	return nil
 }
 
-// need returns a usageError unless every named flag was given. It stands in
+// Need returns a usageError unless every named flag was given. It stands in
 // for a flag's Required field, whose error cannot be told from a failure.
-func need(c *cli.Context, flags ...string) error {
+func Need(c *cli.Context, flags ...string) error {
 	for _, name := range flags {
 		if !c.IsSet(name) {
-			return usagef("--%s is needed; see `%s --help`", name, c.Command.HelpName)
+			return Usagef("--%s is needed; see `%s --help`", name, c.Command.HelpName)
 		}
 	}
 	return nil
@@ -103,7 +104,7 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 			continue
 		}
 		flags = append(flags, arg)
-		if takesValue(command, strings.TrimLeft(arg, "-")) {
+		if TakesValue(command, strings.TrimLeft(arg, "-")) {
 			if len(rest) == 1 {
 				return flags // the parser names the flag that lacks its value
 			}
@@ -120,7 +121,8 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 	return slices.Concat(flags, []string{"--"}, operands)
 }
 
-func takesValue(command *cli.Command, name string) bool {
+// TakesValue reports whether a command has a flag of this name that takes a value.
+func TakesValue(command *cli.Command, name string) bool {
 	return slices.ContainsFunc(command.Flags, func(f cli.Flag) bool {
 		doc, ok := f.(cli.DocGenerationFlag)
 		return ok && doc.TakesValue() && slices.Contains(f.Names(), name)
