@@ -8,6 +8,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/pairs"
 )
 
@@ -21,14 +22,14 @@ func pairsFlags() []cli.Flag {
 
 // pairsSource returns the pair models to train, and the file of labelled pairs or "".
 func pairsSource(c *cli.Context) (deltas []string, path string, err error) {
-	deltas = listed(c, "delta")
+	deltas = cmdline.Listed(c, "delta")
 	for _, delta := range deltas {
 		if !slices.Contains(pairs.Kinds, delta) {
-			return nil, "", usagef("--delta %q is not one of %s; no other δ needs training", delta, strings.Join(pairs.Kinds, ", "))
+			return nil, "", cmdline.Usagef("--delta %q is not one of %s; no other δ needs training", delta, strings.Join(pairs.Kinds, ", "))
 		}
 	}
 	if c.IsSet("pairs") && len(deltas) == 0 {
-		return nil, "", usagef("--pairs trains a pair model; name one with --delta sse or --delta esim")
+		return nil, "", cmdline.Usagef("--pairs trains a pair model; name one with --delta sse or --delta esim")
 	}
 	return deltas, c.String("pairs"), nil
 }
@@ -36,5 +37,5 @@ func pairsSource(c *cli.Context) (deltas []string, path string, err error) {
 // supplyPairModel trains the pair model that --delta names, for this run, if the model lacks it.
 func supplyPairModel(c *cli.Context, model *seer.Model) error {
 	folder := bundle.Of(model)
-	return pairs.Supply(c.Context, folder, c.String("delta"), folder.Manifest.Seed, notices(c))
+	return pairs.Supply(c.Context, folder, c.String("delta"), folder.Manifest.Seed, cmdline.Notices(c))
 }

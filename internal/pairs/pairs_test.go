@@ -11,6 +11,7 @@ import (
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/kernel"
+	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/selection"
 )
 
@@ -33,7 +34,11 @@ func sample(tb testing.TB) (*infer.Ranker, *Examples) {
 	words := ranker.Tables().Words[1:]
 	for i := range 60 {
 		aspect, polarity := words[i%3], i/3%2
-		text := strings.Repeat(words[5]+" ", i/6%5) + aspect + " " + words[3+polarity] + " " + words[6+i/30]
+		text := strings.Repeat(words[5]+" ", i/12) + aspect + " " + words[3+polarity]
+		if i/6%2 == 1 { // it makes a second claim
+			text = words[6] + " " + text
+			mentions = append(mentions, corpus.Mention{Text: text, Aspect: words[6], Polarity: 1})
+		}
 		mentions = append(mentions, corpus.Mention{Text: text, Aspect: aspect, Polarity: int8(1 - 2*polarity)})
 	}
 	return ranker, must(FromMentions(mentions))(tb)
@@ -53,7 +58,7 @@ func trained(t *testing.T, kind string, examples *Examples, ranker *infer.Ranker
 func TestTrainedModels(t *testing.T) {
 	ranker, examples := sample(t)
 	for _, kind := range Kinds {
-		tr := trained(t, kind, examples, ranker, 1, 40)
+		tr := trained(t, kind, examples, ranker, 1, 25)
 		deltasOf := must(ranker.OpenPairs(must(tr.export())(t)))(t)
 		batch := slices.Concat(tr.drawBatch(), tr.drawBatch())
 		pairs := make([][2]int, len(batch))
@@ -96,13 +101,13 @@ func TestTrainedModels(t *testing.T) {
 			for k := range n * n {
 				all = append(all, [2]int{k / n, k % n})
 			}
-			deltas, matrix, asymmetry := must(deltasOf(examples.texts[len(examples.texts)/2:], all))(t), make([][]float64, n), 0.0
+			deltas, matrix, asymmetry := must(deltasOf(metrics.EvenlySpaced(examples.texts, n), all))(t), make([][]float64, n), 0.0
 			for k, p := range all {
 				if matrix[p[0]] = append(matrix[p[0]], 0); p[0] != p[1] {
 					matrix[p[0]][p[1]], asymmetry = deltas[k][0], max(asymmetry, deltas[k][0]-deltas[k][1])
 				}
 			}
-			if asymmetry < 1e-3 {
+			if asymmetry < 0.05 {
 				t.Fatalf("δ is symmetric to within %v", asymmetry)
 			}
 			checkSolvers(t, matrix)
