@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
 	"github.com/seer-toolkit/seer/internal/generate"
 )
@@ -18,12 +19,12 @@ func evalExplanationsCommand() *cli.Command {
 		Name:  "explanations",
 		Usage: "score explanations against what users really wrote, beside the paper's methods and baselines",
 		Flags: []cli.Flag{
-			modelFlag(), choiceFlag("on", "the reviews to explain", "test", "validation"),
-			choiceFlag("demand", "the aspects to explain: those of the held-out review, as in the paper, or chosen as for a shop", string(eval.Stated), string(eval.Automatic)),
-			&cli.StringSliceFlag{Name: "methods", DefaultText: "all but those that train a network", Usage: "the `METHODS` to run, of " + strings.Join(eval.ExplanationMethods(eval.Stated), ", ")},
+			cmdline.ModelFlag(), cmdline.ChoiceFlag("on", "the reviews to explain", "test", "validation"),
+			cmdline.ChoiceFlag("demand", "the aspects to explain: those of the held-out review, as in the paper, or chosen as for a shop", string(eval.Stated), string(eval.Automatic)),
+			&cli.StringSliceFlag{Name: "methods", DefaultText: "all but the other δs and the generators", Usage: "the `METHODS` to run, of " + strings.Join(eval.KnownMethods(eval.Stated), ", ")},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
-			seedFlag(), jsonFlag(), runtimeFlag(),
+			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runEvalExplanations,
 	}
@@ -31,16 +32,17 @@ func evalExplanationsCommand() *cli.Command {
 
 func runEvalExplanations(c *cli.Context) error {
 	opts := eval.ExplanationOptions{
-		Demand: eval.Demand(c.String("demand")), Validation: c.String("on") == "validation", Seed: c.Uint64("seed"), Progress: notices(c).Step("explaining", "reviews"),
+		Demand: eval.Demand(c.String("demand")), Validation: c.String("on") == "validation", Seed: c.Uint64("seed"), Progress: cmdline.Notices(c).Step("explaining", "reviews"),
+		Log: cmdline.Notices(c),
 	}
 	if opts.ItemReviews = c.Int("item-reviews"); opts.ItemReviews < 1 {
-		return usagef("--item-reviews is %d, and must be at least 1", opts.ItemReviews)
+		return cmdline.Usagef("--item-reviews is %d, and must be at least 1", opts.ItemReviews)
 	}
-	known := eval.ExplanationMethods(opts.Demand)
+	known := eval.KnownMethods(opts.Demand)
 	for _, list := range c.StringSlice("methods") {
 		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
 			if name = strings.TrimSpace(name); !slices.Contains(known, name) {
-				return usagef("--methods %q is not one of %s, which are the methods of --demand %s", name, strings.Join(known, ", "), opts.Demand)
+				return cmdline.Usagef("--methods %q is not one of %s, which are the methods of --demand %s", name, strings.Join(known, ", "), opts.Demand)
 			}
 			opts.Methods = append(opts.Methods, name)
 		}
@@ -51,7 +53,7 @@ func runEvalExplanations(c *cli.Context) error {
 	}
 	defer model.Close()
 	var scores *eval.ExplanationScores
-	err = writeOutput(c, "dump", explanationsDump, func(w io.Writer) error {
+	err = cmdline.WriteOutput(c, "dump", explanationsDump, func(w io.Writer) error {
 		experiment, err := eval.NewExperiment(c.Context, model)
 		if err != nil {
 			return err
@@ -130,7 +132,13 @@ func describeStated(p *page, s *eval.ExplanationScores) {
 		p.line("Greedy is not compared with the ILP: %s.", v.Reasons["coverage"])
 	}
 	if len(s.Deltas) > 1 {
-		p.line("ROUGE-L by the distance between sentences, δ: %s %s, %s %s", seer.TFIDF, s.Deltas[seer.TFIDF].Decimals(4), seer.Network, s.Deltas[seer.Network].Decimals(4))
+		var scores []string
+		for _, delta := range []seer.Delta{seer.TFIDF, seer.Network, seer.Encoder, seer.SSE, seer.ESIM} {
+			if score, ran := s.Deltas[delta]; ran {
+				scores = append(scores, string(delta)+" "+score.Decimals(4))
+			}
+		}
+		p.line("ROUGE-L by the distance between sentences, δ: %s", strings.Join(scores, ", "))
 	}
 	p.line("Each method may write as many sentences as the demand has. %s fills unmet places from other aspects, which is not coverage.", eval.Product)
 	p.line("polarity: how often it agrees with the user's verdict. in train: attested by a train review.")
