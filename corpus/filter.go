@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"maps"
 	"math"
 	"slices"
 )
@@ -56,28 +55,20 @@ func keepMarked[T any](values []T, kept []bool) []T {
 	return left
 }
 
-// KeepCommonAspects keeps the most mentioned aspects that together have a share of
-// the train mentions, which is 0.9 in Le and Lauw (2020), and any that tie with
-// the last of them. It drops the mentions of all others, in every split, and
-// returns how many those were. A share of 1 or more drops nothing.
-func (c *Corpus) KeepCommonAspects(share float64) (dropped int) {
-	counts, total := map[string]int{}, 0
-	for _, m := range c.Mentions {
-		if c.Reviews[m.Review].Split == Train {
-			counts[m.Aspect]++
-			total++
+// keepReviews keeps the marked reviews, and counts the rest as too sparse. A profile counts its mentions instead.
+func (l *loader) keepReviews(kept []bool) {
+	l.Reviews, l.rows = keepMarked(l.Reviews, kept), keepMarked(l.rows, kept)
+	if !l.Profile {
+		l.Summary.Dropped.Sparse = len(kept) - len(l.Reviews)
+		return
+	}
+	places, n := make([]int32, len(kept)), int32(0)
+	for i := range kept {
+		if places[i] = -1; kept[i] {
+			places[i], n = n, n+1
 		}
 	}
-	if share >= 1 || total == 0 {
-		return 0
+	for row, review := range l.Renumbered {
+		l.Renumbered[row] = places[review]
 	}
-	least, covered := 0, 0
-	for _, count := range slices.Backward(slices.Sorted(maps.Values(counts))) {
-		if least, covered = count, covered+count; float64(covered)/float64(total) >= share {
-			break
-		}
-	}
-	before := len(c.Mentions)
-	c.Mentions = slices.DeleteFunc(c.Mentions, func(m Mention) bool { return counts[m.Aspect] < least })
-	return before - len(c.Mentions)
 }

@@ -37,6 +37,9 @@ type Options struct {
 	// Anonymous, unless nil, has the last word on whether an id stands for more than one
 	// person, given what the input suggests. It is not asked about placeholders such as "guest".
 	Anonymous func(user string, suggested bool) bool
+	// OnMention, unless nil, takes a profile's mentions as they are read, so that they need not fit
+	// in memory. Their Review never falls, and is an index of Input.Renumbered.
+	OnMention func(Mention) error
 	// Progress, unless nil, is told the rows read so far. The total is unknown: 0.
 	Progress func(done, total int)
 }
@@ -59,11 +62,13 @@ func (o Options) Check() error {
 
 // Input is what Load read. It must be closed.
 type Input struct {
-	// Corpus has the reviews, each assigned to a split. It has mentions only for a profile.
+	// Corpus has the reviews, each assigned to a split. It has mentions only for a profile, and none that OnMention took.
 	Corpus
 	// Profile is set where the input was a profile, which has no raw texts.
 	Profile bool
-	Summary Summary
+	// Renumbered gives the final index of each Review that Options.OnMention saw, or −1 if it was dropped.
+	Renumbered []int32
+	Summary    Summary
 
 	spool *scratch.Spool // the texts, which are most of a corpus's size
 	texts []scratch.Extent

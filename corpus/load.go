@@ -140,14 +140,9 @@ func (l *loader) finish(ctx context.Context) error {
 		l.Reviews[i] = Review{l.users.names[row.user], l.items.names[row.item], row.rating, row.rated, row.time.dayFirst, row.split}
 	}
 	if l.opts.MinReviews > 1 {
-		reviews, mentions := len(l.Reviews), len(l.Mentions)
-		kept := kCore(l.Reviews, l.opts.MinReviews)
-		l.Corpus = *l.subset(func(review int) bool { return kept[review] })
-		l.rows = keepMarked(l.rows, kept)
-		if s.Dropped.Sparse = reviews - len(l.Reviews); l.Profile {
-			s.Dropped.Sparse = mentions - len(l.Mentions)
-		}
+		l.keepReviews(kCore(l.Reviews, l.opts.MinReviews))
 	}
+	l.renumberMentions()
 	if len(l.Reviews) == 0 {
 		return l.noReviewsError()
 	}
@@ -194,7 +189,7 @@ func (l *loader) countKept() {
 	}
 	unused := func(used bool) bool { return !used }
 	s.Users, s.Items = len(slices.DeleteFunc(users, unused)), len(slices.DeleteFunc(items, unused))
-	s.Reviews, s.Mentions = len(l.Reviews), len(l.Mentions)
+	s.Reviews = len(l.Reviews)
 }
 
 func (l *loader) noReviewsError() error {

@@ -80,6 +80,8 @@ var errSplitMixed = fatalError{errors.New("some of the profiles have a split col
 // profileReader is what a loader keeps from one row of a profile to the next.
 type profileReader struct {
 	names              interner // of aspects and opinions
+	text               string   // the last sentence, which the next mention may share
+	mentions           []int32  // how many each of the loader's rows has
 	splitGiven, byTime bool
 	// numbered is set for a profile that numbers its reviews. ProfileWriter wrote it,
 	// so its shared ids have been found already.
@@ -119,17 +121,35 @@ func (l *loader) addMention(row *table.Row) error {
 	}
 	p.byTime = p.byTime || strings.EqualFold(row.Text(splitByColumn), splitByTime)
 	m.Aspect, m.Opinion = p.names.copyOf(m.Aspect), p.names.copyOf(m.Opinion)
-	if n := len(l.Mentions); n > 0 && l.Mentions[n-1].Text == m.Text {
-		m.Text = l.Mentions[n-1].Text
-	} else {
-		m.Text = strings.Clone(m.Text)
+	if m.Text != p.text {
+		p.text = strings.Clone(m.Text)
 	}
 	if n := len(l.rows); n == 0 || l.rows[n-1] != r {
-		l.rows = append(l.rows, r)
+		l.rows, p.mentions = append(l.rows, r), append(p.mentions, 0)
 	}
-	m.Review = len(l.rows) - 1
-	l.Mentions = append(l.Mentions, m)
+	m.Text, m.Review = p.text, len(l.rows)-1
+	if p.mentions[m.Review]++; l.opts.OnMention == nil {
+		l.Mentions = append(l.Mentions, m)
+	} else if err := l.opts.OnMention(m); err != nil {
+		return fatalError{err}
+	}
 	return nil
+}
+
+// renumberMentions points a profile's mentions at their reviews, now that its rows are merged
+// and filtered, and drops those that have none.
+func (l *loader) renumberMentions() {
+	for row, review := range l.Renumbered {
+		if review < 0 {
+			l.Summary.Dropped.Sparse += int(l.profile.mentions[row])
+		} else {
+			l.Summary.Mentions += int(l.profile.mentions[row])
+		}
+	}
+	for i, m := range l.Mentions {
+		l.Mentions[i].Review = int(l.Renumbered[m.Review])
+	}
+	l.Mentions = slices.DeleteFunc(l.Mentions, func(m Mention) bool { return m.Review < 0 })
 }
 
 func readSplit(row *table.Row) (Split, error) {

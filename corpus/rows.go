@@ -163,8 +163,7 @@ func (l *loader) mergeRows() error {
 		fingerprint uint64
 	}
 	places, merged := make(map[identity]int, len(l.rows)), l.rows[:0]
-	moved := make([]int, len(l.rows))
-	for i, row := range l.rows {
+	for _, row := range l.rows {
 		key, anonymous := identity{user: row.user, item: row.item}, l.users.names[row.user] == ""
 		if anonymous {
 			key.time, key.fingerprint = row.time.dayFirst, row.fingerprint
@@ -180,10 +179,9 @@ func (l *loader) mergeRows() error {
 		case row.time.dayFirst >= merged[at].time.dayFirst:
 			merged[at] = row
 		}
-		moved[i] = at
-	}
-	for i := range l.Mentions {
-		l.Mentions[i].Review = moved[l.Mentions[i].Review]
+		if l.Profile {
+			l.Renumbered = append(l.Renumbered, int32(at))
+		}
 	}
 	if !l.Profile {
 		l.Summary.Dropped.Repeated = len(l.rows) - len(merged)

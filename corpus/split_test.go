@@ -155,22 +155,3 @@ func TestMinReviews(t *testing.T) {
 		}
 	}
 }
-
-func TestKeepCommonAspects(t *testing.T) {
-	const train, test = "aaaaabbbcd", "aeeeeeeeeec"
-	for share, want := range map[float64]string{0.5: "aaaaaa", 0.8: "aaaaabbba", 0.9: train + "ac", 1: train + test} {
-		c := &Corpus{Reviews: []Review{{}, {Split: Test}}}
-		for review, aspects := range []string{train, test} {
-			for _, aspect := range aspects {
-				c.Mentions = append(c.Mentions, Mention{Review: review, Aspect: string(aspect)})
-			}
-		}
-		dropped, got := c.KeepCommonAspects(share), ""
-		for _, m := range c.Mentions {
-			got += m.Aspect
-		}
-		if got != want || dropped != len(train+test)-len(want) {
-			t.Errorf("%v: got %s with %d dropped, want %s", share, got, dropped, want)
-		}
-	}
-}

@@ -1,24 +1,24 @@
 package corpus
 
+import (
+	"iter"
+	"slices"
+)
+
 // Only returns the reviews of one split with their mentions, renumbered. What
 // is learnt from c.Only(Train) cannot have seen held-out data.
 func (c *Corpus) Only(s Split) *Corpus {
-	return c.subset(func(review int) bool { return c.Reviews[review].Split == s })
-}
-
-// subset returns the reviews that keep accepts, with their mentions, renumbered.
-func (c *Corpus) subset(keep func(review int) bool) *Corpus {
 	part := &Corpus{ByTime: c.ByTime}
 	index := make([]int, len(c.Reviews))
 	for i, r := range c.Reviews {
-		if keep(i) {
+		if r.Split == s {
 			index[i] = len(part.Reviews)
 			part.Reviews = append(part.Reviews, r)
 		}
 	}
 	renumber := func(all []Mention) (kept []Mention) {
 		for _, m := range all {
-			if keep(m.Review) {
+			if c.Reviews[m.Review].Split == s {
 				m.Review = index[m.Review]
 				kept = append(kept, m)
 			}
@@ -33,21 +33,29 @@ func (c *Corpus) subset(keep func(review int) bool) *Corpus {
 // whose user, item, aspect and opinion all occur in train mentions. Their Review
 // still indexes c.Reviews. A corpus split ByTime keeps unseen users and items.
 func (c *Corpus) Scored(s Split) []Mention {
+	var scored []Mention
+	counts := c.Scorable(slices.Values(c.Mentions))
+	for _, m := range c.Mentions {
+		if c.Reviews[m.Review].Split == s && counts(m) {
+			scored = append(scored, m)
+		}
+	}
+	return scored
+}
+
+// Scorable returns the test that Scored applies to each mention, for a corpus
+// whose mentions are too many to be held in c. It reads them once.
+func (c *Corpus) Scorable(mentions iter.Seq[Mention]) func(Mention) bool {
 	users, items := map[string]bool{}, map[string]bool{}
 	aspects, opinions := map[string]bool{}, map[string]bool{}
-	for _, m := range c.Mentions {
+	for m := range mentions {
 		if r := &c.Reviews[m.Review]; r.Split == Train {
 			users[r.User], items[r.Item] = true, true
 			aspects[m.Aspect], opinions[m.Opinion] = true, true
 		}
 	}
-	var scored []Mention
-	for _, m := range c.Mentions {
+	return func(m Mention) bool {
 		r := &c.Reviews[m.Review]
-		known := c.ByTime || users[r.User] && items[r.Item]
-		if r.Split == s && known && aspects[m.Aspect] && opinions[m.Opinion] {
-			scored = append(scored, m)
-		}
+		return r.Split == Train || (c.ByTime || users[r.User] && items[r.Item]) && aspects[m.Aspect] && opinions[m.Opinion]
 	}
-	return scored
 }

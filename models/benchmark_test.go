@@ -34,7 +34,7 @@ func toys(b *testing.B) *corpus.Corpus {
 
 // BenchmarkTraining reports the seconds for as many iterations as cornac was timed on.
 func BenchmarkTraining(b *testing.B) {
-	d := newDataset(toys(b), nil)
+	d := newDataset(sourceOf(toys(b)), nil)
 	run := func(kind Kind, iterations int, t training) {
 		b.Run(string(kind), func(b *testing.B) {
 			for b.Loop() {

@@ -90,16 +90,21 @@ func (m *calibrated) FoldIn(reviews []Review) *Params { return foldIn(m, reviews
 
 // revise adjusts the sums. A new item has no neighbours until the next training, and ranks by its base score.
 func (m *calibrated) revise(side int, p *Params, own []*review, others []*Params, sign int32) {
-	sum := *p.stats()
-	for k, r := range own {
-		sum.add(m.reviewStats(r, others[k].stats().bias()), float32(sign))
-	}
-	p.factors = sum[:]
+	m.addStats(p, own, others, sign)
 	if side == itemSide {
 		m.setBaseScore(p)
 	} else if sign > 0 {
 		p.links = linksOfUser(p.links, own, others)
 	}
+}
+
+// addStats adds some reviews to p's sums, or subtracts them if sign is -1.
+func (m *calibrated) addStats(p *Params, own []*review, others []*Params, sign int32) {
+	sum := *p.stats()
+	for k, r := range own {
+		sum.add(m.reviewStats(r, others[k].stats().bias()), float32(sign))
+	}
+	p.factors = sum[:]
 }
 
 func (m *calibrated) addAspect() { m.profiles = append(m.profiles, aspectProfile{}) }

@@ -28,8 +28,8 @@ var sentimentPriorMean = [linearFeatures]float64{
 	0.3, 0.4, 0, 0, 0, 1.5, 0,
 }
 
-// fitCalibrated fits the default model, and completes d's Params. The network is
-// fitted only if blendWeight is above 0 and there are enough verdicts.
+// fitCalibrated fits the default model, and completes d's Params but for the users' links. The
+// network is fitted only if blendWeight is above 0 and there are enough verdicts.
 func fitCalibrated(ctx context.Context, c *category, d *dataset, blendWeight float64, seed uint64) (*calibrated, error) {
 	m := &calibrated{category: c}
 	userBias := m.fitBiases(d)
@@ -46,11 +46,7 @@ func fitCalibrated(ctx context.Context, c *category, d *dataset, blendWeight flo
 	}
 	parallel.Blocks(len(d.users), ownersPerBlock, func(from, to int) {
 		for u := from; u < to; u++ {
-			items := make([]*Params, len(d.byUser[u]))
-			for k, r := range d.byUser[u] {
-				items[k] = d.items[r.item]
-			}
-			m.revise(userSide, d.users[u], d.byUser[u], items, 1)
+			m.addStats(d.users[u], d.byUser[u], d.itemsOf(u), 1)
 		}
 	})
 	if err := ctx.Err(); err != nil {

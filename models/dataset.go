@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
 // review is a review whose user, item and aspects are indexes.
@@ -97,12 +97,12 @@ func (n numbering) names() []string {
 
 // dataset is the reviews that a model learns from.
 type dataset struct {
-	// corpus has those reviews and no others.
-	corpus                    *corpus.Corpus
+	// source has those reviews and no others.
+	source                    source
 	userIDs, itemIDs, aspects numbering
 	names                     []string // of the aspects, sorted
 	scale                     scale
-	reviews                   []review // as in corpus
+	reviews                   []review // as in source
 	// byUser and byItem list each one's reviews, a user's oldest first.
 	byUser, byItem [][]*review
 	// users and items have their reviews counted, and fitting fills in the rest.
@@ -111,15 +111,15 @@ type dataset struct {
 
 // newDataset indexes all the reviews of c. It also knows the users, items and
 // aspects of imported, unless that is nil.
-func newDataset(c *corpus.Corpus, imported *importedModel) *dataset {
-	d := &dataset{corpus: c, userIDs: numbering{}, itemIDs: numbering{}, aspects: numbering{}, scale: findScale(c.Reviews)}
-	for _, r := range c.Reviews {
+func newDataset(c source, imported *importedModel) *dataset {
+	d := &dataset{source: c, userIDs: numbering{}, itemIDs: numbering{}, aspects: numbering{}, scale: findScale(c.reviews)}
+	for _, r := range c.reviews {
 		if r.User != "" {
 			d.userIDs.add(r.User)
 		}
 		d.itemIDs.add(r.Item)
 	}
-	for _, m := range c.Mentions {
+	for m := range c.mentions {
 		d.aspects.add(m.Aspect)
 	}
 	if imported != nil {
@@ -149,12 +149,12 @@ func newDataset(c *corpus.Corpus, imported *importedModel) *dataset {
 }
 
 // index returns the reviews of c in d's indexes, without the aspects that d lacks.
-func (d *dataset) index(c *corpus.Corpus) []review {
-	reviews := make([]review, len(c.Reviews))
-	for k, r := range c.Reviews {
+func (d *dataset) index(c source) []review {
+	reviews := make([]review, len(c.reviews))
+	for k, r := range c.reviews {
 		reviews[k] = review{user: d.userIDs.find(r.User), item: d.itemIDs.find(r.Item), rating: d.scale.toStars(r.Rating, r.Rated), time: r.Time}
 	}
-	for _, m := range c.Mentions {
+	for m := range c.mentions {
 		reviews[m.Review].addMention(Aspect(d.aspects.find(m.Aspect)), m.Polarity)
 	}
 	return reviews
@@ -171,11 +171,22 @@ func (d *dataset) owners(r *review) (user, item *Params) {
 	return user, item
 }
 
+// itemsOf returns the Params of the item of each of a user's reviews.
+func (d *dataset) itemsOf(user int) []*Params {
+	items := make([]*Params, len(d.byUser[user]))
+	for k, r := range d.byUser[user] {
+		items[k] = d.items[r.item]
+	}
+	return items
+}
+
 func countEach(groups [][]*review) []*Params {
 	params := make([]*Params, len(groups))
-	for k, own := range groups {
-		params[k] = countReviews(own)
-	}
+	parallel.Blocks(len(groups), ownersPerBlock, func(from, to int) {
+		for k := from; k < to; k++ {
+			params[k] = countReviews(groups[k])
+		}
+	})
 	return params
 }
 

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
 // Options says what to fit. The zero value fits a Calibrated model.
@@ -23,6 +25,13 @@ type Options struct {
 	// Progress, which may be nil, counts the iterations of EFM and MTER. The total
 	// is 0 under early stopping.
 	Progress func(done, total int)
+
+	// Mentions, unless nil, is read in place of the corpus's own, several times and by Refit too,
+	// so that they need not fit in memory.
+	Mentions iter.Seq[corpus.Mention]
+	// OnUser, unless nil, is given each user's Params to store, one at a time and by Refit too.
+	// Fitted.Users then lacks what only Scores reads, which is most of their size.
+	OnUser func(id string, p *Params) error
 }
 
 // Settings records how a model was fitted.
@@ -68,12 +77,12 @@ func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
 		}
 		r.Kind, r.Iterations = r.imported.kind, 0
 	}
-	d := newDataset(c.Only(corpus.Train), r.imported)
+	d := newDataset(r.source(c).only(corpus.Train), r.imported)
 	notices, err := r.imported.compare(d)
 	if err != nil {
 		return nil, err
 	}
-	heldOut := d.index(c.Only(corpus.Validation))
+	heldOut := d.index(r.source(c).only(corpus.Validation))
 	if len(heldOut) > 0 {
 		r.blendWeight = 1
 	}
@@ -86,7 +95,10 @@ func Fit(ctx context.Context, c *corpus.Corpus, opts Options) (*Fitted, error) {
 		r.blendWeight = own.blendWeight
 	}
 	r.calibration = calibrate(m, d, heldOut)
-	f := r.finish(m, d)
+	f, err := r.finish(ctx, m, d)
+	if err != nil {
+		return nil, err
+	}
 	f.Validation, f.Notices = validate(m, d, heldOut), notices
 	if table, ok := m.(*zTable); ok {
 		f.Notices = append(f.Notices, table.notices()...)
@@ -101,12 +113,15 @@ func Refit(ctx context.Context, c *corpus.Corpus, first *Fitted) (*Fitted, error
 		return nil, errors.New("only what Fit returned can be refitted")
 	}
 	r := *first.fitConfig
-	d := newDataset(c, r.imported)
+	d := newDataset(r.source(c), r.imported)
 	m, err := r.fit(ctx, d, nil)
 	if err != nil {
 		return nil, err
 	}
-	f := r.finish(m, d)
+	f, err := r.finish(ctx, m, d)
+	if err != nil {
+		return nil, err
+	}
 	f.Validation, f.Notices = first.Validation, d.scale.notices(c.Reviews)
 	return f, nil
 }
@@ -156,7 +171,10 @@ func (r *fitConfig) train(ctx context.Context, t training, c *category, d *datas
 }
 
 // finish calibrates m, and gives it its users and items by name.
-func (r *fitConfig) finish(m model, d *dataset) *Fitted {
+func (r *fitConfig) finish(ctx context.Context, m model, d *dataset) (*Fitted, error) {
+	if err := r.completeUsers(ctx, m, d); err != nil {
+		return nil, err
+	}
 	m.base().calibration = r.calibration
 	named := func(ids numbering, params []*Params) map[string]*Params {
 		byName := make(map[string]*Params, len(ids))
@@ -169,7 +187,33 @@ func (r *fitConfig) finish(m model, d *dataset) *Fitted {
 		Model: m, Users: named(d.userIDs, d.users), Items: named(d.itemIDs, d.items),
 		Settings:  Settings{r.Kind, r.Iterations, r.imported != nil},
 		fitConfig: r,
-	}
+	}, nil
+}
+
+// completeUsers gives the users their links, in a model that ranks by those, and hands them to OnUser.
+func (r *fitConfig) completeUsers(ctx context.Context, m model, d *dataset) error {
+	kind, ids := m.base().kind, d.userIDs.names()
+	done := 0
+	return parallel.Ordered(ctx, parallel.Ranges(len(ids), ownersPerBlock), func(block [2]int) (users []Params, _ error) {
+		for u := block[0]; u < block[1]; u++ {
+			user := *d.users[u]
+			if kind == Calibrated || kind == Table {
+				user.links = linksOfUser(nil, d.byUser[u], d.itemsOf(u))
+			}
+			users = append(users, user)
+		}
+		return users, nil
+	}, func(users []Params) error {
+		for i := range users {
+			if r.OnUser == nil {
+				*d.users[done] = users[i]
+			} else if err := r.OnUser(ids[done], &users[i]); err != nil {
+				return err
+			}
+			done++
+		}
+		return nil
+	})
 }
 
 // Z returns a Prediction's Z and Sentiment by name, in the form that the network takes.

@@ -112,14 +112,14 @@ func (s *importedModel) compare(d *dataset) (notices []string, err error) {
 	}
 	reviewed := func(name string) bool { return len(d.byItem[d.itemIDs[name]]) > 0 }
 	if len(d.reviews) > 0 && !slices.ContainsFunc(s.items, reviewed) {
-		return nil, fmt.Errorf("%s has none of the reviews' items: its ids are like %q, and theirs like %q", s.path, s.items[0], d.corpus.Reviews[0].Item)
+		return nil, fmt.Errorf("%s has none of the reviews' items: its ids are like %q, and theirs like %q", s.path, s.items[0], d.source.reviews[0].Item)
 	}
 	users, items, aspects := len(d.userIDs)-len(s.users), len(d.itemIDs)-len(s.items), len(d.aspects)-len(s.aspects)
 	if users+items+aspects > 0 {
 		notices = append(notices, fmt.Sprintf("%s lacks %d users, %d items and %d aspects of the train reviews; their sentiment is estimated without it", s.path, users, items, aspects))
 	}
 	unmentioned := maps.Clone(d.aspects)
-	for _, m := range d.corpus.Mentions {
+	for m := range d.source.mentions {
 		delete(unmentioned, m.Aspect)
 	}
 	if len(unmentioned) > 0 {

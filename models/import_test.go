@@ -93,12 +93,16 @@ func tableByUser(c *corpus.Corpus, zs [4]float64) string {
 func TestFactorsFallBackOnCountsForWhatTheyLack(t *testing.T) {
 	row := [][]float32{{1, 2}}
 	s := &importedModel{kind: EFM, users: []string{"u0"}, items: []string{"i2"}, aspects: []string{"a0"}, factors: factors{users: row, items: row, aspects: row}}
-	d := newDataset(synthetic(100, 24), s)
+	d := newDataset(sourceOf(synthetic(100, 24)), s)
 	m, err := s.model(t.Context(), newCategory(EFM, d), d)
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := reload(t, (&fitConfig{calibration: calibration{slope: 1}}).finish(m, d))
+	f, err := (&fitConfig{calibration: calibration{slope: 1}}).finish(t.Context(), m, d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f = reload(t, f)
 	for _, lacking := range [][2]string{{"i2", "a2"}, {"i0", "a0"}} {
 		if p := predictOne(f.Model, f.Users["u1"], f.Items[lacking[0]], lacking[1]); p.Z != 25 || p.Sentiment >= 0 {
 			t.Errorf("the fault %v has %+v, want the mean z and a negative sentiment", lacking, p)

@@ -131,7 +131,7 @@ func mterTraining(d *dataset, seed uint64) training {
 		}
 	}
 	opinions := numbering{}
-	for _, m := range d.corpus.Mentions {
+	for m := range d.source.mentions {
 		if m.Polarity > 0 {
 			r, aspect, opinion := d.reviews[m.Review], d.aspects[m.Aspect], opinions.add(m.Opinion)
 			data.UserPraise = append(data.UserPraise, mter.Cell{Outer: opinion, Aspect: aspect, Inner: r.user})

@@ -47,13 +47,13 @@ func TestTheNetworkRaisesTheAUC(t *testing.T) {
 		*corpus.Corpus
 		auc, gain float64
 	}{"toys": {toysWithSplit(t), 0.69, 0.0015}, "music": {&music.Corpus, 0.685, 0.006}} {
-		d := newDataset(c.Only(corpus.Train), nil)
+		d := newDataset(sourceOf(c.Corpus).only(corpus.Train), nil)
 		m, err := fitCalibrated(t.Context(), newCategory(Calibrated, d), d, 1, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
-		m.fitBlendWeight(d, d.index(c.Only(corpus.Validation)))
-		test := d.index(c.Only(corpus.Test))
+		m.fitBlendWeight(d, d.index(sourceOf(c.Corpus).only(corpus.Validation)))
+		test := d.index(sourceOf(c.Corpus).only(corpus.Test))
 		with := validate(m, d, test).AUC
 		m.blendWeight = 0
 		without := validate(m, d, test).AUC

@@ -26,7 +26,13 @@ func merge[T any](xs []T, key func(T) int32, sum func(T, T) T) []T {
 		order[i] = int64(key(x))<<32 | int64(i)
 	}
 	slices.Sort(order)
-	var merged []T
+	keys := 0
+	for i, o := range order {
+		if i == 0 || o>>32 != order[i-1]>>32 {
+			keys++
+		}
+	}
+	merged := slices.Grow([]T(nil), keys) // with no spare room, since a large corpus keeps millions
 	for i, o := range order {
 		if x := xs[uint32(o)]; i > 0 && o>>32 == order[i-1]>>32 {
 			merged[len(merged)-1] = sum(merged[len(merged)-1], x)

@@ -61,11 +61,21 @@ type sentimentFunc = func(user, item, aspect string) (z, signed float32)
 
 // Network trains ASC2V on the Train mentions of c, and stops early on its scored
 // Validation mentions. It never reads the Test ones. sentiment is the Z method of a
-// models.Fitted, which must not have been fitted to them either.
+// models.Fitted, which must not have been fitted to them either. It is called
+// from several goroutines at once.
 //
 // If the loss stops being a number, the error wraps ErrDiverged and comes with the
 // best network until then, provided that an epoch was finished.
 func Network(ctx context.Context, c *corpus.Corpus, sentiment func(user, item, aspect string) (z, signed float32), opts NetworkOptions) (*Trained, error) {
+	data, err := storeCorpus(c)
+	if err != nil {
+		return nil, err
+	}
+	defer data.mentions.Close()
+	return trainNetwork(ctx, data, sentiment, opts)
+}
+
+func trainNetwork(ctx context.Context, c stored, sentiment sentimentFunc, opts NetworkOptions) (*Trained, error) {
 	if cores := runtime.GOMAXPROCS(0); opts.Threads < 1 || opts.Threads > cores {
 		opts.Threads = cores
 	}
@@ -86,7 +96,7 @@ func Network(ctx context.Context, c *corpus.Corpus, sentiment func(user, item, a
 }
 
 // prepareTrainer fills in the settings, encodes the data and builds the network.
-func prepareTrainer(ctx context.Context, c *corpus.Corpus, sentiment sentimentFunc, opts NetworkOptions) (_ *trainer, err error) {
+func prepareTrainer(ctx context.Context, c stored, sentiment sentimentFunc, opts NetworkOptions) (_ *trainer, err error) {
 	known, err := opts.resolveInit()
 	if err != nil {
 		return nil, err
@@ -94,14 +104,17 @@ func prepareTrainer(ctx context.Context, c *corpus.Corpus, sentiment sentimentFu
 	if _, err := ort.Load(opts.Runtime); err != nil {
 		return nil, err
 	}
-	part := c.Only(corpus.Train)
-	if len(part.Mentions) == 0 {
+	mentions := sum(countAspects(c.mentions, c.only(corpus.Train)))
+	if mentions == 0 && c.mentions.Err() == nil {
 		return nil, errors.New("the train reviews have no mention of an aspect for the network to learn from")
 	}
-	opts.NetworkSettings = opts.withDefaults(len(part.Mentions))
-	data, err := encodeDataset(ctx, c, part, sentiment, opts.NetworkSettings, known)
-	if err != nil {
+	data := &dataset{stored: c, sentiment: sentiment, sentences: mentions, shards: shardsFor(mentions, epochMentions)}
+	opts.NetworkSettings = opts.withDefaults(max(1, mentions/data.shards))
+	if err := data.prepare(ctx, opts.NetworkSettings, known); err != nil {
 		return nil, err
+	}
+	if data.shards > 1 {
+		opts.log().Printf("network: the %d train mentions are cut into %d shards, and each epoch reads the next one", mentions, data.shards)
 	}
 	tr, err := newTrainer(data, opts)
 	if err != nil || known == nil {
@@ -119,7 +132,7 @@ func prepareTrainer(ctx context.Context, c *corpus.Corpus, sentiment sentimentFu
 // finish exports the best weights, and weights the priors against them.
 func (tr *trainer) finish(ctx context.Context) (_ *Trained, err error) {
 	s, v := tr.opts.NetworkSettings, tr.data.vocabulary
-	t := &Trained{Settings: s, Sentences: len(tr.data.train), Candidates: len(v.Polarity), Curve: tr.Curve, BestEpoch: tr.BestEpoch}
+	t := &Trained{Settings: s, Sentences: tr.data.sentences, Candidates: len(v.Polarity), Curve: tr.Curve, BestEpoch: tr.BestEpoch}
 	tr.best.swap()
 	if t.ONNX, err = tr.network.Export(); err != nil {
 		return nil, err

@@ -46,7 +46,7 @@ func BenchmarkNetwork(b *testing.B) {
 	}{{asc2v.Fast, 64}, {asc2v.Paper, 8}} {
 		for _, threads := range []int{1, 2} {
 			b.Run(fmt.Sprintf("%s/threads=%d", w.recipe, threads), func(b *testing.B) {
-				tr, err := prepareTrainer(b.Context(), c, sentiment, NetworkOptions{
+				tr, err := prepareTrainer(b.Context(), store(b, c), sentiment, NetworkOptions{
 					NetworkSettings: NetworkSettings{Shape: asc2v.Shape{Recipe: w.recipe}}, Threads: threads,
 				})
 				if err != nil {

@@ -1,79 +1,87 @@
 package train
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/seer-toolkit/seer/asc2v"
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/encode"
-	"github.com/seer-toolkit/seer/internal/metrics"
+	"github.com/seer-toolkit/seer/internal/mentionfile"
 )
 
-// maxValidation bounds the sentences scored after each epoch. So many put the
-// MRR within about ±0.008, and more would only cost time.
-const maxValidation = 10000
+const (
+	// maxValidation bounds the sentences scored after each epoch. So many put the
+	// MRR within about ±0.008, and more would only cost time.
+	maxValidation = 10000
+	// maxIncidental bounds an epoch's incidental opinion words. They make up for a
+	// lack of mentions, so a large corpus spends its time on mentions instead.
+	maxIncidental = 40_000
+)
 
-// example is an encoded mention.
-type example struct {
-	encode.Sentence
-	review   *corpus.Review
-	polarity int8
-}
+// epochMentions is about the most train mentions that one epoch reads, and so that are in memory.
+// It is a variable for the tests.
+var epochMentions = 400_000
 
 // position identifies a token of a train example.
 type position struct{ example, token int32 }
 
 // dataset is a corpus encoded for the network.
 type dataset struct {
-	settings          NetworkSettings
-	vocabulary        *encode.Vocabulary
-	train, validation []example
-	// incidental has the opinion words of the train sentences that are in no
+	stored
+	sentiment  sentimentFunc
+	settings   NetworkSettings
+	vocabulary *encode.Vocabulary
+	// sentences counts the train mentions. They are cut into shards, of which
+	// train holds the one numbered shard.
+	sentences, shards, shard int
+	train, validation        []example
+	// incidental has the opinion words of train's sentences that are in no
 	// mention's slot. The Fast recipe trains on those too.
 	incidental []position
 }
 
-// encodeDataset encodes part, the train part of c, and c's validation mentions.
-func encodeDataset(ctx context.Context, c, part *corpus.Corpus, sentiment sentimentFunc, s NetworkSettings, known *encode.Vocabulary) (*dataset, error) {
-	v := &encode.Vocabulary{Context: s.Context, Window: s.Window}
-	if err := v.Learn(part.Mentions, known); err != nil {
-		return nil, err
-	}
-	encodeAll := func(reviews []corpus.Review, mentions []corpus.Mention) ([]example, error) {
-		all := make([]example, len(mentions))
-		for i, m := range mentions {
-			r := &reviews[m.Review]
-			z, signed := sentiment(r.User, r.Item, m.Aspect)
-			if sum := float64(z + signed); math.IsNaN(sum) || math.IsInf(sum, 0) {
-				return nil, fmt.Errorf("the sentiment of user %q on the %s of item %q is %v", r.User, m.Aspect, r.Item, sum)
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			all[i] = example{v.Mention(m, z, signed), r, m.Polarity}
+// prepare learns the vocabulary, and encodes the validation mentions and the first shard.
+func (d *dataset) prepare(ctx context.Context, s NetworkSettings, known *encode.Vocabulary) (err error) {
+	words := map[string]int{}
+	err = mentionfile.Map(ctx, d.mentions, d.trainShard(0, d.shards), func(block []corpus.Mention) (map[string]int, error) {
+		return encode.CountWords(block), nil
+	}, func(counts map[string]int) error {
+		for word, n := range counts {
+			words[strings.Clone(word)] += n // a copy, or it would keep its sentence in memory
 		}
-		return all, nil
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	d := &dataset{settings: s, vocabulary: v}
-	var err error
-	if d.train, err = encodeAll(part.Reviews, part.Mentions); err != nil {
-		return nil, err
-	}
-	if d.validation, err = encodeAll(c.Reviews, metrics.EvenlySpaced(c.Scored(corpus.Validation), maxValidation)); err != nil {
-		return nil, err
+	d.settings, d.vocabulary = s, &encode.Vocabulary{Context: s.Context, Window: s.Window}
+	if err := cmp.Or(d.vocabulary.Learn(d.mentions.Mentions(d.only(corpus.Train)), words, known), d.loadShard(ctx, 0)); err != nil {
+		return cmp.Or(d.mentions.Err(), err)
 	}
 	if s.Recipe == asc2v.Paper {
-		v.RawZ = d.fitRawZ()
-	} else {
-		d.findIncidental(part.Mentions)
+		d.vocabulary.RawZ = d.fitRawZ()
 	}
-	return d, nil
+	d.validation, err = d.readValidation()
+	return cmp.Or(d.mentions.Err(), err)
+}
+
+// loadShard makes train that of a shard.
+func (d *dataset) loadShard(ctx context.Context, shard int) (err error) {
+	if d.train != nil && shard == d.shard {
+		return nil
+	}
+	clear(d.train)
+	d.train, err = d.read(ctx, d.train[:0], d.trainShard(shard, d.shards))
+	if d.shard = shard; d.settings.Recipe == asc2v.Fast {
+		d.findIncidental()
+	}
+	return err
 }
 
 // fitRawZ returns the linear regression of the sentiment model's own z on its signed sentiment.
@@ -89,11 +97,12 @@ func (d *dataset) fitRawZ() *[2]float32 {
 	return &[2]float32{float32(intercept), float32(slope)}
 }
 
-// findIncidental fills d.incidental. The mentions of one sentence are neighbours.
-func (d *dataset) findIncidental(mentions []corpus.Mention) {
-	for first, end := 0, 0; first < len(mentions); first = end {
-		var taken []int32
-		for ; end < len(mentions) && mentions[end].Text == mentions[first].Text; end++ {
+// findIncidental fills d.incidental.
+func (d *dataset) findIncidental() {
+	d.incidental = d.incidental[:0]
+	var taken []int32
+	for first, end := 0, 0; first < len(d.train); first = end {
+		for taken = taken[:0]; end == first || end < len(d.train) && d.train[end].repeat; end++ {
 			taken = append(taken, d.train[end].Tokens[d.train[end].Slot])
 		}
 		for at, word := range d.train[first].Tokens {
@@ -132,7 +141,7 @@ func (d *dataset) epochBatches(random *rand.Rand) [][]position {
 	}
 	extra := slices.Clone(d.incidental)
 	shuffle(extra, random)
-	positions = append(positions, extra[:min(len(extra), len(d.train))]...)
+	positions = append(positions, extra[:min(len(extra), len(d.train), maxIncidental)]...)
 	shuffle(positions, random)
 	if d.settings.Recipe == asc2v.Paper { // as context2vec does, batch sentences of one length
 		slices.SortStableFunc(positions, func(a, b position) int { return len(d.train[a.example].Tokens) - len(d.train[b.example].Tokens) })

@@ -35,8 +35,8 @@ type NetworkSettings struct {
 	Context asc2v.Context `json:"context"`
 	// Window is how many tokens each LSTM reads, and for the Fast recipe only.
 	Window int `json:"window"`
-	// Epochs is the most passes over the data. Training ends sooner once Patience
-	// of them in a row have not raised the validation MRR.
+	// Epochs is the most passes over the data, or over one shard of it after another if it has
+	// over 400,000 train mentions. Training ends sooner once Patience of them in a row have not raised the validation MRR.
 	Epochs      int      `json:"epochs"`
 	Patience    int      `json:"patience"`
 	Batch       int      `json:"batch"`
@@ -135,7 +135,7 @@ func (s NetworkSettings) checkRanges() error {
 	return errors.Join(errs...)
 }
 
-// defaultSettings returns a recipe's settings for a number of train mentions.
+// defaultSettings returns a recipe's settings for the number of train mentions in an epoch.
 func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 	if recipe == asc2v.Paper {
 		return NetworkSettings{

@@ -12,7 +12,7 @@ import (
 // maxKeptScores bounds the network's scores that are kept in memory to weight the priors.
 const maxKeptScores = 16 << 20
 
-// fitPriors counts the priors on the train sentences, and weights them on the
+// fitPriors counts the priors on the train sentences in memory, and weights them on the
 // validation ones. It returns the rank of each validation sentence's true opinion.
 func (tr *trainer) fitPriors(ctx context.Context) (model *prior.Model, ranks []int, err error) {
 	sentences := make([]encode.Sentence, len(tr.data.train))
@@ -23,9 +23,13 @@ func (tr *trainer) fitPriors(ctx context.Context) (model *prior.Model, ranks []i
 		return nil, nil, err
 	}
 	heldOut := metrics.EvenlySpaced(tr.data.validation, maxKeptScores/len(model.AsOpinion))
-	sentence := func(i int) encode.Sentence { return sentences[i] }
-	user := model.Histories(len(sentences), func(i int) string { return tr.data.train[i].review.User }, sentence)
-	item := model.Histories(len(sentences), func(i int) string { return tr.data.train[i].review.Item }, sentence)
+	earlier, err := tr.data.readHistories(ctx, heldOut)
+	if err != nil {
+		return nil, nil, err
+	}
+	sentence := func(i int) encode.Sentence { return earlier[i].Sentence }
+	user := model.Histories(len(earlier), func(i int) string { return earlier[i].review.User }, sentence)
+	item := model.Histories(len(earlier), func(i int) string { return earlier[i].review.Item }, sentence)
 	examples := make([]prior.Example, len(heldOut))
 	if err := tr.score(ctx, heldOut, func(i int, scores []float32) {
 		query := prior.Query{Sentence: heldOut[i].Sentence, User: user(heldOut[i].review.User), Item: item(heldOut[i].review.Item)}

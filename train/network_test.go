@@ -307,6 +307,16 @@ func TestInitGivesAHeadStart(t *testing.T) {
 	}
 }
 
+func store(tb testing.TB, c *corpus.Corpus) stored {
+	tb.Helper()
+	data, err := storeCorpus(c)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { _ = data.mentions.Close() })
+	return data
+}
+
 func liveHeap() int {
 	runtime.GC()
 	runtime.GC() // which also empties the pools
@@ -316,7 +326,7 @@ func liveHeap() int {
 }
 
 func TestTheHeapIsFlatOver50Epochs(t *testing.T) {
-	tr, err := prepareTrainer(t.Context(), smallCategory.corpus(1), fairlyPleased, smallNetwork(50))
+	tr, err := prepareTrainer(t.Context(), store(t, smallCategory.corpus(1)), fairlyPleased, smallNetwork(50))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -109,8 +109,11 @@ func (tr *trainer) run(ctx context.Context) error {
 	return nil
 }
 
-// runEpoch makes one pass over the data, and returns its mean loss.
+// runEpoch makes one pass over the next shard of the data, and returns its mean loss.
 func (tr *trainer) runEpoch(ctx context.Context, epoch int) (float64, error) {
+	if err := tr.data.loadShard(ctx, (epoch-1)%tr.data.shards); err != nil {
+		return 0, err
+	}
 	random := tr.random(epoch)
 	batches := tr.data.epochBatches(random)
 	var done, total, targets int

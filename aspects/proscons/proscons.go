@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/table"
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/english"
@@ -120,35 +119,27 @@ func (c *Classifier) point(name string) point {
 // Accepts reports whether a name, in the form of corpus.Name, is an aspect.
 func (c *Classifier) Accepts(name string) bool { return c.point(name).dot(c.w) >= c.rho }
 
-// Dropped counts what Filter took out.
+// Dropped counts what Reject takes out.
 type Dropped struct {
 	Aspects  int `json:"aspects"`
 	Mentions int `json:"mentions"`
 }
 
-// minKept is the least share of the mentions that Filter may leave. Fewer are a
+// minKept is the least share of the mentions that Reject may leave. Fewer are a
 // sign that the pros and cons are of other products.
 const minKept = 0.25
 
-// Filter removes from reviews the mentions whose aspects c does not accept. It
-// fails, and changes nothing, where that would be most of them.
-func (c *Classifier) Filter(reviews *corpus.Corpus) (Dropped, error) {
-	var dropped Dropped
-	accepted := map[string]bool{}
-	for i := range reviews.Mentions {
-		aspect := reviews.Mentions[i].Aspect
-		if _, judged := accepted[aspect]; !judged {
-			if accepted[aspect] = c.Accepts(aspect); !accepted[aspect] {
-				dropped.Aspects++
-			}
-		}
-		if !accepted[aspect] {
-			dropped.Mentions++
+// Reject returns the aspects that c does not accept, given the number of mentions
+// of each. It fails where those have most of the mentions.
+func (c *Classifier) Reject(mentions map[string]int) (rejected map[string]bool, dropped Dropped, err error) {
+	rejected, all := map[string]bool{}, 0
+	for aspect, n := range mentions {
+		if all += n; !c.Accepts(aspect) {
+			rejected[aspect], dropped = true, Dropped{Aspects: dropped.Aspects + 1, Mentions: dropped.Mentions + n}
 		}
 	}
-	if all := len(reviews.Mentions); float64(all-dropped.Mentions) < minKept*float64(all) {
-		return Dropped{}, fmt.Errorf("the pros and cons reject %d of %d mentions; give more of them, and for this kind of product", dropped.Mentions, all)
+	if float64(all-dropped.Mentions) < minKept*float64(all) {
+		return nil, Dropped{}, fmt.Errorf("the pros and cons reject %d of %d mentions; give more of them, and for this kind of product", dropped.Mentions, all)
 	}
-	reviews.Mentions = slices.DeleteFunc(reviews.Mentions, func(m corpus.Mention) bool { return !accepted[m.Aspect] })
-	return dropped, nil
+	return rejected, dropped, nil
 }

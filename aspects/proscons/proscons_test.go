@@ -5,13 +5,10 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/seer-toolkit/seer/corpus"
 )
 
 // The dual's value equals the primal's only at the optimum.
@@ -51,27 +48,17 @@ func fit(t *testing.T, text string) (*Classifier, error) {
 	return Fit(t.Context(), []string{path}, nil)
 }
 
-func mentionsOf(aspects ...string) *corpus.Corpus {
-	c := &corpus.Corpus{}
-	for _, aspect := range aspects {
-		c.Mentions = append(c.Mentions, corpus.Mention{Aspect: aspect})
-	}
-	return c
-}
-
-func TestFilter(t *testing.T) {
+func TestReject(t *testing.T) {
 	c, err := fit(t, strings.Repeat("<Pros>Good battery life, a sharp screen</Pros>\r\nweak batteries, high price\n", 20)+"my uncle likes it\n")
 	if err != nil {
 		t.Fatal(err)
 	}
-	reviews := mentionsOf("screens", "uncle", "battery_life", "day", "uncle", "price")
-	dropped, err := c.Filter(reviews)
-	if err != nil || dropped != (Dropped{Aspects: 2, Mentions: 3}) || !slices.Equal(reviews.Mentions, mentionsOf("screens", "battery_life", "price").Mentions) {
-		t.Errorf("dropped %+v and kept %+v: %v", dropped, reviews.Mentions, err)
+	rejected, dropped, err := c.Reject(map[string]int{"screens": 1, "uncle": 2, "battery_life": 1, "day": 1, "price": 1})
+	if err != nil || dropped != (Dropped{Aspects: 2, Mentions: 3}) || len(rejected) != 2 || !rejected["uncle"] || !rejected["day"] {
+		t.Errorf("dropped %+v, which are %v: %v", dropped, rejected, err)
 	}
-	other := mentionsOf("crust", "sauce", "cheese", "waiter", "price")
-	if _, err := c.Filter(other); err == nil || len(other.Mentions) != 5 {
-		t.Errorf("reviews of another product were filtered down to %d: %v", len(other.Mentions), err)
+	if rejected, _, err := c.Reject(map[string]int{"crust": 1, "sauce": 1, "cheese": 1, "waiter": 1, "price": 1}); err == nil || rejected != nil {
+		t.Errorf("of the aspects of another product, %v were rejected: %v", rejected, err)
 	}
 }
 

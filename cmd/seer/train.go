@@ -93,6 +93,7 @@ func runTrain(c *cli.Context) error {
 		}
 	}
 	out := c.String("out")
+	defer limitGarbage()()
 	if err := train.Fit(c.Context, paths, out, opts); err != nil {
 		if c.Err() != nil && !errors.Is(err, train.ErrDiverged) {
 			return fmt.Errorf("interrupted; %s is as it was, and the same command with --resume goes on from the last whole epoch, if there was one", out)

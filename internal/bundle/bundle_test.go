@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/mentionfile"
 	"github.com/seer-toolkit/seer/internal/treebuild"
 	"github.com/seer-toolkit/seer/models"
 )
@@ -29,8 +30,37 @@ func must[T any](value T, err error) func(*testing.T) T {
 
 var testItems = []string{"0439893577", "a b/ü&1", "kettle", "x'; DROP TABLE items"}
 
+// testModel is all that goes into a folder.
+type testModel struct {
+	Contents
+	Corpus                    *corpus.Corpus
+	Implied                   []corpus.Mention
+	Sentiment, TrainSentiment *models.Fitted
+	Texts                     func(context.Context, func(int, string) error) error
+}
+
+func (m *testModel) commit(t *testing.T, d *Draft) error {
+	t.Helper()
+	stated, implied := must(mentionfile.From(m.Corpus.Mentions))(t), must(mentionfile.From(m.Implied))(t)
+	defer stated.Close()
+	defer implied.Close()
+	err := d.WriteReviews(t.Context(), &Reviews{Reviews: m.Corpus.Reviews, Mentions: stated, Implied: implied, Texts: m.Texts})
+	for view, fitted := range map[View]*models.Fitted{All: m.Sentiment, TrainOnly: m.TrainSentiment} {
+		m.Models[view] = fitted.Model
+		for kind, owners := range map[Kind]map[string]*models.Params{Users: fitted.Users, Items: fitted.Items} {
+			for id, params := range owners {
+				err = errors.Join(err, d.AddParams(view, kind, id, params))
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return d.Commit(t.Context(), &m.Contents)
+}
+
 // contents makes a model of 30 users who each reviewed every item.
-func contents(t *testing.T, seed uint64) *Contents {
+func contents(t *testing.T, seed uint64) *testModel {
 	t.Helper()
 	c := &corpus.Corpus{}
 	for user := range 30 {
@@ -47,14 +77,15 @@ func contents(t *testing.T, seed uint64) *Contents {
 		}
 	}
 	first := must(models.Fit(t.Context(), c, models.Options{}))(t)
-	return &Contents{
-		Seed: seed, Corpus: c, Settings: map[string]any{"stage": map[string]string{"file": "<a&b>"}},
-		Implied:        []corpus.Mention{{Review: 2, Text: "It's heavy.", Aspect: "weight", Opinion: "heavy", Polarity: -1}},
-		Titles:         map[string]string{"kettle": "Kettle, 1.7 l"},
+	return &testModel{
+		Corpus: c, Implied: []corpus.Mention{{Review: 2, Text: "It's heavy.", Aspect: "weight", Opinion: "heavy", Polarity: -1}},
 		TrainSentiment: first, Sentiment: must(models.Refit(t.Context(), c, first))(t),
-		Parts: Parts{
-			Tree:    must(treebuild.Build(t.Context(), c, treebuild.Options{}))(t),
-			Network: fmt.Append(nil, "network ", seed), Vocabulary: []byte("words"), Wording: []byte("{}"), Extractor: []byte("{}"),
+		Contents: Contents{
+			Seed: seed, Settings: map[string]any{"stage": map[string]string{"file": "<a&b>"}}, Titles: map[string]string{"kettle": "Kettle, 1.7 l"},
+			Parts: Parts{
+				Tree:    must(treebuild.Build(t.Context(), c, treebuild.Options{}))(t),
+				Network: fmt.Append(nil, "network ", seed), Vocabulary: []byte("words"), Wording: []byte("{}"), Extractor: []byte("{}"),
+			},
 		},
 		Texts: func(_ context.Context, yield func(int, string) error) (err error) {
 			for review := range c.Reviews {
@@ -65,10 +96,10 @@ func contents(t *testing.T, seed uint64) *Contents {
 	}
 }
 
-func write(t *testing.T, dir string, c *Contents) {
+func write(t *testing.T, dir string, c *testModel) {
 	t.Helper()
 	draft := must(Create(dir))(t)
-	if err := errors.Join(draft.Commit(t.Context(), c), draft.Close()); err != nil {
+	if err := errors.Join(c.commit(t, draft), draft.Close()); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -151,7 +182,7 @@ func TestAFailedWriteLeavesTheOldModel(t *testing.T) {
 	before, next := names(t, dir), contents(t, 2)
 	next.Texts = func(context.Context, func(int, string) error) error { return errors.New("no space left") }
 	draft := must(Create(dir))(t)
-	if err := draft.Commit(t.Context(), next); err == nil || !strings.Contains(err.Error(), "no space left") {
+	if err := next.commit(t, draft); err == nil || !strings.Contains(err.Error(), "no space left") {
 		t.Errorf("error %v", err)
 	}
 	draft.Close()
@@ -188,7 +219,7 @@ func TestCreateRefuses(t *testing.T) {
 	if _, err := Create(dir + "/"); err == nil || !strings.Contains(err.Error(), "another `seer train`") {
 		t.Errorf("a second writer: %v", err)
 	}
-	if err := errors.Join(first.Commit(t.Context(), contents(t, 1)), first.Close()); err != nil {
+	if err := errors.Join(contents(t, 1).commit(t, first), first.Close()); err != nil {
 		t.Fatal(err)
 	}
 	write(t, dir, contents(t, 2))

@@ -39,6 +39,9 @@ type Draft struct {
 	files   map[Part]File
 	// mask is the most permissions that the inputs allow a new file or folder.
 	mask fs.FileMode
+	// reviews and params are those of a new model, which Commit completes.
+	reviews *stagedReviews
+	params  stagedParams
 }
 
 // Create reserves dir for a new model. It fails at once if dir holds something
@@ -149,7 +152,7 @@ func (d *Draft) Checkpoints() string { return filepath.Join(d.work, checkpointNa
 
 // Close releases the lock and removes what was written but not committed.
 func (d *Draft) Close() error {
-	err := os.RemoveAll(d.staging)
+	err := errors.Join(os.RemoveAll(d.staging), d.params.close())
 	// Removing the two folders fails, as it should, if a checkpoint is left in them.
 	_ = os.Remove(d.Checkpoints())
 	_ = os.Remove(d.lock.Path())
@@ -177,9 +180,14 @@ func withBytes(data []byte) func(*os.File) error {
 	}
 }
 
+// open opens a part's file in the staging folder, and makes it if it is not there.
+func (d *Draft) open(part Part) (*os.File, error) {
+	return os.OpenFile(d.path(part), os.O_RDWR|os.O_CREATE, 0o666&d.mask)
+}
+
 // write stages a file and flushes it to disk. fill must leave the file's offset at 0.
 func (d *Draft) write(part Part, fill func(*os.File) error) (file File, err error) {
-	f, err := os.OpenFile(d.path(part), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o666&d.mask)
+	f, err := d.open(part)
 	if err != nil {
 		return file, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/mentionfile"
 )
 
 // sentenceIDBits spaces the ids of added sentences. Those of one update start at its
@@ -35,7 +36,14 @@ func (w *rowWriter) addReviews(added *Record, texts []string, leastID int) error
 			return err
 		}
 	}
-	return w.writeReviews(&added.Corpus, added.Implied, first, first<<sentenceIDBits)
+	stated, statedErr := mentionfile.From(added.Mentions)
+	defer stated.Close()
+	implied, impliedErr := mentionfile.From(added.Implied)
+	defer implied.Close()
+	if err := cmp.Or(statedErr, impliedErr, w.writeReviews(added.Reviews, first)); err != nil {
+		return err
+	}
+	return w.writeSentences(&Reviews{Reviews: added.Reviews, Mentions: stated, Implied: implied}, first, first<<sentenceIDBits)
 }
 
 // deleteReviews deletes the reviews by a user, of an item, or both, with their sentences and texts.

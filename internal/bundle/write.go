@@ -12,32 +12,20 @@ import (
 	"github.com/seer-toolkit/seer/models"
 )
 
-// Contents is everything that goes into a model folder.
+// Contents is what goes into a model folder besides its Reviews and its Params.
 type Contents struct {
 	Seed uint64
 	// Settings and Metrics are each stage's record, by the stage's name. They
 	// go into the manifest as JSON.
 	Settings, Metrics map[string]any
 
-	Corpus *corpus.Corpus
-	// Implied holds sentences that imply an aspect without naming it. Their
-	// Review indexes Corpus.Reviews.
-	Implied []corpus.Mention
-	// Texts streams the reviews' whole texts. It is nil for a profile, which has none.
-	Texts func(ctx context.Context, yield func(review int, text string) error) error
 	// Titles holds items' titles, by item.
 	Titles map[string]string
-	// Sentiment is fitted to all reviews, and TrainSentiment to the train reviews.
-	// Their Models take the place of those in Parts.
-	Sentiment, TrainSentiment *models.Fitted
 	Parts
 
 	// Tune, if not nil, is given the model before it is published, and must close it.
 	// It returns the Wording that takes the place of the one above.
-	Tune func(*Bundle) (wording []byte, err error)
-
-	// Progress, if not nil, is told how many rows have been written.
-	Progress func(done, total int)
+	Tune func(context.Context, *Bundle) (wording []byte, err error)
 }
 
 // Parts holds the files of a model other than its databases. One that is nil is not written.
@@ -85,13 +73,13 @@ func (d *Draft) addParts(p *Parts) error {
 }
 
 // tune opens the staged files as a model, and stages the wording that tune makes of it.
-func (d *Draft) tune(m Manifest, tune func(*Bundle) ([]byte, error)) error {
+func (d *Draft) tune(ctx context.Context, m Manifest, tune func(context.Context, *Bundle) ([]byte, error)) error {
 	m.FormatVersion, m.Files = FormatVersion, d.files
 	b := &Bundle{Manifest: &m, dir: d.staging, loaded: map[Part][]byte{}}
 	if err := b.open(); err != nil {
 		return errors.Join(err, b.Close())
 	}
-	wording, err := tune(b)
+	wording, err := tune(ctx, b)
 	if err != nil {
 		return err
 	}
@@ -101,28 +89,33 @@ func (d *Draft) tune(m Manifest, tune func(*Bundle) ([]byte, error)) error {
 	return d.add(Wording, withBytes(wording))
 }
 
-// Commit writes a model and makes it the folder's, in one atomic step.
+// Commit writes the rest of a model, after WriteReviews and AddParams, and makes it
+// the folder's, in one atomic step.
 func (d *Draft) Commit(ctx context.Context, c *Contents) error {
 	if err := d.commit(ctx, c); err != nil {
-		return fmt.Errorf("writing the model to %s: %w", d.dir, err)
+		return d.blame(err)
 	}
 	return os.RemoveAll(d.Checkpoints())
 }
 
+func (d *Draft) blame(err error) error { return fmt.Errorf("writing the model to %s: %w", d.dir, err) }
+
 func (d *Draft) commit(ctx context.Context, c *Contents) error {
 	var settingsErr, metricsErr error
-	m := &Manifest{Seed: c.Seed, ByTime: c.Corpus.ByTime, HasTexts: c.Texts != nil}
+	m := &Manifest{Seed: c.Seed, ByTime: d.reviews.byTime, HasTexts: d.reviews.hasTexts, Counts: d.reviews.counts}
 	m.Settings, settingsErr = encodeByStage(c.Settings)
 	m.Metrics, metricsErr = encodeByStage(c.Metrics)
 	all := c.Parts
 	all.Tallies = append([]corpus.Tally{}, c.Tallies...) // so that it is written even if empty
-	all.Models = [...]models.Model{All: c.Sentiment.Model, TrainOnly: c.TrainSentiment.Model}
 	if err := errors.Join(settingsErr, metricsErr, d.addParts(&all)); err != nil {
 		return err
 	}
 	err := d.add(sentencesPart, func(f *os.File) (err error) {
 		m.DatabaseHash, err = writeRows(ctx, f, FormatVersion, func(w *rowWriter) (err error) {
-			m.Counts, err = w.writeContents(c)
+			w.rowsHashes, m.Counts.Aspects = d.reviews.rowsHashes, len(c.Tallies)
+			if m.Counts.Users, err = w.writeOwners(Users, d.params, nil); err == nil {
+				m.Counts.Items, err = w.writeOwners(Items, d.params, c.Titles)
+			}
 			return err
 		})
 		return err
@@ -131,7 +124,7 @@ func (d *Draft) commit(ctx context.Context, c *Contents) error {
 		return fmt.Errorf("%s: %w", sentencesPart, err)
 	}
 	if c.Tune != nil {
-		if err := d.tune(*m, c.Tune); err != nil {
+		if err := d.tune(ctx, *m, c.Tune); err != nil {
 			return err
 		}
 	}

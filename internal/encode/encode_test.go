@@ -27,7 +27,7 @@ var kettles = []corpus.Mention{
 func learnt(t *testing.T, known *Vocabulary) *Vocabulary {
 	t.Helper()
 	v := &Vocabulary{Context: ASC2V, Window: 2}
-	if err := v.Learn(kettles, known); err != nil {
+	if err := v.Learn(slices.Values(kettles), CountWords(kettles), known); err != nil {
 		t.Fatal(err)
 	}
 	return v

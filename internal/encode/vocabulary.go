@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -56,11 +57,25 @@ type Vocabulary struct {
 	words, aspects map[string]int32
 }
 
-// Learn fills the word and aspect lists from the train mentions, commonest first,
-// and calls Index. A word of known, which may be nil, is kept however rare.
-func (v *Vocabulary) Learn(mentions []corpus.Mention, known *Vocabulary) error {
-	words, opinions, aspects, votes := map[string]int{}, map[string]int{}, map[string]int{}, map[string][3]int{}
+// CountWords counts the tokens of the mentions' sentences. Neighbours that share a sentence count it once.
+func CountWords(mentions []corpus.Mention) map[string]int {
+	words := map[string]int{}
 	for i, m := range mentions {
+		if i == 0 || m.Text != mentions[i-1].Text {
+			for _, token := range corpus.Tokens(m.Text) {
+				words[token]++
+			}
+		}
+	}
+	return words
+}
+
+// Learn fills the word and aspect lists from the train mentions, commonest first, and calls Index.
+// It takes over words, the CountWords of all or many of them. A word of known, which may be
+// nil, is kept however rare.
+func (v *Vocabulary) Learn(mentions iter.Seq[corpus.Mention], words map[string]int, known *Vocabulary) error {
+	opinions, aspects, votes := map[string]int{}, map[string]int{}, map[string][3]int{}
+	for m := range mentions {
 		opinions[m.Opinion]++
 		aspects[m.Aspect]++
 		vote, polarity := votes[m.Opinion], cmp.Compare(m.Polarity, 0)
@@ -69,11 +84,6 @@ func (v *Vocabulary) Learn(mentions []corpus.Mention, known *Vocabulary) error {
 		}
 		vote[1+polarity]++
 		votes[m.Opinion] = vote
-		if i == 0 || m.Text != mentions[i-1].Text {
-			for _, token := range corpus.Tokens(m.Text) {
-				words[token]++
-			}
-		}
 	}
 	maps.DeleteFunc(words, func(word string, count int) bool {
 		return opinions[word] > 0 || count < minCount && (known == nil || known.Word(word) == Unknown)

@@ -28,7 +28,7 @@ func (e *Engine) Aspects(item string, minMentions int) (*hierarchy.Summary, erro
 	if err != nil {
 		return nil, err
 	}
-	return e.tree.RollUp(e.screened(wording.Tallies(slices.Concat(it.record.Mentions, it.record.Implied), e.screen))).Prune(minMentions), nil
+	return e.tree.RollUp(e.screened(wording.Tallies(slices.Values(slices.Concat(it.record.Mentions, it.record.Implied)), e.screen))).Prune(minMentions), nil
 }
 
 // tallies counts each aspect over the category. The stored counts are of all reviews.
@@ -40,7 +40,7 @@ func (e *Engine) tallies() ([]corpus.Tally, error) {
 	if err != nil {
 		return nil, err
 	}
-	return wording.Tallies(c.Only(corpus.Train).Mentions, e.screen), nil
+	return wording.Tallies(slices.Values(c.Only(corpus.Train).Mentions), e.screen), nil
 }
 
 // screened drops the tallies whose very name may not be shown, and masks the examples.

@@ -30,15 +30,20 @@ const (
 // train reviews alone. Under an automatic demand a sentence's target is its tf-idf cosine
 // with the user's review. Under a stated one, read off that review, it is the F-measure
 // of their words. It returns the weights as wording.Style stores them, and closes folder.
-func FitRelevance(ctx context.Context, folder *bundle.Bundle, reviews []corpus.Review, runtime string) (_ map[string]map[string]float64, err error) {
+func FitRelevance(ctx context.Context, folder *bundle.Bundle, input []corpus.Review, runtime string) (_ map[string]map[string]float64, err error) {
 	e, err := NewEngine(folder, OpenOptions{Runtime: runtime, View: bundle.TrainOnly})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
-	reviews = slices.DeleteFunc(slices.Clone(reviews), func(r corpus.Review) bool { return r.Split != corpus.Validation || r.User == "" })
+	var reviews []*corpus.Review
+	for i := range input {
+		if r := &input[i]; r.Split == corpus.Validation && r.User != "" {
+			reviews = append(reviews, r)
+		}
+	}
 	reviews = metrics.EvenlySpaced(reviews, maxFitReviews)
-	slices.SortStableFunc(reviews, func(a, b corpus.Review) int { return strings.Compare(a.Item, b.Item) })
+	slices.SortStableFunc(reviews, func(a, b *corpus.Review) int { return strings.Compare(a.Item, b.Item) })
 
 	var automatic, stated regression
 	all, read := folder.Store(bundle.All), 0

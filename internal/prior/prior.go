@@ -85,6 +85,9 @@ func Count(v *encode.Vocabulary, sentences []encode.Sentence) (*Model, error) {
 			}
 		}
 	}
+	for k := range m.AsOpinion { // sentences may be a sample, which lacks the rarest
+		m.AsOpinion[k], m.AsWord[k] = max(1, m.AsOpinion[k]), max(1, m.AsWord[k])
+	}
 	m.Counts = count(v, metrics.EvenlySpaced(sentences, maxSentences), sharedConditions[:]).commonest(maxEntries).pack()
 	return m, m.Index(v)
 }

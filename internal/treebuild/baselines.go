@@ -11,7 +11,7 @@ import (
 // ByPatterns is the paper's first baseline (Hearst, 1992). An aspect goes under
 // the earlier node that patterns most often put it under, or else under the root.
 func ByPatterns(ctx context.Context, train *corpus.Corpus, outline *hierarchy.Tree) (*hierarchy.Tree, error) {
-	set, rest := newConceptSet(train, outline)
+	set, rest := newConceptSet(countAspects(train), outline)
 	e := countCorpus(sampleText(train), set)
 	return set.placeEach(ctx, rest, func(a int) placement {
 		parent, most := root, float32(0)
@@ -28,7 +28,7 @@ func ByPatterns(ctx context.Context, train *corpus.Corpus, outline *hierarchy.Tr
 // average-link clustering. Each node of the outline starts a cluster, and an
 // aspect joins the one whose members' contexts are most like its own.
 func ByClusters(ctx context.Context, train *corpus.Corpus, outline *hierarchy.Tree) (*hierarchy.Tree, error) {
-	set, rest := newConceptSet(train, outline)
+	set, rest := newConceptSet(countAspects(train), outline)
 	cosines := countCorpus(sampleText(train), set).nearContexts(maxTokens, false).definitions()
 	members := make([][]int, set.outlineSize)
 	for id := range members {

@@ -38,6 +38,8 @@ type Options struct {
 	hierarchy.Options
 	// Encoder, unless nil, finds more synonyms, and guesses the parents that nothing else gives.
 	Encoder *NameEncoder
+	// Mentions, unless nil, counts each aspect's mentions in the whole of a corpus, of which Build gets a sample.
+	Mentions map[string]int
 	// Without leaves components of the method out.
 	Without Component
 	// Progress, if not nil, is told how many aspects have been placed.
@@ -56,8 +58,11 @@ func Build(ctx context.Context, train *corpus.Corpus, opts Options) (*hierarchy.
 	if opts.Without&GeneralList != 0 {
 		list = &taxonomy.Thesaurus{}
 	}
+	if opts.Mentions == nil {
+		opts.Mentions = countAspects(train)
+	}
 	text := sampleText(train)
-	set, rest := newConceptSet(train, opts.Outline)
+	set, rest := newConceptSet(opts.Mentions, opts.Outline)
 	names, err := newNameSpace(ctx, opts.Encoder, set)
 	if err != nil {
 		return nil, err

@@ -186,7 +186,7 @@ func TestWordNetGivesThePrior(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := workshop()
-	set, _ := newConceptSet(c, nil)
+	set, _ := newConceptSet(countAspects(c), nil)
 	prior, pairs, err := priorFrom(dir, set, newFeatureSpace(sampleText(c), set, 0))
 	if err != nil || pairs != 60*59/2 {
 		t.Fatalf("%d pairs: %v", pairs, err)

@@ -36,21 +36,26 @@ type conceptSet struct {
 	mentions map[string]int
 }
 
+func countAspects(c *corpus.Corpus) map[string]int {
+	mentions := map[string]int{}
+	for i := range c.Mentions {
+		mentions[c.Mentions[i].Aspect]++
+	}
+	return mentions
+}
+
 // newConceptSet makes one concept of the aspects that share a key. It also returns
 // the aspects past maxConcepts. The outline may be nil.
-func newConceptSet(c *corpus.Corpus, outline *hierarchy.Tree) (set *conceptSet, rest []string) {
+func newConceptSet(mentions map[string]int, outline *hierarchy.Tree) (set *conceptSet, rest []string) {
 	nodes := []hierarchy.Node{{Name: taxonomy.RootName}}
 	if outline != nil {
 		nodes = outline.Nodes()
 	}
-	set = &conceptSet{outlineSize: len(nodes), byKey: map[string]int{}, mentions: map[string]int{}}
+	set = &conceptSet{outlineSize: len(nodes), byKey: map[string]int{}, mentions: mentions}
 	for _, n := range nodes {
 		set.concepts = append(set.concepts, &concept{name: n.Name, aliases: n.Aliases, candidates: []placement{{Parent: n.Parent, Basis: n.Basis, Unsure: n.Unsure}}})
 	}
 	set.reindex()
-	for i := range c.Mentions {
-		set.mentions[c.Mentions[i].Aspect]++
-	}
 	for _, aspect := range slices.SortedFunc(maps.Keys(set.mentions), set.compareAspects) {
 		key := taxonomy.Key(aspect)
 		id, ok := set.byKey[key]

@@ -80,7 +80,7 @@ func TestEncoderOnlyGuessesParents(t *testing.T) {
 func TestNeighboursAreTheNearest(t *testing.T) {
 	encoder := must(infer.OpenEncoder(berttest.Folder(t, "sound", "price", "battery"), infer.Options{}))(t)
 	defer encoder.Close()
-	set, _ := newConceptSet(reviewsOf(strings.Fields("sound price battery sound_price price_sound battery_sound sound_battery price_battery battery_price")...), nil)
+	set, _ := newConceptSet(countAspects(reviewsOf(strings.Fields("sound price battery sound_price price_sound battery_sound sound_battery price_battery battery_price")...)), nil)
 	s := must(newNameSpace(t.Context(), NewNameEncoder(encoder), set))(t)
 	s.unrelated = -1 // so that every similarity is positive
 	for a := range s.concepts {

@@ -42,7 +42,7 @@ func (t *transaction) retally(added, removed []corpus.Mention, goneReviews []int
 		tallies[m.Aspect] = plus(tally, one, -1)
 	}
 	var fresh []string
-	for _, more := range wording.Tallies(added, screen) {
+	for _, more := range wording.Tallies(slices.Values(added), screen) {
 		tally, known := tallies[more.Aspect]
 		if !known {
 			fresh = append(fresh, more.Aspect)
@@ -64,7 +64,7 @@ func (t *transaction) retally(added, removed []corpus.Mention, goneReviews []int
 	if err != nil {
 		return err
 	}
-	for _, chosen := range wording.Tallies(choices, screen) {
+	for _, chosen := range wording.Tallies(slices.Values(choices), screen) {
 		tally := tallies[chosen.Aspect]
 		tally.Example = chosen.Example
 		tallies[chosen.Aspect] = tally

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/seer-toolkit/seer/corpus"
@@ -11,10 +12,11 @@ import (
 // Tallies counts mentions by aspect, the most mentioned first. Each example is
 // the shortest sentence that reads well alone and says what most of them say, or
 // the nearest thing to one, masked. It is empty if every mention is too unsure to show.
-func Tallies(mentions []corpus.Mention, screen *screen.Screen) []corpus.Tally {
+// It reads the mentions twice.
+func Tallies(mentions iter.Seq[corpus.Mention], screen *screen.Screen) []corpus.Tally {
 	var tallies []corpus.Tally
 	index := map[string]int{}
-	for _, m := range mentions {
+	for m := range mentions {
 		if _, ok := index[m.Aspect]; !ok {
 			index[m.Aspect] = len(tallies)
 			tallies = append(tallies, corpus.Tally{Aspect: m.Aspect})
@@ -23,7 +25,7 @@ func Tallies(mentions []corpus.Mention, screen *screen.Screen) []corpus.Tally {
 	}
 	const tidy, wellFormed, agreeing, showable, present = 1, 2, 4, 8, 16
 	scores := make([]int, len(tallies))
-	for _, m := range mentions {
+	for m := range mentions {
 		i := index[m.Aspect]
 		if !m.Scores.Showable() || scores[i] == present+showable+agreeing+wellFormed+tidy && len(m.Text) >= len(tallies[i].Example) {
 			continue

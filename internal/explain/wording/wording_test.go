@@ -3,6 +3,7 @@ package wording
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,7 +92,7 @@ func TestOverlapPrefersTheAspectsAndTheUsersWords(t *testing.T) {
 }
 
 func TestTalliesPickATypicalExample(t *testing.T) {
-	got := Tallies([]corpus.Mention{
+	got := Tallies(slices.Values([]corpus.Mention{
 		{Aspect: "cord", Text: "Long cord"},
 		{Aspect: "lid", Polarity: 1, Text: "The lid is very good."},
 		{Aspect: "lid", Polarity: -1, Text: "But the lid leaks."},
@@ -100,7 +101,7 @@ func TestTalliesPickATypicalExample(t *testing.T) {
 		{Aspect: "lid", Polarity: -1, Text: "The lid is far too loose for me."},
 		{Aspect: "lid", Polarity: -1, Text: "The damn lid leaks."},
 		{Aspect: "lid", Polarity: -1, Text: "The lid gave me flu.", Scores: corpus.Scores{Confidence: 1, Unsafe: 0.9}},
-	}, screen.New(nil))
+	}), screen.New(nil))
 	want := corpus.Tally{Aspect: "lid", Positive: 1, Negative: 6, Example: "The lid & spout leak."}
 	if len(got) != 2 || got[0] != want || got[1].Example != "Long cord" {
 		t.Errorf("got %+v", got)
