@@ -19,6 +19,7 @@ import (
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/mentionfile"
 	"github.com/seer-toolkit/seer/internal/ort"
+	"github.com/seer-toolkit/seer/internal/pairs"
 	"github.com/seer-toolkit/seer/internal/progress"
 	"github.com/seer-toolkit/seer/models"
 )
@@ -53,6 +54,10 @@ type Options struct {
 	Sentiment models.Options
 	Hierarchy hierarchy.Options
 	Network   NetworkOptions
+	// Deltas names the pair models to train, of "sse" and "esim". They learn from the train reviews or,
+	// unless Pairs is empty, from that file of labelled pairs.
+	Deltas []string
+	Pairs  string
 	// Settings holds whatever else the manifest is to record, by name.
 	Settings map[string]any
 }
@@ -65,6 +70,7 @@ type fit struct {
 	in       *corpus.Input
 	removals *bundle.Removals
 	model    bundle.Contents
+	pairs    *pairs.Job
 
 	// mentions holds those that name an aspect, unattached those that do not, and
 	// implied those of the unattached that were given one.
@@ -89,7 +95,7 @@ func (f *fit) data() stored { return stored{f.in.Reviews, f.mentions, f.scorable
 // reviews. If the network's loss stops being a number, the error wraps ErrDiverged,
 // and the best network until then is written unless that would replace a model.
 func Fit(ctx context.Context, paths []string, dir string, opts Options) (err error) {
-	draft, err := bundle.Create(dir, slices.Concat(paths, []string{opts.Previous, opts.Items, opts.Sentiment.Import})...)
+	draft, err := bundle.Create(dir, slices.Concat(paths, []string{opts.Previous, opts.Pairs, opts.Items, opts.Sentiment.Import})...)
 	if err != nil {
 		return err
 	}
@@ -109,6 +115,9 @@ func Fit(ctx context.Context, paths []string, dir string, opts Options) (err err
 		defer func() { _ = (*file).Close() }() // nothing of it is kept
 	}
 	f.Input.Progress, f.Input.OnMention = f.log.Step("reading", "rows"), f.mentions.Add
+	if f.pairs, err = pairs.NewJob(f.Deltas, f.Pairs, f.Seed, f.log); err != nil {
+		return err
+	}
 	if err := f.inheritRemovals(dir); err != nil {
 		return err
 	}
@@ -162,7 +171,7 @@ func (f *fit) run(ctx context.Context, dir string) error {
 				return diverged
 			}
 			return nil
-		}, f.refitSentiment)
+		}, f.fitPairs, f.refitSentiment)
 	})
 	if err != nil {
 		return err

@@ -28,7 +28,7 @@ func trainCommand() *cli.Command {
 			},
 			cmdline.InputFlags(), cmdline.ItemsFlags(), cmdline.ExtractFlags(),
 			[]cli.Flag{&cli.Float64Flag{Name: "aspect-share", Value: 1, Usage: "keep only the commonest aspects that have this `SHARE` of the mentions; the paper has 0.9"}},
-			hierarchyFlags(), sentimentFlags(), networkFlags()),
+			hierarchyFlags(), sentimentFlags(), networkFlags(), pairsFlags()),
 		Action: runTrain,
 	}
 }
@@ -42,6 +42,9 @@ func trainOptions(c *cli.Context) (opts train.Options, err error) {
 		return opts, cmdline.Usagef("--aspect-share %g is not above 0 and at most 1", opts.AspectShare)
 	}
 	if opts.Items, opts.ItemColumns, err = cmdline.ItemsSource(c); err != nil {
+		return opts, err
+	}
+	if opts.Deltas, opts.Pairs, err = pairsSource(c); err != nil {
 		return opts, err
 	}
 	if opts.Network, err = networkOptions(c); err != nil {
