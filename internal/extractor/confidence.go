@@ -92,11 +92,15 @@ func (e *Extractor) confidences(verdicts []verdict, p Parsed) []float32 {
 // wordingOdds returns what its own sentence says of a verdict in a review's text.
 func (e *Extractor) wordingOdds(v verdict, text string) float64 {
 	sentence, aspect, opinion := v.Sentence.Of(text), v.aspect.Span, v.opinion.Span
-	beforeOpinion := english.Words(text[v.Sentence.Start:opinion.Start])
-	beforeAspect := english.Words(text[v.Sentence.Start:max(aspect.Start, v.Sentence.Start)])
-	has := func(words []string, class lexicon.Class) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return e.words[word].Is(class) })
+	var buffer [64]string
+	var previous, earlier lexicon.Class // of the word before the opinion, and of all words before it
+	words := english.AppendWords(buffer[:0], text[v.Sentence.Start:opinion.Start])
+	for _, word := range words {
+		previous = e.words[word].Class
+		earlier |= previous
 	}
+	conditional := slices.Contains(words, "if")
+	beforeAspect := english.AppendWords(buffer[:0], text[v.Sentence.Start:max(aspect.Start, v.Sentence.Start)])
 	odds := certaintyOdds*float64(v.Certainty-parse.Likely) + sentenceOdds*math.Log(float64(1+strings.Count(sentence, " "))/typicalWords)
 	for _, term := range []struct {
 		applies bool
@@ -105,10 +109,10 @@ func (e *Extractor) wordingOdds(v verdict, text string) float64 {
 		{v.Polarity < 0, complaintOdds},
 		{v.Attributive, beforeNounOdds},
 		{slices.ContainsFunc(last(beforeAspect, 2), func(word string) bool { return slices.Contains(definiteDeterminers, word) }), definiteOdds},
-		{has(last(beforeOpinion, 1), lexicon.Degree), degreeOdds},
+		{previous&lexicon.Degree != 0, degreeOdds},
 		{v.Negated, negatedOdds},
-		{!v.Negated && has(beforeOpinion, lexicon.Negator), strayNegationOdds},
-		{has(beforeOpinion, lexicon.Subordinator) || slices.Contains(beforeOpinion, "if"), subordinateOdds},
+		{!v.Negated && earlier&lexicon.Negator != 0, strayNegationOdds},
+		{earlier&lexicon.Subordinator != 0 || conditional, subordinateOdds},
 		{strings.Contains(sentence, "("), bracketOdds},
 		{aspect.Start == opinion.End+1 && slices.Contains(verbsOfTaste, v.Base), tasteOdds},
 	} {

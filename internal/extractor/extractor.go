@@ -12,12 +12,13 @@
 //	e, err := New(learnt).Adapt(ctx, encoder, &sample)         // elsewhere: Open(e.Learnt(), encoder)
 //	mentions, dropped, err := e.Extract(ctx, parsed[i])        // for each review
 //
-// What passes between the steps is plain data, which encoding/gob can carry.
+// What passes between the steps is plain data, which encoding/gob can carry, parsed reviews best as a [Shard].
 // docs/extraction.md has the method.
 package extractor
 
 import (
 	"hash/crc32"
+	"sync"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/extractor/parse"
@@ -56,6 +57,7 @@ type Parsed struct {
 type Extractor struct {
 	learnt  Learnt
 	words   lexicon.Lexicon
+	parser  func() *parse.Parser
 	names   map[uint32][]string // see namesByItem
 	judge   *judge.Judge        // nil on the rules alone, as is tagger
 	tagger  *tagger.Tagger
@@ -64,7 +66,9 @@ type Extractor struct {
 
 // New returns an Extractor that runs on the rules alone. Parse needs only learnt.Custom.
 func New(learnt Learnt) *Extractor {
-	return &Extractor{learnt: learnt, words: lexicon.English().With(learnt.Custom), names: namesByItem(learnt.Kinds)}
+	words := lexicon.English().With(learnt.Custom)
+	parser := sync.OnceValue(func() *parse.Parser { return parse.New(words) })
+	return &Extractor{learnt: learnt, words: words, parser: parser, names: namesByItem(learnt.Kinds)}
 }
 
 // Parse finds the candidates of each review of a shard, and counts them.
@@ -72,7 +76,7 @@ func (e *Extractor) Parse(shard []Review) ([]Parsed, *Counts) {
 	parsed, counts := make([]Parsed, len(shard)), new(Counts)
 	for i, r := range shard {
 		text, title := clean.Text(r.Text), parseTitle(r.Title)
-		result, nouns := parse.Text(e.words, text, title.Words...)
+		result, nouns := e.parser().Text(text, title.Words...)
 		parsed[i] = Parsed{r.Review, text, result, title, nouns.AfterThis}
 		counts.add(r, title, result.Candidates, nouns)
 	}

@@ -26,6 +26,9 @@ var (
 
 // parseTitle finds the head and the words of an item's title.
 func parseTitle(title string) (t Title) {
+	if title == "" {
+		return t
+	}
 	title = titleUses.Split(title, 2)[0]
 	for _, word := range taxonomy.Words(title) {
 		t.Words = append(t.Words, english.Singular(word))

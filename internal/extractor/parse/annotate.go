@@ -31,17 +31,27 @@ type Word struct {
 func Annotate(words lexicon.Lexicon, text string) (annotated []Word, candidates []Candidate) {
 	p := parser{words: words}
 	for _, s := range english.Sentences(text) {
-		english.Tag(s.Tokens)
+		tokens := taggedTokens(words, s)
 		for _, t := range s.Tokens {
 			annotated = append(annotated, Word{Token: t, Unit: t.Span.Start})
 		}
-		main, parentheticals := splitParentheticals(s.Tokens)
-		for _, tokens := range append([][]english.Token{main}, parentheticals...) {
+		main, parentheticals := splitParentheticals(tokens)
+		for _, tokens := range append([][]token{main}, parentheticals...) {
 			p.parse(tokens)
 			p.annotate(annotated)
 		}
 	}
 	return annotated, p.found.Candidates
+}
+
+// taggedTokens tags a sentence, and looks up what parser.parse needs of its words.
+func taggedTokens(words lexicon.Lexicon, s english.Sentence) []token {
+	english.Tag(s.Tokens)
+	tokens := make([]token, len(s.Tokens))
+	for i, t := range s.Tokens {
+		tokens[i] = token{t, new(describe(words, t.Word))}
+	}
+	return tokens
 }
 
 // annotate describes those of the words that were last parsed.

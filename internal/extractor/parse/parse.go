@@ -7,6 +7,7 @@ package parse
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/english"
@@ -94,67 +95,116 @@ type parser struct {
 	current int
 }
 
+// Parser parses texts with one lexicon. It is safe for concurrent use.
+type Parser struct {
+	words  lexicon.Lexicon
+	lookUp func(word string) *wordInfo
+}
+
+// New returns a Parser, which gets quicker as it meets the common words.
+func New(words lexicon.Lexicon) *Parser { return &Parser{words, newVocabulary(words)} }
+
+// workspace is the memory that one call of Text leaves to the next.
+type workspace struct {
+	parser
+	splitter  english.Splitter
+	tokens    []token
+	sentences [][]token
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
 // Text finds the opinions of a [clean.Text], in order. title has the words of the item's
 // title, in the singular: a name among them is no other product's.
-func Text(words lexicon.Lexicon, text string, title ...string) (Result, Nouns) {
-	p := parser{words: words, title: title}
-	sentences, ok := words.InEnglish(english.Sentences(text))
-	if !ok {
+func (r *Parser) Text(text string, title ...string) (Result, Nouns) {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	if !w.readEnglish(text, r.lookUp) {
 		return Result{NotEnglish: true}, Nouns{}
 	}
-	for _, s := range sentences {
-		if clean.Garbled(s.Span.Of(text)) {
-			p.found.Garbled++
-			continue
-		}
-		if slices.ContainsFunc(s.Tokens[max(0, len(s.Tokens)-2):], func(t english.Token) bool { return t.Word[0] == '?' }) {
-			continue // a question gives no verdict
-		}
-		english.Tag(s.Tokens)
-		p.found.Sentences = append(p.found.Sentences, s.Span)
-		p.onFormerProduct = p.onFormerProduct && isPast(s.Tokens)
-		p.sentence, p.onOtherProduct = s.Span, p.onFormerProduct
-		p.collectNouns(s.Tokens)
-		from := len(p.found.Candidates)
-		main, parentheticals := splitParentheticals(s.Tokens)
-		p.parse(main)
-		for _, parenthetical := range parentheticals {
-			p.parse(parenthetical)
-		}
-		slices.SortStableFunc(p.found.Candidates[from:], func(a, b Candidate) int {
-			return cmp.Compare(a.Opinion.Span.Start, b.Opinion.Span.Start)
-		})
+	p := &w.parser
+	*p = parser{
+		words: r.words, title: title, units: p.units, flat: p.flat,
+		found: Result{Candidates: p.found.Candidates[:0], Sentences: p.found.Sentences[:0]}, nouns: Nouns{Lowercase: p.nouns.Lowercase[:0]},
 	}
-	return p.found, p.nouns
+	for _, tokens := range w.sentences {
+		p.parseSentence(text, tokens)
+	}
+	found, nouns := p.found, p.nouns
+	found.Candidates, found.Sentences, nouns.Lowercase = slices.Concat(found.Candidates), slices.Concat(found.Sentences), slices.Concat(nouns.Lowercase)
+	return found, nouns
+}
+
+// readEnglish sets w.sentences to the English ones of a text, and reports whether the text as a whole is English.
+func (w *workspace) readEnglish(text string, lookUp func(string) *wordInfo) bool {
+	var whole lexicon.LanguageEvidence
+	w.tokens, w.sentences = w.tokens[:0], w.sentences[:0]
+	for _, s := range w.splitter.Sentences(text) {
+		var evidence lexicon.LanguageEvidence
+		for i, t := range s.Tokens {
+			info := lookUp(t.Word)
+			w.tokens = append(w.tokens, token{t, info})
+			evidence.Add(t.Word, info.language, t.Capital && i > 0)
+		}
+		if whole.Merge(evidence); !evidence.NotEnglish() {
+			w.sentences = append(w.sentences, w.tokens[len(w.tokens)-len(s.Tokens):])
+		}
+	}
+	return !whole.NotEnglish()
+}
+
+func (p *parser) parseSentence(text string, tokens []token) {
+	p.sentence = english.Span{Start: tokens[0].Span.Start, End: tokens[len(tokens)-1].Span.End}
+	if clean.Garbled(p.sentence.Of(text)) {
+		p.found.Garbled++
+		return
+	}
+	if slices.ContainsFunc(tokens[max(0, len(tokens)-2):], func(t token) bool { return t.Word[0] == '?' }) {
+		return // a question gives no verdict
+	}
+	tag(tokens)
+	p.found.Sentences = append(p.found.Sentences, p.sentence)
+	p.onFormerProduct = p.onFormerProduct && isPast(tokens)
+	p.onOtherProduct = p.onFormerProduct
+	p.collectNouns(tokens)
+	from := len(p.found.Candidates)
+	main, parentheticals := splitParentheticals(tokens)
+	p.parse(main)
+	for _, parenthetical := range parentheticals {
+		p.parse(parenthetical)
+	}
+	slices.SortStableFunc(p.found.Candidates[from:], func(a, b Candidate) int {
+		return cmp.Compare(a.Opinion.Span.Start, b.Opinion.Span.Start)
+	})
 }
 
 // isPast reports whether the first verb of a sentence is in the past tense.
-func isPast(tokens []english.Token) bool {
-	first := slices.IndexFunc(tokens, english.Token.IsVerb)
+func isPast(tokens []token) bool {
+	first := slices.IndexFunc(tokens, token.IsVerb)
 	return first >= 0 && tokens[first].Tag == "VBD"
 }
 
 // collectNouns notes which nouns have capitals, unless the sentence is in title case.
-func (p *parser) collectNouns(tokens []english.Token) {
-	if !slices.ContainsFunc(tokens, func(t english.Token) bool { return !t.Capital && !t.IsNoun() && len(t.Word) > 1 && t.IsWord() }) {
+func (p *parser) collectNouns(tokens []token) {
+	if !slices.ContainsFunc(tokens, func(t token) bool { return !t.Capital && !t.IsNoun() && len(t.Word) > 1 && t.IsWord() }) {
 		return
 	}
-	for i, t := range tokens[1:] {
-		switch {
+	for i := range tokens[1:] {
+		switch t := &tokens[i+1]; {
 		case !t.IsNoun():
 		case !t.Capital:
-			p.nouns.Lowercase = append(p.nouns.Lowercase, english.Singular(t.Word))
+			p.nouns.Lowercase = append(p.nouns.Lowercase, t.singular)
 		case tokens[i].IsWord() || tokens[i].Word == ",":
-			p.nouns.Capitalised = append(p.nouns.Capitalised, english.Singular(t.Word))
+			p.nouns.Capitalised = append(p.nouns.Capitalised, t.singular)
 		}
 	}
 }
 
 // splitParentheticals takes what stands in brackets out of tokens.
-func splitParentheticals(tokens []english.Token) (main []english.Token, parentheticals [][]english.Token) {
+func splitParentheticals(tokens []token) (main []token, parentheticals [][]token) {
 	for {
-		from := slices.IndexFunc(tokens, func(t english.Token) bool { return t.Word == "(" })
-		length := slices.IndexFunc(tokens[from+1:], func(t english.Token) bool { return t.Word == ")" })
+		from := slices.IndexFunc(tokens, func(t token) bool { return t.Word == "(" })
+		length := slices.IndexFunc(tokens[from+1:], func(t token) bool { return t.Word == ")" })
 		if from < 0 || length < 0 {
 			if main == nil {
 				return tokens, parentheticals
@@ -166,7 +216,7 @@ func splitParentheticals(tokens []english.Token) (main []english.Token, parenthe
 	}
 }
 
-func (p *parser) parse(tokens []english.Token) {
+func (p *parser) parse(tokens []token) {
 	p.flat = lookUp(slices.Grow(p.flat[:0], len(tokens)), p.words, tokens)
 	p.units = p.flat.chunk(slices.Grow(p.units[:0], len(tokens)), p.words)
 	p.markIrrealis()

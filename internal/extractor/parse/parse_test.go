@@ -10,6 +10,8 @@ import (
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
+var testParser = New(lexicon.English())
+
 // check fails for each sentence of which describe does not give the wanted answer.
 func check(t *testing.T, describe func(sentence string) []string, table map[string]string) {
 	t.Helper()
@@ -23,10 +25,8 @@ func check(t *testing.T, describe func(sentence string) []string, table map[stri
 // ofUnits describes the units of a sentence, but for those of which describe says nothing.
 func ofUnits(describe func(us units, i int, text func(i int) string) string) func(string) []string {
 	return func(sentence string) (all []string) {
-		tokens := english.Sentences(sentence)[0].Tokens
-		english.Tag(tokens)
 		p := parser{words: lexicon.English()}
-		p.parse(tokens)
+		p.parse(taggedTokens(p.words, english.Sentences(sentence)[0]))
 		for i := range p.units {
 			if s := describe(p.units, i, func(i int) string { return p.units[i].span.Of(sentence) }); s != "" {
 				all = append(all, s)
@@ -38,7 +38,7 @@ func ofUnits(describe func(us units, i int, text func(i int) string) string) fun
 
 func ofCandidates(describe func(Candidate) string) func(string) []string {
 	return func(text string) (all []string) {
-		result, _ := Text(lexicon.English(), text)
+		result, _ := testParser.Text(text)
 		for _, c := range result.Candidates {
 			all = append(all, describe(c))
 		}
@@ -170,7 +170,7 @@ func TestCertainty(t *testing.T) {
 }
 
 func TestNouns(t *testing.T) {
-	_, got := Text(lexicon.English(), "I use this kettle with Acme filters. Great Kettle For Tea.")
+	_, got := testParser.Text("I use this kettle with Acme filters. Great Kettle For Tea.")
 	want := Nouns{AfterThis: []string{"kettle"}, Capitalised: []string{"acme"}, Lowercase: []string{"kettle", "filter"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -59,7 +59,15 @@ type unit struct {
 
 func (u *unit) is(k kind) bool { return u.kind&k != 0 }
 
-func (u *unit) says(words ...string) bool { return slices.Contains(words, u.word) }
+// says reports whether u is one of the words, of which none is empty. Their first bytes mostly settle it.
+func (u *unit) says(words ...string) bool {
+	for _, word := range words {
+		if len(word) == len(u.word) && word[0] == u.word[0] && word == u.word {
+			return true
+		}
+	}
+	return false
+}
 
 func (u *unit) tagged(prefix string) bool { return strings.HasPrefix(u.tag, prefix) }
 
@@ -93,17 +101,17 @@ func (us units) after(i int, skip kind) int {
 }
 
 // lookUp fills the empty us with a unit of each word and set phrase, and gives each its kind.
-func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
+func lookUp(us units, words lexicon.Lexicon, tokens []token) units {
 	for i := 0; i < len(tokens); {
-		t := tokens[i]
-		u := unit{Entry: words[t.Word], word: t.Word, tag: t.Tag, span: t.Span, capital: t.Capital && i > 0}
+		t := &tokens[i]
+		u := unit{Entry: t.entry, word: t.Word, tag: t.Tag, span: t.Span, capital: t.Capital && i > 0}
 		n := u.extend(words, tokens[i:])
 		if u.says("could_be", "could_have_been") {
-			n = u.mergeCouldBe(words, tokens[i:], n)
+			n = u.mergeCouldBe(tokens[i:], n)
 		}
 		i += n
 		switch {
-		case t.Word[0] == '"' || t.Word[0] == '*' || t.Word[0] == '_' || t.Word[0] == '~' || strings.Trim(t.Word, "'") == "":
+		case t.Word[0] == '"' || t.Word[0] == '*' || t.Word[0] == '_' || t.Word[0] == '~' || t.Word[0] == '\'' && strings.Trim(t.Word, "'") == "":
 			continue // quotes and emphasis
 		case u.Is(lexicon.Adjective) && u.Polarity > 0 && i > n && i < len(tokens) && tokens[i-n-1].Word == `"` && tokens[i].Word == `"`:
 			u.Entry, u.tag = lexicon.Entry{Class: lexicon.NonClassifying}, "JJ" // scare quotes: the "sturdy" stand
@@ -111,15 +119,15 @@ func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 			continue // it ends an abbreviation
 		case t.Word == "yeah" && i+1 < len(tokens) && tokens[i].Word == "," && tokens[i+1].Word == "right":
 			u.Entry, u.word, i = words["yeah_right"], "yeah_right", i+2
-		case t.IsLink():
+		case t.isLink:
 			u.tag = "PRP" // it is no aspect, nor part of one
-		case !t.IsWord():
+		case !t.isWord:
 			u.tag = "."
 		case t.Word == "l" && !t.Capital && !us.at(len(us)-1).says("size", "a", "an") && !us.at(len(us)-1).tagged("CD"):
 			u.Entry, u.word, u.tag = words["i"], "i", "PRP" // "it helps my hair l think"
 		case t.Word == "then" && us.at(len(us)-1).Is(lexicon.Comparative):
 			u.Entry, u.word = words["than"], "than" // "better then"
-		case t.Word == "to" && i < len(tokens) && words[tokens[i].Word].Is(adjectival) && !tokens[i].IsVerb() &&
+		case t.Word == "to" && i < len(tokens) && tokens[i].entry.Is(adjectival) && !tokens[i].IsVerb() &&
 			us.at(len(us)-1).says("way", "a_little", "a_bit", "is", "was", "are", "were"):
 			u.Entry, u.word = words["too"], "too" // "way to big"
 		case t.Word == "its" && lacksApostrophe(tokens[i:]), t.Word == "thats", t.Word == "theyre", t.Word == "im":
@@ -138,7 +146,7 @@ func lookUp(us units, words lexicon.Lexicon, tokens []english.Token) units {
 
 // readMeasurement makes one plain description of "is about 3 feet long", if unit i is its adjective.
 func (us units) readMeasurement(i int) {
-	if !us[i].says("long", "wide", "tall", "high", "deep", "thick") || !us.at(i-2).is(number) {
+	if !us.at(i-2).is(number) || !us[i].says("long", "wide", "tall", "high", "deep", "thick") {
 		return
 	}
 	start := i - 2
@@ -154,12 +162,12 @@ func (us units) readMeasurement(i int) {
 }
 
 // extend makes u the longest set phrase that tokens start with, and returns its length.
-func (u *unit) extend(words lexicon.Lexicon, tokens []english.Token) int {
-	if u.Longest == 0 {
+func (u *unit) extend(words lexicon.Lexicon, tokens []token) int {
+	if u.Longest == 0 || len(tokens) == 1 || !tokens[1].continuesPhrase {
 		return 1
 	}
 	length, key := 1, append(make([]byte, 0, 64), u.word...)
-	for n, longest := 2, min(int(u.Longest), len(tokens)); n <= longest; n++ {
+	for n, longest := 2, min(int(u.Longest), len(tokens)); n <= longest && tokens[n-1].continuesPhrase; n++ {
 		key = append(append(key, '_'), tokens[n-1].Word...)
 		e, ok := words[string(key)]
 		if ok && (!e.Is(lexicon.Degree) || n == len(tokens) || tokens[n].Word != "of") {
@@ -171,7 +179,7 @@ func (u *unit) extend(words lexicon.Lexicon, tokens []english.Token) int {
 
 // mergeCouldBe makes one complaint of "could be a bit longer", where u is the first
 // n of the tokens, and returns its length.
-func (u *unit) mergeCouldBe(words lexicon.Lexicon, tokens []english.Token, n int) int {
+func (u *unit) mergeCouldBe(tokens []token, n int) int {
 	end, more := n, false
 	for ; end < len(tokens) && slices.Contains([]string{"a", "bit", "little", "lot", "much", "slightly", "more"}, tokens[end].Word); end++ {
 		more = tokens[end].Word == "more"
@@ -180,7 +188,7 @@ func (u *unit) mergeCouldBe(words lexicon.Lexicon, tokens []english.Token, n int
 		return n
 	}
 	last := tokens[end]
-	if e := words[last.Word]; !e.Is(adjectival) || !more && !e.Is(lexicon.Comparative) || e.Is(lexicon.Adjective) && e.Polarity < 0 {
+	if e := last.entry; !e.Is(adjectival) || !more && !e.Is(lexicon.Comparative) || e.Is(lexicon.Adjective) && e.Polarity < 0 {
 		return n
 	}
 	for _, t := range tokens[n : end+1] {
@@ -191,7 +199,7 @@ func (u *unit) mergeCouldBe(words lexicon.Lexicon, tokens []english.Token, n int
 }
 
 // lacksApostrophe reports whether "its", followed by rest, stands for "it is".
-func lacksApostrophe(rest []english.Token) bool {
+func lacksApostrophe(rest []token) bool {
 	for _, t := range rest {
 		if !t.IsAdjective() {
 			return !t.IsNoun()

@@ -17,7 +17,7 @@ const maxLayers = 8
 // end. Cleaning a clean text changes nothing.
 func Text(raw string) string {
 	text := raw
-	for range maxLayers {
+	for layer := 0; layer < maxLayers && !isPlain(text); layer++ {
 		before := text
 		text = stripMarkup(Entities(unescapeBackslashes(strings.Map(visible, repairMojibake(strings.ReplaceAll(text, "\r\n", "\n"))))))
 		if text == before {
@@ -26,6 +26,24 @@ func Text(raw string) string {
 	}
 	return repairContractions(unwrap(text))
 }
+
+// isPlain reports whether a text is all printable ASCII and newlines, with no sign of an escape or of markup.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if !plainBytes[text[i]] {
+			return false
+		}
+	}
+	return true
+}
+
+var plainBytes = func() (plain [256]bool) {
+	for b := ' '; b <= '~'; b++ {
+		plain[b] = !strings.ContainsRune(`\&<[`, b)
+	}
+	plain['\n'] = true
+	return plain
+}()
 
 // visible is a mapping for strings.Map that drops invisible characters, and leaves one kind of space.
 func visible(r rune) rune {

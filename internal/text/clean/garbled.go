@@ -18,7 +18,11 @@ var garbled = regexp.MustCompile(`[\x{fffd}\x{80}-\x{9f}]|â[€?]|[ÃÂ][^\x00-
 func Garbled(text string) bool { return !isASCII(text) && garbled.MatchString(text) }
 
 func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+	var all byte
+	for i := range len(text) {
+		all |= text[i]
+	}
+	return all < utf8.RuneSelf
 }
 
 // repairMojibake restores UTF-8 that was read as Windows-1252 or Latin-1: "isnâ€™t".

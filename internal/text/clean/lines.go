@@ -18,8 +18,6 @@ var (
 	nonInitial = strings.Fields(`and or nor but than that which of to is are was were if because enough`)
 
 	bullet = regexp.MustCompile(`^([-*+•·>]|\d{1,2}[.)] |\p{So}|\pL+:( |$))`)
-	// lineEnd matches a line break with the spaces around it. Shops write a line's end as <br> and a newline.
-	lineEnd = regexp.MustCompile(` *(\v *\n?|\n\v?) *`)
 )
 
 // minWrapWidth is the length, in characters, from which one full line is evidence of word wrap.
@@ -40,16 +38,15 @@ type line struct {
 	tagged bool
 }
 
-func newLine(text string, tagged bool) line {
-	l := line{text: text, tagged: tagged}
-	for word := range strings.FieldsSeq(text) {
+// findOutermostWords sets l.first and l.last.
+func (l *line) findOutermostWords() {
+	for word := range strings.FieldsSeq(l.text) {
 		if word = strings.TrimFunc(word, IsEmoji); word != "" {
 			if l.last = word; l.first == "" {
 				l.first = word
 			}
 		}
 	}
-	return l
 }
 
 // IsEmoji reports whether r is a pictograph, or one of the characters that modify or join them.
@@ -60,34 +57,56 @@ func IsEmoji(r rune) bool {
 
 // unwrap makes a space of each line break inside a sentence, and a blank line of any other.
 func unwrap(text string) string {
-	if !strings.ContainsAny(text, "\n\v") {
+	if !strings.Contains(text, "\n") && !strings.ContainsRune(text, lineBreakTag) {
 		return text
 	}
 	var out strings.Builder
+	out.Grow(len(text))
 	var block []line // the lines since the last blank one
-	start := 0
-	for _, end := range append(lineEnd.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
-		blank := start == end[0]
-		if !blank {
-			block = append(block, newLine(text[start:end[0]], strings.ContainsRune(text[end[0]:end[1]], lineBreakTag)))
+	for more := true; more; {
+		current, lineEnd, rest := cutLine(text)
+		blank := current == ""
+		if text, more = rest, lineEnd != ""; !blank {
+			block = append(block, line{text: current, tagged: strings.ContainsRune(lineEnd, lineBreakTag)})
 		}
-		if (blank || end[0] == len(text)) && len(block) > 0 {
+		if (blank || !more) && len(block) > 0 {
 			writeBlock(&out, block)
-			block = nil
+			block = block[:0]
 		}
 		if blank && !strings.HasSuffix(out.String(), "\n") {
 			out.WriteString("\n\n")
 		}
-		start = end[1]
 	}
 	return out.String()
 }
 
+// cutLine cuts a text around its first line break, and drops the spaces next to that.
+// Shops write a line's end as <br> and a newline, which is one break.
+func cutLine(text string) (line, lineEnd, rest string) {
+	end := 0
+	for end < len(text) && text[end] != '\n' && text[end] != lineBreakTag {
+		end++
+	}
+	if line = text[:end]; end == len(text) {
+		return line, "", ""
+	}
+	if rest = text[len(line)+1:]; text[len(line)] == lineBreakTag {
+		rest = strings.TrimPrefix(strings.TrimLeft(rest, " "), "\n")
+	} else {
+		rest = strings.TrimPrefix(rest, string(lineBreakTag))
+	}
+	return strings.TrimRight(line, " "), text[len(line) : len(text)-len(rest)], strings.TrimLeft(rest, " ")
+}
+
 // writeBlock writes lines that have no blank one between them.
 func writeBlock(out *strings.Builder, lines []line) {
+	if len(lines) == 1 {
+		out.WriteString(lines[0].text)
+		return
+	}
 	width := 0
-	for _, l := range lines {
-		if strings.Contains(l.text, " ") { // a long word overflows any width
+	for i, l := range lines {
+		if lines[i].findOutermostWords(); strings.Contains(l.text, " ") { // a long word overflows any width
 			width = max(width, utf8.RuneCountInString(l.text))
 		}
 	}

@@ -19,13 +19,23 @@ type Sentence struct {
 
 // Sentences cuts a [clean.Text] into sentences, untagged. It expects what reviews are
 // like: no space after a full stop, no capitals, and lists. A line break ends a sentence.
-func Sentences(text string) []Sentence {
-	var sentences []Sentence
-	tokens := make([]Token, 0, len(text)/4+1)
+func Sentences(text string) []Sentence { return new(Splitter).Sentences(text) }
+
+// Splitter cuts one text after another in the same memory.
+type Splitter struct {
+	tokens    []Token
+	sentences []Sentence
+}
+
+// Sentences is [Sentences] with a result that lasts until the next call.
+func (s *Splitter) Sentences(text string) []Sentence {
+	tokens, sentences := slices.Grow(s.tokens[:0], len(text)/4+1), s.sentences[:0]
 	at := 0
 	for line := range strings.Lines(text) {
 		from := len(tokens)
-		tokens = slices.AppendSeq(tokens, scan(text[:at+len(line)], at))
+		for t := (Token{Span: Span{at, at}}); t.next(text[:at+len(line)]); {
+			tokens = append(tokens, t)
+		}
 		at += len(line)
 		for rest := tokens[from:]; len(rest) > 0; {
 			rest = rest[leaderLength(rest):]
@@ -36,6 +46,7 @@ func Sentences(text string) []Sentence {
 			rest = rest[n:]
 		}
 	}
+	s.tokens, s.sentences = tokens, sentences
 	return sentences
 }
 
@@ -58,6 +69,9 @@ func leaderLength(tokens []Token) int {
 // sentenceLength counts the tokens of the first sentence.
 func sentenceLength(text string, tokens []Token) int {
 	for i := 1; i < min(len(tokens)-1, MaxTokens); i++ {
+		if first := tokens[i].Word[0]; 'a' <= first && first <= 'z' && !tokens[i].Capital {
+			continue
+		}
 		before, t, next := tokens[i-1], tokens[i], tokens[i+1]
 		if endsSentence(tokens, i) {
 			n := i + 1

@@ -3,7 +3,6 @@
 package english
 
 import (
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seer-toolkit/seer/internal/text/clean"
+	"github.com/seer-toolkit/seer/internal/text/memo"
 )
 
 // Span is the half-open byte range [Start, End) of a text.
@@ -41,28 +41,60 @@ func (t Token) IsWord() bool {
 func (t Token) isNumber() bool { return '0' <= t.Word[0] && t.Word[0] <= '9' }
 
 // Words returns the Word of each token of a text. Words that are joined by spaces come back unchanged.
-func Words(text string) []string {
-	words := make([]string, 0, len(text)/4+1)
-	for t := range scan(text, 0) {
+func Words(text string) []string { return AppendWords(make([]string, 0, len(text)/4+1), text) }
+
+// AppendWords appends the [Words] of a text.
+func AppendWords(words []string, text string) []string {
+	for t := (Token{}); t.next(text); {
 		words = append(words, t.Word)
 	}
 	return words
 }
 
-// scan yields the tokens of text[at:]. Emoji are none.
-func scan(text string, at int) iter.Seq[Token] {
-	return func(yield func(Token) bool) {
-		for at < len(text) {
-			if r, size := runeAt(text, at); unicode.IsSpace(r) || clean.IsEmoji(r) {
-				at += size
-			} else if t := tokenAt(text, at); yield(t) {
-				at = t.Span.End
-			} else {
-				return
-			}
+// next makes t the token of text that follows it, and reports whether there is one. Emoji are none.
+func (t *Token) next(text string) bool {
+	for at := t.Span.End; at < len(text); {
+		if text[at] == ' ' {
+			at++
+		} else if t.readPlain(text, at) {
+			return true
+		} else if r, size := runeAt(text, at); unicode.IsSpace(r) || clean.IsEmoji(r) {
+			at += size
+		} else {
+			*t = tokenAt(text, at)
+			return true
 		}
 	}
+	return false
 }
+
+// readPlain is a short cut for tokenAt. It reads the commonest tokens, if one starts at text[start]: ASCII letters
+// with no capital but the first, or a comma or a full stop, before a space or before one of those marks and a space.
+func (t *Token) readPlain(text string, start int) bool {
+	first, end := text[start], start+1
+	if 'a' <= first|0x20 && first|0x20 <= 'z' {
+		for end < len(text) && 'a' <= text[end] && text[end] <= 'z' {
+			end++
+		}
+	} else if first != ',' && first != '.' {
+		return false
+	}
+	after := end
+	if after < len(text) && first >= 'A' && (text[after] == ',' || text[after] == '.') {
+		after++
+	}
+	if after < len(text) && text[after] != ' ' {
+		return false
+	}
+	t.Word, t.Span, t.Capital = text[start:end], Span{start, end}, false
+	if 'A' <= first && first <= 'Z' {
+		t.Word, t.Capital = *lowerCase(t.Word), len(strings.TrimSuffix(t.Word, "s")) > 1
+	}
+	return true
+}
+
+// lowerCase spares an allocation for each word with a capital.
+var lowerCase = memo.Func(1<<14, strings.ToLower)
 
 // runeAt decodes and normalises the character at text[i:]. It returns size 0 at the end.
 func runeAt(text string, i int) (r rune, size int) {

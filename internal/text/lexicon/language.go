@@ -4,12 +4,7 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/seer-toolkit/seer/internal/text/english"
 )
-
-// languageEvidence counts the words of a text, and those that show it to be English or not.
-type languageEvidence struct{ words, english, other int }
 
 // commonWords maps frequent words to whether they are English.
 var commonWords = sync.OnceValue(func() map[string]bool {
@@ -22,44 +17,61 @@ var commonWords = sync.OnceValue(func() map[string]bool {
 	return words
 })
 
-// InEnglish returns the English sentences of a text, or false if the text as a whole is in
-// another language. What shows nothing either way is English.
-func (l Lexicon) InEnglish(sentences []english.Sentence) (kept []english.Sentence, ok bool) {
-	var whole languageEvidence
-	for _, s := range sentences {
-		e := l.languageEvidence(s.Tokens)
-		if whole = (languageEvidence{whole.words + e.words, whole.english + e.english, whole.other + e.other}); !e.notEnglish() {
-			kept = append(kept, s)
-		}
+// Language is what a word shows of the language of its text.
+type Language uint8
+
+const (
+	noLanguage      Language = iota // a number, a mark, or a word as short as "a", "in" and "no", which many languages have
+	englishWord                     // one that is common in English, or in the lexicon
+	otherScript                     // one in letters other than Latin ones
+	foreignWord                     // one that is common in another language
+	unknownLanguage                 // any other
+)
+
+// LanguageOf returns what a word in lower case shows.
+func (l Lexicon) LanguageOf(word string) Language {
+	first, _ := utf8.DecodeRuneInString(word)
+	switch isEnglish, common := commonWords()[word]; {
+	case !unicode.IsLetter(first):
+		return noLanguage
+	case isEnglish, !common && len(word) > 3 && l[word].Class != 0:
+		return englishWord
+	case first > unicode.MaxLatin1 && !unicode.Is(unicode.Latin, first):
+		return otherScript
+	case common:
+		return foreignWord
+	case len(word) <= 2:
+		return noLanguage
 	}
-	return kept, !whole.notEnglish()
+	return unknownLanguage
 }
 
-func (e languageEvidence) notEnglish() bool {
+// LanguageEvidence counts the words of a text, and those that show it to be English or not.
+type LanguageEvidence struct{ words, english, other int }
+
+// Add counts a word. isName is set for one with a capital inside a sentence, as in "El Pollo Loco".
+func (e *LanguageEvidence) Add(word string, language Language, isName bool) {
+	switch {
+	case language == englishWord:
+		e.english++
+	case language == otherScript:
+		e.other += 1 + len(word)/bytesPerWord
+	case language == noLanguage, isName:
+		return
+	case language == foreignWord:
+		e.other++
+	}
+	e.words++
+}
+
+// Merge adds the evidence of another part of the text.
+func (e *LanguageEvidence) Merge(part LanguageEvidence) {
+	*e = LanguageEvidence{e.words + part.words, e.english + part.english, e.other + part.other}
+}
+
+// NotEnglish reports whether the text is in another language. What shows nothing either way is English.
+func (e *LanguageEvidence) NotEnglish() bool {
 	return e.other > e.english || e.other == e.english && e.other > 1 || e.words >= minWords && e.english*rareShare < e.words
-}
-
-func (l Lexicon) languageEvidence(tokens []english.Token) (e languageEvidence) {
-	for i, t := range tokens {
-		first, _ := utf8.DecodeRuneInString(t.Word)
-		if !unicode.IsLetter(first) {
-			continue
-		}
-		switch isEnglish, common := commonWords()[t.Word]; {
-		case isEnglish, !common && len(t.Word) > 3 && l[t.Word].Class != 0:
-			e.english++
-		case first > unicode.MaxLatin1 && !unicode.Is(unicode.Latin, first):
-			e.other += 1 + len(t.Word)/bytesPerWord
-		case t.Capital && i > 0:
-			continue // a name: "El Pollo Loco"
-		case common:
-			e.other++
-		case len(t.Word) <= 2:
-			continue // many languages have "a", "in" and "no"
-		}
-		e.words++
-	}
-	return e
 }
 
 const (
