@@ -3,31 +3,32 @@ package extract
 import (
 	"cmp"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
 	"runtime"
+	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/extractor"
+	"github.com/seer-toolkit/seer/internal/parallel"
 	"github.com/seer-toolkit/seer/internal/scratch"
 )
 
 // A shard, the work that one core takes at a time, ends at this many reviews or bytes.
 const (
-	shardReviews = 128
+	shardReviews = 256
 	shardBytes   = 256 << 10
 )
+
+// minShards is how many shards each core gets even of a small corpus, so that all end at about the same time.
+const minShards = 32
 
 // texts streams the text of each review, in order.
 type texts func(ctx context.Context, yield func(review int, text string) error) error
 
-// Run finds the mentions of raw reviews and emits them in order, from one
-// goroutine. An opinion that names no aspect has an empty Aspect. The result
+// Run finds the mentions of raw reviews and emits them in order, one at
+// a time. An opinion that names no aspect has an empty Aspect. The result
 // does not depend on the number of cores.
 //
 // It parses each text once, on all cores, and keeps the parsed reviews in a
@@ -73,24 +74,16 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	if len(opts.Labels) > 0 && opts.Encoder == nil {
 		return nil, errors.New("labelled sentences need an encoder to learn from them")
 	}
-	spool, err := scratch.File()
-	if err != nil {
-		return nil, spoolError(err)
-	}
-	defer spool.Close()
-	var counts extractor.Counts
-	encoder, done := gob.NewEncoder(spool), 0
-	err = parseAll(ctx, extractor.New(Learnt{Custom: opts.Custom}), reviews, opts.Titles, each, func(shard []extractor.Parsed, more *extractor.Counts) error {
-		counts.Merge(more)
-		if done += len(shard); opts.Progress != nil {
-			opts.Progress(done, len(reviews))
-		}
-		return spoolError(encoder.Encode(shard))
-	})
+	spool, err := scratch.NewSpool("the opinions found")
 	if err != nil {
 		return nil, err
 	}
-	shards := func(yield func([]extractor.Parsed) error) error { return readSpool(ctx, spool, len(reviews), yield) }
+	defer spool.Close()
+	shards := &spooledShards{spool: spool}
+	counts, err := parseAll(ctx, reviews, each, opts, shards)
+	if err != nil {
+		return nil, err
+	}
 	e := extractor.New(counts.Learn(opts.Custom))
 	if opts.Encoder != nil {
 		if e, err = adapt(ctx, e, opts, shards); err != nil {
@@ -98,11 +91,11 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 		}
 	}
 	t := tally{aspects: names{}, opinions: names{}, emit: emit}
-	err = shards(func(shard []extractor.Parsed) error {
+	err = mapShards(ctx, shards, func(shard extractor.Shard) ([]extracted, error) { return extractShard(ctx, e, shard) }, func(shard []extracted) error {
 		if opts.Encoder != nil && opts.Judging != nil {
 			opts.Judging(t.Reviews, len(reviews))
 		}
-		return t.extract(ctx, e, shard)
+		return t.add(shard)
 	})
 	if err != nil {
 		return nil, err
@@ -114,31 +107,38 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	return result, nil
 }
 
-// readSpool yields the shards of so many parsed reviews, from the first.
-func readSpool(ctx context.Context, spool io.ReadSeeker, reviews int, yield func([]extractor.Parsed) error) error {
-	if _, err := spool.Seek(0, io.SeekStart); err != nil {
-		return spoolError(err)
-	}
-	for decoder := gob.NewDecoder(spool); reviews > 0; {
-		var shard []extractor.Parsed
-		if err := cmp.Or(ctx.Err(), spoolError(decoder.Decode(&shard))); err != nil {
-			return err
+// spooledShards are the parsed reviews, in a temporary file.
+type spooledShards struct {
+	spool   *scratch.Spool
+	extents []scratch.Extent
+}
+
+// mapShards calls work with each shard, on all cores, and take with the results, in order.
+func mapShards[T any](ctx context.Context, shards *spooledShards, work func(extractor.Shard) (T, error), take func(T) error) error {
+	return parallel.Ordered(ctx, slices.Values(shards.extents), func(at scratch.Extent) (result T, err error) {
+		data, err := shards.spool.Read(at, nil)
+		if err != nil {
+			return result, err
 		}
-		if err := yield(shard); err != nil {
-			return err
+		var shard extractor.Shard
+		if err := shard.UnmarshalBinary(data); err != nil {
+			return result, err
 		}
-		reviews -= len(shard)
-	}
-	return nil
+		return work(shard)
+	}, take)
 }
 
 // adapt samples the corpus, and trains networks over the encoder on the sample.
-func adapt(ctx context.Context, e *extractor.Extractor, opts Options, shards func(func([]extractor.Parsed) error) error) (*extractor.Extractor, error) {
+func adapt(ctx context.Context, e *extractor.Extractor, opts Options, shards *spooledShards) (*extractor.Extractor, error) {
 	var sample extractor.Sample
-	err := shards(func(shard []extractor.Parsed) error {
+	err := mapShards(ctx, shards, func(shard extractor.Shard) (*extractor.Sample, error) {
+		part := new(extractor.Sample)
 		for _, parsed := range shard {
-			e.Sample(&sample, parsed)
+			e.Sample(part, parsed)
 		}
+		return part, nil
+	}, func(part *extractor.Sample) error {
+		sample.Merge(part)
 		return nil
 	})
 	if err != nil {
@@ -147,47 +147,48 @@ func adapt(ctx context.Context, e *extractor.Extractor, opts Options, shards fun
 	return e.Adapt(ctx, opts.Encoder, &sample, opts.Labels...)
 }
 
-func spoolError(err error) error {
-	if err == nil {
-		return nil
+// parseAll parses the reviews on all cores, adds them to shards, and returns their counts.
+func parseAll(ctx context.Context, reviews []corpus.Review, each texts, opts Options, shards *spooledShards) (*extractor.Counts, error) {
+	type parsedShard struct {
+		reviews int
+		encoded []byte
+		counts  *extractor.Counts
 	}
-	return fmt.Errorf("keeping the opinions found in a temporary file (TMPDIR says where): %w", err)
-}
-
-// parseAll parses shards of the reviews on all cores, and hands them to take one at a time, in order.
-func parseAll(ctx context.Context, e *extractor.Extractor, reviews []corpus.Review, titles map[string]string, each texts, take func([]extractor.Parsed, *extractor.Counts) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	last := make(chan struct{}) // closed when the latest shard has been taken
-	close(last)
-	err := cutShards(ctx, reviews, each, func(shard []extractor.Review) {
-		previous, taken := last, make(chan struct{})
-		last = taken
-		group.Go(func() error {
-			defer close(taken)
-			for i := range shard {
-				shard[i].Title = titles[shard[i].Item]
-			}
-			parsed, counts := e.Parse(shard)
-			<-previous
-			return take(parsed, counts)
-		})
+	e, total, done := extractor.New(Learnt{Custom: opts.Custom}), new(extractor.Counts), 0
+	var readErr error
+	unparsed := func(yield func([]extractor.Review) bool) { readErr = cutShards(ctx, reviews, each, yield) }
+	err := parallel.Ordered(ctx, unparsed, func(shard []extractor.Review) (parsedShard, error) {
+		for i := range shard {
+			shard[i].Title = opts.Titles[shard[i].Item]
+		}
+		parsed, counts := e.Parse(shard)
+		encoded, err := extractor.Shard(parsed).MarshalBinary()
+		return parsedShard{len(shard), encoded, counts}, err
+	}, func(shard parsedShard) error {
+		total.Merge(shard.counts)
+		if done += shard.reviews; opts.Progress != nil {
+			opts.Progress(done, len(reviews))
+		}
+		shards.extents = append(shards.extents, shards.spool.Add(shard.encoded))
+		return shards.spool.Err()
 	})
-	return cmp.Or(group.Wait(), err)
+	return total, cmp.Or(err, readErr, shards.spool.Flush())
 }
 
 // cutShards yields the reviews in shards, with their texts and their reposts marked.
-func cutShards(ctx context.Context, reviews []corpus.Review, each texts, yield func([]extractor.Review)) error {
+func cutShards(ctx context.Context, reviews []corpus.Review, each texts, yield func([]extractor.Review) bool) error {
 	var shard []extractor.Review
-	size, posted := 0, map[uint64]bool{}
+	size, posted, most := 0, map[uint64]bool{}, min(shardReviews, len(reviews)/(minShards*runtime.GOMAXPROCS(0))+1)
 	return each(ctx, func(i int, text string) error {
 		r := extractor.Review{Review: reviews[i], Text: text}
 		if id, ok := r.Posting(); ok {
 			r.Repost, posted[id] = posted[id], true
 		}
-		if shard, size = append(shard, r), size+len(text); len(shard) == shardReviews || size >= shardBytes || i+1 == len(reviews) {
-			yield(shard)
-			shard, size = nil, 0
+		if shard, size = append(shard, r), size+len(text); len(shard) == most || size >= shardBytes || i+1 == len(reviews) {
+			if !yield(shard) {
+				return context.Canceled
+			}
+			shard, size = make([]extractor.Review, 0, most), 0
 		}
 		return nil
 	})

@@ -72,12 +72,13 @@ func TestRepostsAreMarkedAcrossShards(t *testing.T) {
 	reviews := make([]corpus.Review, 2*shardReviews)
 	reviews[0].User, reviews[1].User, reviews[len(reviews)-1].User = "ann", "bob", "ann"
 	var reposts []string
-	err := cutShards(t.Context(), reviews, inMemory(make([]string, len(reviews))), func(shard []extractor.Review) {
+	err := cutShards(t.Context(), reviews, inMemory(make([]string, len(reviews))), func(shard []extractor.Review) bool {
 		for _, r := range shard {
 			if r.Repost {
 				reposts = append(reposts, r.User)
 			}
 		}
+		return true
 	})
 	if err != nil || !slices.Equal(reposts, []string{"ann"}) {
 		t.Errorf("got %q, %v", reposts, err)

@@ -3,11 +3,9 @@ package extract
 import (
 	"cmp"
 	"context"
-	"runtime"
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/extractor"
-	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
 // names keeps one copy of each name, for all mentions to share.
@@ -25,24 +23,38 @@ type tally struct {
 	emit              func(corpus.Mention) error
 }
 
-// extract finds the mentions of a shard on all cores, and emits them in order.
-func (t *tally) extract(ctx context.Context, e *extractor.Extractor, shard []extractor.Parsed) error {
-	mentions, rejected := make([][]corpus.Mention, len(shard)), make([]int, len(shard))
-	err := parallel.TryBlocks(ctx, runtime.GOMAXPROCS(0), len(shard), 1, func(i, _ int) (err error) {
-		mentions[i], rejected[i], err = e.Extract(ctx, shard[i])
-		return err
-	})
-	for i := 0; i < len(shard) && err == nil; i++ {
-		t.Rejected += rejected[i]
-		err = t.add(shard[i], mentions[i])
-	}
-	t.Aspects, t.Opinions = len(t.aspects), len(t.opinions)
-	return err
+// extracted is what was found in one review.
+type extracted struct {
+	mentions          []corpus.Mention
+	rejected, garbled int
+	notEnglish        bool
 }
 
-func (t *tally) add(review extractor.Parsed, mentions []corpus.Mention) error {
+func extractShard(ctx context.Context, e *extractor.Extractor, shard extractor.Shard) ([]extracted, error) {
+	all := make([]extracted, len(shard))
+	for i, review := range shard {
+		mentions, rejected, err := e.Extract(ctx, review)
+		if err != nil {
+			return nil, err
+		}
+		all[i] = extracted{mentions, rejected, review.Garbled, review.NotEnglish}
+	}
+	return all, nil
+}
+
+func (t *tally) add(shard []extracted) error {
+	for _, review := range shard {
+		if err := t.addReview(review); err != nil {
+			return err
+		}
+	}
+	t.Aspects, t.Opinions = len(t.aspects), len(t.opinions)
+	return nil
+}
+
+func (t *tally) addReview(review extracted) error {
 	before := t.Mentions
-	for _, m := range mentions {
+	for _, m := range review.mentions {
 		if m.Review = t.Reviews; m.Aspect == "" {
 			t.Unattached++
 		} else {
@@ -58,7 +70,7 @@ func (t *tally) add(review extractor.Parsed, mentions []corpus.Mention) error {
 	if t.Reviews++; t.Mentions == before {
 		t.Silent++
 	}
-	if t.Garbled += review.Garbled; review.NotEnglish {
+	if t.Rejected, t.Garbled = t.Rejected+review.rejected, t.Garbled+review.garbled; review.notEnglish {
 		t.NotEnglish++
 	}
 	return nil

@@ -43,26 +43,32 @@ func (c *Counter[K]) add(key K, n int) {
 	(*c)[key] += n
 }
 
-func (c *Counter[K]) merge(other Counter[K]) {
+// merge adds other to c, and stores its keys as clone copies them.
+func (c *Counter[K]) merge(other Counter[K], clone func(K) K) {
 	for key, n := range other {
-		c.add(key, n)
+		c.add(clone(key), n)
 	}
 }
 
-// Merge adds other to c.
+func unchanged[K any](key K) K { return key }
+
+// Merge adds other to c. It keeps none of the texts that other was counted from in memory.
 func (c *Counts) Merge(other *Counts) {
-	c.Reviews.merge(other.Reviews)
-	c.Ratings.merge(other.Ratings)
+	c.Reviews.merge(other.Reviews, unchanged)
+	c.Ratings.merge(other.Ratings, unchanged)
 	c.Opinions += other.Opinions
-	c.Aspects.merge(other.Aspects)
-	c.Capitalised.merge(other.Capitalised)
-	c.Lowercase.merge(other.Lowercase)
-	c.AfterThis.merge(other.AfterThis)
-	c.TitleHeads.merge(other.TitleHeads)
-	c.Rated.merge(other.Rated)
+	c.Aspects.merge(other.Aspects, strings.Clone)
+	c.Capitalised.merge(other.Capitalised, strings.Clone)
+	c.Lowercase.merge(other.Lowercase, strings.Clone)
+	c.AfterThis.merge(other.AfterThis, func(key [2]string) [2]string { return [2]string{strings.Clone(key[0]), key[1]} })
+	c.TitleHeads.merge(other.TitleHeads, strings.Clone)
+	c.Rated.merge(other.Rated, func(key RatedOpinion) RatedOpinion {
+		key.Adjective, key.Noun = strings.Clone(key.Adjective), strings.Clone(key.Noun)
+		return key
+	})
 }
 
-// add counts one review. Keys are cloned, since they would keep its whole text in memory.
+// add counts one review. The keys are parts of its text, until Merge clones them.
 func (c *Counts) add(r Review, title Title, candidates []parse.Candidate, nouns parse.Nouns) {
 	if c.Reviews.add(r.Item, 1); hasTrainRating(r.Review) {
 		c.Ratings.add(r.Rating, 1)
@@ -71,22 +77,22 @@ func (c *Counts) add(r Review, title Title, candidates []parse.Candidate, nouns 
 		return
 	}
 	if title.Head != "" {
-		c.TitleHeads.add(strings.Clone(title.Head), 1)
+		c.TitleHeads.add(title.Head, 1)
 	}
 	for _, noun := range nouns.AfterThis {
-		c.AfterThis.add([2]string{strings.Clone(noun), r.Item}, 1)
+		c.AfterThis.add([2]string{noun, r.Item}, 1)
 	}
 	for _, noun := range nouns.Capitalised {
-		c.Capitalised.add(strings.Clone(noun), 1)
+		c.Capitalised.add(noun, 1)
 	}
 	for _, noun := range nouns.Lowercase {
-		c.Lowercase.add(strings.Clone(noun), 1)
+		c.Lowercase.add(noun, 1)
 	}
 	c.Opinions += len(candidates)
 	for _, candidate := range candidates {
 		for _, reading := range candidate.Readings {
 			for _, form := range reading.Aspect {
-				c.Aspects.add(strings.Clone(form.Name), 1)
+				c.Aspects.add(form.Name, 1)
 			}
 		}
 	}
@@ -110,7 +116,7 @@ func (c *Counts) addRated(candidates []parse.Candidate, rating float64) {
 		if c.Rated.add(RatedOpinion{Rating: rating}, 1); len(candidate.Readings) == 0 {
 			continue
 		}
-		nouns := []string{strings.Clone(candidate.Readings[0].Aspect[0].Name)}
+		nouns := []string{candidate.Readings[0].Aspect[0].Name}
 		if !candidate.Attributive {
 			nouns = append(nouns, anyNoun)
 		}

@@ -190,6 +190,7 @@ func TestSampleDoesNotDependOnShards(t *testing.T) {
 		for i := range shards {
 			merged.Merge(&shards[i])
 		}
+		merged.trim()
 		if whole.trim(); !reflect.DeepEqual(whole, merged) {
 			t.Fatalf("%+v differs from %+v", whole, merged)
 		}

@@ -46,15 +46,20 @@ func (s *Sample) Add(mentions []corpus.Mention, split corpus.Split) {
 		}
 		s.Sentences = append(s.Sentences, SampledSentence{xxhash.Sum64(key), sentence})
 	}
-	if len(s.Sentences) > 2*distilSentences {
-		s.trim()
-	}
+	s.limit()
 }
 
 // Merge adds another sample to s.
 func (s *Sample) Merge(other *Sample) {
 	s.Bytes, s.Sentences = s.Bytes+other.Bytes, append(s.Sentences, other.Sentences...)
-	s.trim()
+	s.limit()
+}
+
+// limit trims s only once it has twice its size, since that takes a sort.
+func (s *Sample) limit() {
+	if len(s.Sentences) > 2*distilSentences {
+		s.trim()
+	}
 }
 
 // trim sorts the sentences by hash, and drops copies and those past the sample's size.

@@ -17,6 +17,7 @@ const inFlight = 3
 func Ordered[In, Out any](ctx context.Context, inputs iter.Seq[In], work func(In) (Out, error), take func(Out) error) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(inFlight * runtime.GOMAXPROCS(0))
+	working := make(chan struct{}, runtime.GOMAXPROCS(0)) // Go itself sets no limit on calls into C
 	latest := make(chan struct{}) // closed when the latest result has been taken
 	close(latest)
 	for input := range inputs {
@@ -25,8 +26,10 @@ func Ordered[In, Out any](ctx context.Context, inputs iter.Seq[In], work func(In
 		}
 		previous, taken := latest, make(chan struct{})
 		latest = taken
+		working <- struct{}{}
 		group.Go(func() error {
 			result, err := work(input)
+			<-working
 			select {
 			case <-running.Done():
 				return nil
