@@ -70,6 +70,7 @@ type Input struct {
 	Renumbered []int32
 	Summary    Summary
 
+	findingsHolder
 	spool *scratch.Spool // the texts, which are most of a corpus's size
 	texts []scratch.Extent
 }

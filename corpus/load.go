@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
+	"github.com/seer-toolkit/seer/internal/extraction/records"
 	"github.com/seer-toolkit/seer/internal/scratch"
 	"github.com/seer-toolkit/seer/internal/table"
 )
@@ -38,6 +40,9 @@ type loader struct {
 // Parquet or xlsx, compressed with gzip or zstd, or a folder or a zip archive of
 // such files. Reviews keep the order in which their user and item first appear.
 // Raw texts wait in a temporary file.
+//
+// A single file may also be an extraction, from `seer extract --format extraction` or
+// seer-beam. It loads as its raw reviews did, with the split that they were given then.
 func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 	if err := opts.Check(); err != nil {
 		return nil, err
@@ -55,7 +60,7 @@ func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 	if err == nil {
 		err = spool.Flush()
 	}
-	if err == nil {
+	if err == nil && l.Summary.Extraction == "" {
 		err = l.finish(ctx)
 	}
 	if err != nil {
@@ -66,6 +71,9 @@ func Load(ctx context.Context, paths []string, opts Options) (*Input, error) {
 }
 
 func (l *loader) readFile(ctx context.Context, path string, columns []table.Column) error {
+	if l.Summary.Extraction != "" {
+		return fmt.Errorf("%s: %w", l.Summary.Extraction, errExtractionAlone)
+	}
 	rowsBefore, keptBefore := l.Summary.Rows, len(l.rows)
 	l.timeParser = timeParser{given: l.opts.Dates != AnyOrder, order: l.opts.Dates}
 	// adding wraps the function that adds a row of one layout in the checks that both need.
@@ -89,10 +97,11 @@ func (l *loader) readFile(ctx context.Context, path string, columns []table.Colu
 	if columns[textColumn].Chosen != "" {
 		layouts = layouts[1:]
 	}
-	info, err := readTable(ctx, path, l.opts, table.Options{}, l.skipRow, layouts...)
+	format := table.Options{Magic: records.Magic, ReadMagic: func(file io.Reader) error { return l.readExtraction(ctx, table.Name(path), file) }}
+	info, err := readTable(ctx, path, l.opts, format, l.skipRow, layouts...)
 	if wrong, ok := errors.AsType[*table.ColumnsError](err); ok && slices.Contains(wrong.Missing, "item") && columns[itemColumn].Chosen == "" {
 		return fmt.Errorf("%w; or, if all the reviews are of one product, leave the name out: --columns item=", err)
-	} else if err != nil {
+	} else if err != nil || l.Summary.Extraction != "" {
 		return err
 	}
 	if l.timeParser.order == AnyOrder && l.timeParser.ambiguity != nil {

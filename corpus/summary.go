@@ -13,6 +13,8 @@ import (
 // Summary says what was read, and what was dropped and why. Rows equals the
 // dropped rows plus Reviews, or for a profile, plus Mentions.
 type Summary struct {
+	// Extraction names the input if that was an extraction. The rest is then of the files that it was made from.
+	Extraction string        `json:"extraction,omitempty"`
 	Files []FileSummary `json:"files"`
 	// Rows counts the rows of data in all files.
 	Rows    int     `json:"rows"`
@@ -89,6 +91,7 @@ func (s *Summary) Lines() (lines []string) {
 			lines = append(lines, fmt.Sprintf(format, args...))
 		}
 	}
+	add(s.Extraction != "", "read the extraction %s, which was made as follows", s.Extraction)
 	for _, f := range s.Files {
 		lines = append(lines, f.lines()...)
 		add(f.Rows > 0 && f.Columns["user"] == "", "  no user column, so its reviews are anonymous; if it has one, name it with --columns user=NAME")

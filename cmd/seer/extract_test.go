@@ -11,6 +11,7 @@ import (
 
 	"github.com/seer-toolkit/seer/aspects/extract"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/cmdline"
 )
 
 // kettleReviews returns ten users' reviews of five kettles, as CSV.
@@ -60,7 +61,7 @@ func TestExtractedProfileHasTheMentionsOfTheRawReviews(t *testing.T) {
 	raw := fileWith(t, "reviews.csv", kettleReviews())
 	for _, name := range []string{"profile.csv", "profile.csv.gz"} {
 		out := filepath.Join(t.TempDir(), name)
-		report := decode[extractReport](t, succeed(t, "extract", raw, "--out", out, "--json").stdout)
+		report := decode[cmdline.ExtractReport](t, succeed(t, "extract", raw, "--out", out, "--json").stdout)
 		want := extract.Summary{Reviews: 50, Silent: 10, Mentions: 70, Positive: 50, Negative: 20, Aspects: 7, Opinions: 6, Unattached: 10}
 		if report.Summary != want {
 			t.Errorf("got %+v, want %+v", report.Summary, want)

@@ -7,16 +7,16 @@ import (
 	"context"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/jsonl"
-	"github.com/seer-toolkit/seer/internal/table"
 )
 
-// chunkSize is the most requests whose opinions are ranked together. A chunk
+// ChunkSize is the most requests whose opinions are ranked together. A chunk
 // never waits to fill up, so a caller can also send one line and await its answer.
-const chunkSize = 64
+const ChunkSize = 64
 
 // Job is a file of requests: JSON objects, or a table of users and items.
 type Job struct {
@@ -40,10 +40,16 @@ type Job struct {
 	Skipped func(name string)
 }
 
+// Answer is a line of JSON: a row's explanation, or if it Failed, a record with an "error".
+type Answer struct {
+	JSON   []byte
+	Failed bool
+}
+
 // answers is the output of one chunk.
 type answers struct {
 	jsonl.Tally
-	text bytes.Buffer
+	lines []Answer
 }
 
 // Run writes a line of JSON to out for each request: its explanation, or a record
@@ -55,11 +61,11 @@ func (j *Job) Run(ctx context.Context, out io.Writer) error {
 	defer cancel()
 
 	// Nothing can interrupt a read, so nothing waits for the reader.
-	rows := make(chan row, 2*chunkSize)
-	var info table.Info
+	rows := make(chan Row, 2*ChunkSize)
+	var skipped []string
 	var readErr error
 	go func() {
-		info, readErr = j.read(ctx, rows)
+		skipped, readErr = j.Read(ctx, func(r Row) error { return send(ctx, rows, r) })
 		close(rows)
 	}()
 	pending := make(chan chan *answers, 2*runtime.GOMAXPROCS(0))
@@ -78,12 +84,16 @@ func (j *Job) Run(ctx context.Context, out io.Writer) error {
 		}
 	})
 	var total jsonl.Tally
+	var text bytes.Buffer
 	for done := range pending {
 		a := <-done
 		if ctx.Err() != nil {
 			break
 		}
-		if _, err := a.text.WriteTo(out); err != nil {
+		for _, line := range a.lines {
+			text.Write(line.JSON)
+		}
+		if _, err := text.WriteTo(out); err != nil {
 			return err
 		}
 		total.Add(a.Tally)
@@ -94,7 +104,7 @@ func (j *Job) Run(ctx context.Context, out io.Writer) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	for _, name := range info.Skipped {
+	for _, name := range skipped {
 		if j.Skipped != nil {
 			j.Skipped(name)
 		}
@@ -112,8 +122,8 @@ func send[T any](ctx context.Context, to chan<- T, value T) error {
 }
 
 // nextChunk waits for one row, and adds those that are ready. It is empty at the end.
-func nextChunk(ctx context.Context, rows <-chan row) (chunk []row) {
-	for len(chunk) == 0 || len(chunk) < chunkSize && len(rows) > 0 {
+func nextChunk(ctx context.Context, rows <-chan Row) (chunk []Row) {
+	for len(chunk) == 0 || len(chunk) < ChunkSize && len(rows) > 0 {
 		select {
 		case next, ok := <-rows:
 			if !ok {
@@ -127,7 +137,13 @@ func nextChunk(ctx context.Context, rows <-chan row) (chunk []row) {
 	return chunk
 }
 
-func (j *Job) answer(ctx context.Context, chunk []row) *answers {
+// Answer answers some rows on one core, in their order. It is quickest for about ChunkSize of them.
+func (j *Job) Answer(ctx context.Context, chunk []Row) ([]Answer, error) {
+	a := j.answer(ctx, chunk)
+	return a.lines, ctx.Err()
+}
+
+func (j *Job) answer(ctx context.Context, chunk []Row) *answers {
 	requests, columns := make([]seer.Request, len(chunk)), j.columns()
 	for i := range chunk {
 		if r := &chunk[i]; r.err == nil {
@@ -141,23 +157,21 @@ func (j *Job) answer(ctx context.Context, chunk []row) *answers {
 		r := &chunk[i]
 		err := cmp.Or(r.err, result.Err)
 		if err == nil {
-			err = a.write(r.passed, result.Explanation)
+			err = a.write(r.passed, result.Explanation, false)
 		}
 		if err != nil {
-			_ = a.write(r.passed, a.Fail(r.file, r.line, nil, err)) // it holds nothing that JSON lacks
+			_ = a.write(r.passed, a.Fail(r.file, r.line, nil, err), true) // it holds nothing that JSON lacks
 		}
 	}
 	return a
 }
 
 // write adds the JSON of a struct, with a row's passed members before its own.
-func (a *answers) write(passed []byte, value any) error {
+func (a *answers) write(passed []byte, value any, failed bool) error {
 	var object bytes.Buffer
 	if err := jsonl.Write(&object, value); err != nil {
 		return err
 	}
-	a.text.Write(object.Next(len("{")))
-	a.text.Write(passed)
-	a.text.Write(object.Bytes())
+	a.lines = append(a.lines, Answer{slices.Insert(object.Bytes(), len("{"), passed...), failed})
 	return nil
 }

@@ -31,8 +31,8 @@ const (
 	idColumns
 )
 
-// row is one request on its way from the input to its answer.
-type row struct {
+// Row is one request on its way from the input to its answer.
+type Row struct {
 	file string
 	line int
 	// object is the text of a JSON row, which is parsed later and on another core.
@@ -63,21 +63,28 @@ func (j *Job) columns() []table.Column {
 	return columns
 }
 
-func (j *Job) read(ctx context.Context, rows chan<- row) (table.Info, error) {
+// Read calls yield with each row of the input, the malformed too. It returns the names of
+// the files, sheets and columns that it did not read. It needs no Model.
+func (j *Job) Read(ctx context.Context, yield func(Row) error) (skipped []string, err error) {
+	var stopped error // an error of yield's, which is no fault of a row
+	add := func(r Row) error {
+		stopped = cmp.Or(yield(r), ctx.Err())
+		return stopped
+	}
 	bad := func(err error) error {
-		if at, ok := errors.AsType[*table.Error](err); ok && ctx.Err() == nil {
-			return send(ctx, rows, row{file: at.File, line: at.Line, err: at.Err})
+		if at, ok := errors.AsType[*table.Error](err); ok && stopped == nil {
+			return add(Row{file: at.File, line: at.Line, err: at.Err})
 		}
 		return err
 	}
 	info, err := table.ReadAny(j.Path, table.Options{Stdin: j.Stdin, Encoding: j.Encoding, Bad: bad}, table.Layout{
 		Columns: j.columns(), Others: true,
-		Yield: func(cells *table.Row) error { return send(ctx, rows, tableRow(cells)) },
+		Yield: func(cells *table.Row) error { return add(tableRow(cells)) },
 		Object: func(file string, line int, text string) error {
-			return send(ctx, rows, row{file: file, line: line, object: text})
+			return add(Row{file: file, line: line, object: text})
 		},
 	})
-	return info, adviseColumns(err)
+	return info.Skipped, cmp.Or(stopped, adviseColumns(err))
 }
 
 // adviseColumns adds the way out to an error about the input's columns.
@@ -88,8 +95,8 @@ func adviseColumns(err error) error {
 	return err
 }
 
-func tableRow(cells *table.Row) row {
-	r := row{file: cells.File, line: cells.Line}
+func tableRow(cells *table.Row) Row {
+	r := Row{file: cells.File, line: cells.Line}
 	for column := range r.ids {
 		r.ids[column] = id{cells.Text(column), cells.IsString(column)}
 	}
@@ -124,7 +131,7 @@ var answerKeys = sync.OnceValue(func() map[string]bool {
 })
 
 // pass adds a value to the row's answer, under a key that the answer does not need.
-func (r *row) pass(key string, value any) {
+func (r *Row) pass(key string, value any) {
 	if answerKeys()[key] {
 		key = "input_" + key
 	}
@@ -134,7 +141,7 @@ func (r *row) pass(key string, value any) {
 }
 
 // splitObject takes the ids and the keys to pass through out of a JSON row, and returns the rest of it.
-func (j *Job) splitObject(r *row, columns []table.Column) (rest []byte, err error) {
+func (j *Job) splitObject(r *Row, columns []table.Column) (rest []byte, err error) {
 	object := gjson.Parse(r.object)
 	if !object.IsObject() || !json.Valid([]byte(r.object)) {
 		return []byte(r.object), nil // decoding it says what is wrong
@@ -163,7 +170,7 @@ func (j *Job) splitObject(r *row, columns []table.Column) (rest []byte, err erro
 }
 
 // request returns what a row asks for, with the job's defaults for the rest.
-func (j *Job) request(r *row, columns []table.Column) (request seer.Request, err error) {
+func (j *Job) request(r *Row, columns []table.Column) (request seer.Request, err error) {
 	// Decoding would change the defaults through their pointers and their map.
 	request.Options = j.Defaults.Options
 	request.CoherenceWeight, request.SentenceWeight = nil, nil

@@ -140,5 +140,7 @@ func LoadInput(c *cli.Context) (*corpus.Input, error) {
 func NoteUnusedSplit(c *cli.Context, in *corpus.Input) {
 	if in.Summary.SplitGiven && c.IsSet("split") {
 		Notices(c).Printf("--split is not used, since the profile has its own split; give it to seer extract")
+	} else if in.Summary.Extraction != "" && c.IsSet("split") {
+		Notices(c).Printf("--split is not used, since the extraction has the split that it was made with")
 	}
 }

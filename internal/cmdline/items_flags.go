@@ -28,3 +28,20 @@ func ItemsSource(c *cli.Context) (path string, columns corpus.Columns, err error
 	}
 	return c.String("items"), columns, nil
 }
+
+// ReadTitles reads the titles of an input's items from the file that --items names. With no such file there are none.
+func ReadTitles(c *cli.Context, in *corpus.Input) (titles map[string]string, notices []string, err error) {
+	opts, err := InputOptions(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	var path string
+	if path, opts.Columns, err = ItemsSource(c); err != nil || path == "" {
+		return nil, nil, err
+	}
+	reviewed := map[string]bool{}
+	for _, r := range in.Reviews {
+		reviewed[r.Item] = true
+	}
+	return corpus.LoadTitles(c.Context, path, func(item string) bool { return reviewed[item] }, opts)
+}

@@ -29,10 +29,20 @@ type FileKind struct {
 // NewFileKind returns the kind of file that messages call name, and whose start matches a pattern.
 func NewFileKind(name, start string) FileKind { return FileKind{name, regexp.MustCompile(start)} }
 
-// mayReplace reports whether the file at path is of this kind, or empty.
-func (k FileKind) mayReplace(path string) bool {
+// CheckReplace returns an error unless the file at a flag's path, which open opens, is of this kind or empty.
+func (k FileKind) CheckReplace(flag, path string, open func() (io.ReadCloser, error)) error {
+	if existing, err := open(); err == nil {
+		defer existing.Close()
+		if k.matches(existing) {
+			return nil
+		}
+	}
+	return Usagef("--%s %s exists and is not %s; give another name, or delete the file first", flag, path, k.name)
+}
+
+func (k FileKind) matches(existing io.Reader) bool {
 	const enough = 16 << 10
-	file, err := table.Open(path, table.Options{})
+	file, err := table.Open("-", table.Options{Stdin: existing})
 	if err != nil {
 		return false
 	}
@@ -63,17 +73,22 @@ func WriteFile(c *cli.Context, flag, path string, kind FileKind, write func(io.W
 		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	defer file.Cleanup() //nolint:errcheck // it only removes a draft
-	var w io.Writer = file
+	return Fill(file, path, write, file.CloseAtomicallyReplace)
+}
+
+// Fill has write fill the draft of the file at path, through gzip if its name says so. Only if that succeeds does it commit.
+func Fill(draft io.Writer, path string, write func(io.Writer) error, commit func() error) error {
 	finish := func() error { return nil }
 	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		zipped := gzip.NewWriter(file)
-		w, finish = zipped, zipped.Close
+		zipped := gzip.NewWriter(draft)
+		draft, finish = zipped, zipped.Close
 	}
-	if err := write(w); err != nil {
+	if err := write(draft); err != nil {
 		return err
 	}
-	if err = finish(); err == nil {
-		err = file.CloseAtomicallyReplace()
+	err := finish()
+	if err == nil {
+		err = commit()
 	}
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
@@ -94,8 +109,9 @@ func outputTarget(c *cli.Context, flag, path string, kind FileKind, inputs []str
 		return path, nil
 	case redirected && same(stdin.file.Stat()), slices.ContainsFunc(inputs, func(input string) bool { return same(os.Stat(input)) }):
 		return "", Usagef("--%s %s is also an input; give it another name", flag, path)
-	case !kind.mayReplace(path):
-		return "", Usagef("--%s %s exists and is not %s; give another name, or delete the file first", flag, path, kind.name)
+	}
+	if err := kind.CheckReplace(flag, path, func() (io.ReadCloser, error) { return os.Open(path) }); err != nil {
+		return "", err
 	}
 	return filepath.EvalSymlinks(path)
 }

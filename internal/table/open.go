@@ -33,6 +33,9 @@ type Options struct {
 	BackslashEscapes bool
 	// PythonDicts reads lines of Python's dicts as JSON. Without it they are refused.
 	PythonDicts bool
+	// ReadMagic, unless nil, reads a file that starts with Magic and so is no table. It is not given those in folders.
+	Magic     string
+	ReadMagic func(io.Reader) error
 
 	inFolder bool // the file is one of a folder's, or of a zip archive's
 }

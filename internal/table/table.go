@@ -57,6 +57,12 @@ func ReadAny(path string, opts Options, layouts ...Layout) (Info, error) {
 		return Info{}, err
 	}
 	defer s.Close()
+	if opts.ReadMagic != nil && s.startsWith(opts.Magic) {
+		if err := opts.ReadMagic(s); err != nil {
+			return Info{}, s.fail(err)
+		}
+		return Info{}, nil
+	}
 	return s.readTable(layouts)
 }
 
