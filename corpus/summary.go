@@ -15,7 +15,7 @@ import (
 type Summary struct {
 	// Extraction names the input if that was an extraction. The rest is then of the files that it was made from.
 	Extraction string        `json:"extraction,omitempty"`
-	Files []FileSummary `json:"files"`
+	Files      []FileSummary `json:"files"`
 	// Rows counts the rows of data in all files.
 	Rows    int     `json:"rows"`
 	Dropped Dropped `json:"dropped"`

@@ -85,7 +85,7 @@ type fit struct {
 
 func (f *fit) data() stored { return stored{f.in.Reviews, f.mentions, f.scorable} }
 
-// Fit learns a category from the reviews, or the profile, in the files at paths,
+// Fit learns a category from the reviews, the profile or the extraction in the files at paths,
 // and writes the model folder dir. The folder changes in one step, or not at all.
 //
 // Texts and mentions wait in temporary files, so memory grows only by a record for
@@ -148,7 +148,7 @@ func (f *fit) run(ctx context.Context, dir string) error {
 		Parts: bundle.Parts{Removals: f.removals},
 	}
 	maps.Copy(f.model.Settings, f.Settings)
-	if err := f.inTurn(ctx, f.readTitles, f.findMentions, f.organiseAspects); err != nil {
+	if err := f.inTurn(ctx, f.followExtraction, f.readTitles, f.findMentions, f.organiseAspects); err != nil {
 		return err
 	}
 	// Writing the reviews takes one core, as does much of the fitting, so they run together.

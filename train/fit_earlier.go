@@ -39,7 +39,7 @@ func (f *fit) warnOfLosses(dir string) {
 			f.log.Printf("warning: %s has %d reviews of %d items, and the new model will have only the %d of %d that were read now; to add reviews to a model, use `seer update --model %[1]s`",
 				earlier, n.Reviews, n.Items, s.Reviews, s.Items)
 		}
-		if titles, _ := folder.Store(bundle.All).Titles(); len(titles) > 0 && f.Items == "" {
+		if titles, _ := folder.Store(bundle.All).Titles(); len(titles) > 0 && f.Items == "" && !f.extractionHasTitles() {
 			f.log.Printf("warning: %s has titles, and the new model will have none without --items", earlier)
 		}
 		for _, delta := range pairs.Kinds {

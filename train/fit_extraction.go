@@ -32,8 +32,13 @@ func (f *fit) followExtraction(context.Context) error {
 	}
 	if f.Items == "" {
 		f.model.Titles = findings.Titles
-	} else if len(findings.Titles) == 0 {
+	} else if !f.extractionHasTitles() {
 		f.log.Printf("the titles are shown, but do not change the extraction's mentions; give --items to extract too")
 	}
 	return nil
+}
+
+func (f *fit) extractionHasTitles() bool {
+	findings := records.Of(f.in)
+	return findings != nil && len(findings.Titles) > 0
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/extraction"
 	"github.com/seer-toolkit/seer/internal/extraction/records"
+	"github.com/seer-toolkit/seer/internal/extractor"
 )
 
 // runOrReplay extracts an input's mentions, unless that has been done.
@@ -27,12 +28,12 @@ func runOrReplay(ctx context.Context, in *corpus.Input, opts Options, emit func(
 	t := tally{aspects: names{}, opinions: names{}, emit: emit}
 	err = findings.Mentions(ctx, func(encoded []byte) error {
 		mentions, err := extraction.DecodeMentions(encoded)
-		return errors.Join(err, t.add([]extracted{{mentions: mentions}}))
+		return errors.Join(err, t.addReview(extractor.Found{Mentions: mentions}))
 	})
 	if err != nil {
 		return nil, err
 	}
-	t.Rejected, t.Garbled, t.NotEnglish = findings.Rejected, findings.Garbled, findings.NotEnglish
+	t.omitted = findings.Omitted
 	return t.result(learnt), nil
 }
 

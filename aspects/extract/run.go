@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -15,29 +14,18 @@ import (
 	"github.com/seer-toolkit/seer/internal/scratch"
 )
 
-// A shard, the work that one core takes at a time, ends at this many reviews or bytes.
-const (
-	shardReviews = 256
-	shardBytes   = 256 << 10
-)
-
-// minShards is how many shards each core gets even of a small corpus, so that all end at about the same time.
-const minShards = 32
-
-// texts streams the text of each review, in order.
-type texts func(ctx context.Context, yield func(review int, text string) error) error
-
 // Run finds the mentions of raw reviews and emits them in order, one at
 // a time. An opinion that names no aspect has an empty Aspect. The result
 // does not depend on the number of cores.
 //
 // It parses each text once, on all cores, and keeps the parsed reviews in a
-// temporary file until the whole corpus has been counted.
+// temporary file until the whole corpus has been counted. If the input was
+// an extraction, it emits the mentions in that, and refuses options that it was not made with.
 func Run(ctx context.Context, in *corpus.Input, opts Options, emit func(corpus.Mention) error) (*Result, error) {
 	if in.Profile {
 		return nil, errors.New("the input is a profile, whose mentions are extracted already; give the raw reviews")
 	}
-	result, err := run(ctx, in.Reviews, in.Texts, opts, emit)
+	result, err := runOrReplay(ctx, in, opts, emit)
 	if err == nil && result.Summary.Mentions == 0 {
 		const need = `the reviews must be in English and judge some part or property, as "the strap is comfortable" does`
 		if result.Summary.Rejected > 0 {
@@ -58,7 +46,7 @@ func FromTexts(ctx context.Context, reviews []string, opts Options) ([]corpus.Me
 	return mentions, err
 }
 
-func inMemory(reviews []string) texts {
+func inMemory(reviews []string) extractor.Texts {
 	return func(ctx context.Context, yield func(int, string) error) error {
 		for i, text := range reviews {
 			if err := errors.Join(ctx.Err(), yield(i, text)); err != nil {
@@ -70,7 +58,7 @@ func inMemory(reviews []string) texts {
 }
 
 // run takes the extractor's steps in one process: parse and merge, learn, adapt if there is an encoder, extract.
-func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options, emit func(corpus.Mention) error) (*Result, error) {
+func run(ctx context.Context, reviews []corpus.Review, each extractor.Texts, opts Options, emit func(corpus.Mention) error) (*Result, error) {
 	if len(opts.Labels) > 0 && opts.Encoder == nil {
 		return nil, errors.New("labelled sentences need an encoder to learn from them")
 	}
@@ -91,7 +79,7 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 		}
 	}
 	t := tally{aspects: names{}, opinions: names{}, emit: emit}
-	err = mapShards(ctx, shards, func(shard extractor.Shard) ([]extracted, error) { return extractShard(ctx, e, shard) }, func(shard []extracted) error {
+	err = mapShards(ctx, shards, func(shard extractor.Shard) ([]extractor.Found, error) { return e.ExtractShard(ctx, shard) }, func(shard []extractor.Found) error {
 		if opts.Encoder != nil && opts.Judging != nil {
 			opts.Judging(t.Reviews, len(reviews))
 		}
@@ -100,11 +88,7 @@ func run(ctx context.Context, reviews []corpus.Review, each texts, opts Options,
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{t.Summary, e.Learnt()}
-	if learnt := result.Learnt; learnt.Encoder != nil {
-		result.Summary.Encoder, result.Summary.Distilled = learnt.Encoder.Name, learnt.Networks.Judge.Student
-	}
-	return result, nil
+	return t.result(e.Learnt()), nil
 }
 
 // spooledShards are the parsed reviews, in a temporary file.
@@ -131,13 +115,7 @@ func mapShards[T any](ctx context.Context, shards *spooledShards, work func(extr
 // adapt samples the corpus, and trains networks over the encoder on the sample.
 func adapt(ctx context.Context, e *extractor.Extractor, opts Options, shards *spooledShards) (*extractor.Extractor, error) {
 	var sample extractor.Sample
-	err := mapShards(ctx, shards, func(shard extractor.Shard) (*extractor.Sample, error) {
-		part := new(extractor.Sample)
-		for _, parsed := range shard {
-			e.Sample(part, parsed)
-		}
-		return part, nil
-	}, func(part *extractor.Sample) error {
+	err := mapShards(ctx, shards, func(shard extractor.Shard) (*extractor.Sample, error) { return e.SampleShard(shard), nil }, func(part *extractor.Sample) error {
 		sample.Merge(part)
 		return nil
 	})
@@ -148,7 +126,7 @@ func adapt(ctx context.Context, e *extractor.Extractor, opts Options, shards *sp
 }
 
 // parseAll parses the reviews on all cores, adds them to shards, and returns their counts.
-func parseAll(ctx context.Context, reviews []corpus.Review, each texts, opts Options, shards *spooledShards) (*extractor.Counts, error) {
+func parseAll(ctx context.Context, reviews []corpus.Review, each extractor.Texts, opts Options, shards *spooledShards) (*extractor.Counts, error) {
 	type parsedShard struct {
 		reviews int
 		encoded []byte
@@ -156,11 +134,10 @@ func parseAll(ctx context.Context, reviews []corpus.Review, each texts, opts Opt
 	}
 	e, total, done := extractor.New(Learnt{Custom: opts.Custom}), new(extractor.Counts), 0
 	var readErr error
-	unparsed := func(yield func([]extractor.Review) bool) { readErr = cutShards(ctx, reviews, each, yield) }
+	unparsed := func(yield func([]extractor.Review) bool) {
+		readErr = extractor.CutShards(ctx, reviews, each, opts.Titles, yield)
+	}
 	err := parallel.Ordered(ctx, unparsed, func(shard []extractor.Review) (parsedShard, error) {
-		for i := range shard {
-			shard[i].Title = opts.Titles[shard[i].Item]
-		}
 		parsed, counts := e.Parse(shard)
 		encoded, err := extractor.Shard(parsed).MarshalBinary()
 		return parsedShard{len(shard), encoded, counts}, err
@@ -173,23 +150,4 @@ func parseAll(ctx context.Context, reviews []corpus.Review, each texts, opts Opt
 		return shards.spool.Err()
 	})
 	return total, cmp.Or(err, readErr, shards.spool.Flush())
-}
-
-// cutShards yields the reviews in shards, with their texts and their reposts marked.
-func cutShards(ctx context.Context, reviews []corpus.Review, each texts, yield func([]extractor.Review) bool) error {
-	var shard []extractor.Review
-	size, posted, most := 0, map[uint64]bool{}, min(shardReviews, len(reviews)/(minShards*runtime.GOMAXPROCS(0))+1)
-	return each(ctx, func(i int, text string) error {
-		r := extractor.Review{Review: reviews[i], Text: text}
-		if id, ok := r.Posting(); ok {
-			r.Repost, posted[id] = posted[id], true
-		}
-		if shard, size = append(shard, r), size+len(text); len(shard) == most || size >= shardBytes || i+1 == len(reviews) {
-			if !yield(shard) {
-				return context.Canceled
-			}
-			shard, size = make([]extractor.Review, 0, most), 0
-		}
-		return nil
-	})
 }

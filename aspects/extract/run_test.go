@@ -24,7 +24,7 @@ func TestSmallCorpusKeepsItsAspects(t *testing.T) {
 }
 
 func TestOrderIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	texts := make([]string, 10*shardReviews+1)
+	texts := make([]string, 10*extractor.ShardReviews+1)
 	for i := range texts {
 		texts[i] = strings.Repeat("The lid is great. ", i%7)
 	}
@@ -47,7 +47,7 @@ func TestOrderIsTheSameOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestRunStops(t *testing.T) {
-	texts := slices.Repeat([]string{"The lid is great."}, 20*shardReviews)
+	texts := slices.Repeat([]string{"The lid is great."}, 20*extractor.ShardReviews)
 	full := errors.New("disk full")
 	if _, err := run(t.Context(), make([]corpus.Review, len(texts)), inMemory(texts), Options{}, func(corpus.Mention) error { return full }); !errors.Is(err, full) {
 		t.Errorf("got %v, want %v", err, full)
@@ -69,10 +69,10 @@ func TestRunCountsWhatItLeavesOut(t *testing.T) {
 }
 
 func TestRepostsAreMarkedAcrossShards(t *testing.T) {
-	reviews := make([]corpus.Review, 2*shardReviews)
+	reviews := make([]corpus.Review, 2*extractor.ShardReviews)
 	reviews[0].User, reviews[1].User, reviews[len(reviews)-1].User = "ann", "bob", "ann"
 	var reposts []string
-	err := cutShards(t.Context(), reviews, inMemory(make([]string, len(reviews))), func(shard []extractor.Review) bool {
+	err := extractor.CutShards(t.Context(), reviews, inMemory(make([]string, len(reviews))), nil, func(shard []extractor.Review) bool {
 		for _, r := range shard {
 			if r.Repost {
 				reposts = append(reposts, r.User)

@@ -2,9 +2,9 @@ package extract
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/extraction/records"
 	"github.com/seer-toolkit/seer/internal/extractor"
 )
 
@@ -19,42 +19,23 @@ func (n names) intern(name string) string {
 // tally emits the mentions of one shard after another, and counts them.
 type tally struct {
 	Summary
+	omitted           records.Omitted
 	aspects, opinions names
 	emit              func(corpus.Mention) error
 }
 
-// extracted is what was found in one review.
-type extracted struct {
-	mentions          []corpus.Mention
-	rejected, garbled int
-	notEnglish        bool
-}
-
-func extractShard(ctx context.Context, e *extractor.Extractor, shard extractor.Shard) ([]extracted, error) {
-	all := make([]extracted, len(shard))
-	for i, review := range shard {
-		mentions, rejected, err := e.Extract(ctx, review)
-		if err != nil {
-			return nil, err
-		}
-		all[i] = extracted{mentions, rejected, review.Garbled, review.NotEnglish}
-	}
-	return all, nil
-}
-
-func (t *tally) add(shard []extracted) error {
+func (t *tally) add(shard []extractor.Found) error {
 	for _, review := range shard {
 		if err := t.addReview(review); err != nil {
 			return err
 		}
 	}
-	t.Aspects, t.Opinions = len(t.aspects), len(t.opinions)
 	return nil
 }
 
-func (t *tally) addReview(review extracted) error {
+func (t *tally) addReview(review extractor.Found) error {
 	before := t.Mentions
-	for _, m := range review.mentions {
+	for _, m := range review.Mentions {
 		if m.Review = t.Reviews; m.Aspect == "" {
 			t.Unattached++
 		} else {
@@ -70,8 +51,17 @@ func (t *tally) addReview(review extracted) error {
 	if t.Reviews++; t.Mentions == before {
 		t.Silent++
 	}
-	if t.Rejected, t.Garbled = t.Rejected+review.rejected, t.Garbled+review.garbled; review.notEnglish {
-		t.NotEnglish++
-	}
+	t.omitted.Add(review.Omitted)
 	return nil
+}
+
+// result returns the Result of a run whose reviews have all been added.
+func (t *tally) result(learnt Learnt) *Result {
+	s := t.Summary
+	s.Aspects, s.Opinions = len(t.aspects), len(t.opinions)
+	s.Rejected, s.Garbled, s.NotEnglish = t.omitted.Rejected, t.omitted.Garbled, t.omitted.NotEnglish
+	if learnt.Encoder != nil {
+		s.Encoder, s.Distilled = learnt.Encoder.Name, learnt.Networks.Judge.Student
+	}
+	return &Result{s, learnt}
 }

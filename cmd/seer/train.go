@@ -16,7 +16,7 @@ import (
 func trainCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "train",
-		Usage:     "learn a category from its reviews or its profile, and write a model folder",
+		Usage:     "learn a category from its reviews, its profile or its extraction, and write a model folder",
 		ArgsUsage: "REVIEWS-or-PROFILE...",
 		Flags: slices.Concat(
 			[]cli.Flag{

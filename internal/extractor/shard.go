@@ -1,10 +1,9 @@
 package extractor
 
 import (
-	"encoding/binary"
 	"errors"
-	"math"
 
+	"github.com/seer-toolkit/seer/internal/bincode"
 	"github.com/seer-toolkit/seer/internal/extractor/parse"
 	"github.com/seer-toolkit/seer/internal/text/english"
 )
@@ -19,128 +18,62 @@ func (s Shard) MarshalBinary() ([]byte, error) {
 	for i := range s {
 		size += len(s[i].Text)
 	}
-	c := coder{data: make([]byte, 0, 2*size)}
-	codeList(&c, (*[]Parsed)(&s), c.parsed)
-	return c.data, nil
+	return bincode.Append(make([]byte, 0, 2*size), s.fields), nil
 }
 
 // UnmarshalBinary undoes MarshalBinary.
 func (s *Shard) UnmarshalBinary(data []byte) error {
-	c := coder{data: data, decoding: true}
-	if codeList(&c, (*[]Parsed)(s), c.parsed); c.damaged || len(c.data) > 0 {
+	if !bincode.Decode(data, s.fields) {
 		return errors.New("the parsed reviews are damaged")
 	}
 	return nil
 }
 
-// coder appends values to data, or else decodes them from its start. So one list of fields serves both ways.
-type coder struct {
-	data              []byte
-	decoding, damaged bool
+func (s *Shard) fields(c *bincode.Coder) { bincode.List(c, (*[]Parsed)(s), coder{c}.parsed) }
+
+// coder lists the fields of each part of a shard.
+type coder struct{ *bincode.Coder }
+
+func (c coder) parsed(p *Parsed) {
+	c.Text(&p.User)
+	c.Text(&p.Item)
+	c.Float(&p.Rating)
+	c.Flag(&p.Rated)
+	bincode.Int(c.Coder, &p.Time)
+	bincode.Int(c.Coder, &p.Split)
+	c.Text(&p.Text)
+	bincode.List(c.Coder, &p.Candidates, c.candidate)
+	bincode.List(c.Coder, &p.Sentences, c.span)
+	c.Flag(&p.NotEnglish)
+	bincode.Int(c.Coder, &p.Garbled)
+	c.Text(&p.Title.Head)
+	bincode.List(c.Coder, &p.Title.Words, c.Text)
+	bincode.List(c.Coder, &p.AfterThis, c.Text)
 }
 
-func (c *coder) parsed(p *Parsed) {
-	c.text(&p.User)
-	c.text(&p.Item)
-	c.float(&p.Rating)
-	c.flag(&p.Rated)
-	codeInt(c, &p.Time)
-	codeInt(c, &p.Split)
-	c.text(&p.Text)
-	codeList(c, &p.Candidates, c.candidate)
-	codeList(c, &p.Sentences, c.span)
-	c.flag(&p.NotEnglish)
-	codeInt(c, &p.Garbled)
-	c.text(&p.Title.Head)
-	codeList(c, &p.Title.Words, c.text)
-	codeList(c, &p.AfterThis, c.text)
-}
-
-func (c *coder) candidate(v *parse.Candidate) {
+func (c coder) candidate(v *parse.Candidate) {
 	c.span(&v.Sentence)
-	codeList(c, &v.Readings, c.reading)
+	bincode.List(c.Coder, &v.Readings, c.reading)
 	c.words(&v.Opinion)
-	c.text(&v.Base)
-	codeInt(c, &v.Polarity)
-	c.flag(&v.Relative)
-	c.flag(&v.Attributive)
-	c.flag(&v.Negated)
-	codeInt(c, &v.Certainty)
+	c.Text(&v.Base)
+	bincode.Int(c.Coder, &v.Polarity)
+	c.Flag(&v.Relative)
+	c.Flag(&v.Attributive)
+	c.Flag(&v.Negated)
+	bincode.Int(c.Coder, &v.Certainty)
 }
 
-func (c *coder) reading(r *parse.Reading) {
-	codeList(c, &r.Aspect, c.words)
+func (c coder) reading(r *parse.Reading) {
+	bincode.List(c.Coder, &r.Aspect, c.words)
 	c.words(&r.Opinion)
 }
 
-func (c *coder) words(w *parse.Words) {
-	c.text(&w.Name)
+func (c coder) words(w *parse.Words) {
+	c.Text(&w.Name)
 	c.span(&w.Span)
 }
 
-func (c *coder) span(s *english.Span) {
-	codeInt(c, &s.Start)
-	codeInt(c, &s.End)
-}
-
-// number encodes n and returns it, or else returns the number that it decodes.
-func (c *coder) number(n uint64) uint64 {
-	if !c.decoding {
-		c.data = binary.AppendUvarint(c.data, n)
-		return n
-	}
-	n, size := binary.Uvarint(c.data)
-	c.data, c.damaged = c.data[max(size, 0):], c.damaged || size <= 0
-	return n
-}
-
-// length is number for a count of things that take a byte or more each.
-func (c *coder) length(n int) int {
-	coded := c.number(uint64(n))
-	if c.decoding && (c.damaged || coded > uint64(len(c.data))) {
-		c.damaged = true
-		return 0
-	}
-	return int(coded)
-}
-
-func codeInt[T ~int | ~int8 | ~uint8 | ~int64](c *coder, value *T) {
-	if n := c.number(uint64(*value)); c.decoding {
-		*value = T(n)
-	}
-}
-
-func (c *coder) float(value *float64) {
-	if bits := c.number(math.Float64bits(*value)); c.decoding {
-		*value = math.Float64frombits(bits)
-	}
-}
-
-func (c *coder) flag(value *bool) {
-	var n uint64
-	if *value {
-		n = 1
-	}
-	if n = c.number(n); c.decoding {
-		*value = n == 1
-	}
-}
-
-func (c *coder) text(value *string) {
-	if n := c.length(len(*value)); c.decoding {
-		*value, c.data = string(c.data[:n]), c.data[n:]
-	} else {
-		c.data = append(c.data, *value...)
-	}
-}
-
-func codeList[T any](c *coder, list *[]T, codeItem func(*T)) {
-	if n := c.length(len(*list)); c.decoding {
-		if *list = nil; n > 0 {
-			*list = make([]T, n)
-		}
-	}
-	for i := range *list {
-		codeItem(&(*list)[i])
-	}
+func (c coder) span(s *english.Span) {
+	bincode.Int(c.Coder, &s.Start)
+	bincode.Int(c.Coder, &s.End)
 }
