@@ -10,10 +10,14 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 # Without this, Go turns cgo off where it finds no C compiler, and the error names neither.
 export CGO_ENABLED := 1
 
-.PHONY: build setup demo test test-slow bench lint install dist wheel clean
+.PHONY: build beam setup demo test test-slow test-beam bench lint lint-beam install dist wheel clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o $(SEER) ./cmd/seer
+
+# beam/ is a Go module of its own, so that only the targets named for it need Beam's dependencies.
+beam:
+	go -C beam build -ldflags "-s -w -X main.version=$(VERSION)" -o ../bin/seer-beam .
 
 setup: build
 	$(SEER) setup
@@ -29,6 +33,10 @@ test: setup
 # The tests that run the encoder over real data, which $SEER_DATA names. They take minutes.
 test-slow: setup
 	go test -run '^TestSlow' ./cmd/seer ./internal/eval ./internal/extractor
+
+# Runs both Beam pipelines on Prism. beam/scripts has the benchmark, and the test on a Spark cluster.
+test-beam: setup
+	go -C beam test ./...
 
 # Times the networks beside PyTorch's. $SEER_PYTHON is a Python with torch and onnx; without
 # it, one is set up from conda-forge under bin/, by micromamba, mamba or conda.
@@ -46,7 +54,7 @@ $(PEER)/bin/python:
 # so mypy allows their base classes and decorators to be unknown. .ci/python runs it on python/.
 # golangci-lint caches findings by content, with absolute paths. Shared between clones, that cache
 # gives one clone the other's paths, and misses //nolint once the other is gone. So each has its own.
-lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
+lint lint-beam: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 lint:
 	go vet ./...
 	go mod tidy -diff
@@ -56,6 +64,11 @@ ifneq ($(wildcard scripts/*.py),)
 	ruff format --check scripts scripts/reproduce python
 	mypy --strict --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators scripts scripts/reproduce
 endif
+
+# golangci-lint includes go vet's checks. After a change to go.mod, run go mod tidy in beam/ too.
+lint-beam:
+	go -C beam mod tidy -diff
+	cd beam && golangci-lint run ./...
 
 install: setup
 	mkdir -p "$(PREFIX)/bin"
