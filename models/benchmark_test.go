@@ -6,6 +6,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/cornac"
+	"github.com/seer-toolkit/seer/internal/cputime"
 	"github.com/seer-toolkit/seer/internal/realdata"
 )
 
@@ -32,19 +33,17 @@ func toys(b *testing.B) *corpus.Corpus {
 	return c.Only(corpus.Train)
 }
 
-// BenchmarkTraining reports the seconds for as many iterations as cornac was timed on.
+// BenchmarkTraining reports the CPU time of one whole fit of N iterations, given -benchtime Nx.
+// scripts/bench_sentiment.py reads it.
 func BenchmarkTraining(b *testing.B) {
-	d := newDataset(sourceOf(toys(b)), nil)
-	run := func(kind Kind, iterations int, t training) {
+	c := toys(b)
+	for _, kind := range []Kind{EFM, MTER} {
 		b.Run(string(kind), func(b *testing.B) {
-			for b.Loop() {
-				t.step()
-			}
-			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)*float64(iterations), fmt.Sprintf("s/%d-iterations", iterations))
+			before := cputime.Spent()
+			mustFit(b, c, Options{Kind: kind, Iterations: b.N})
+			b.ReportMetric((cputime.Spent() - before).Seconds(), "cpu-s")
 		})
 	}
-	run(EFM, 1000, efmTraining(d, 1))
-	run(MTER, 38_000, mterTraining(d, 1))
 }
 
 func BenchmarkFitDefault(b *testing.B) {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/cputime"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/realdata"
 	"github.com/seer-toolkit/seer/selection/tfidf"
@@ -112,24 +113,18 @@ func BenchmarkRequestAfterUpdates(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			spent[i] -= cpuTime()
+			spent[i] -= cputime.Spent()
 			for _, request := range requests {
 				if _, err := model.Explain(b.Context(), request); err != nil {
 					b.Fatal(err)
 				}
 			}
-			spent[i] += cpuTime()
+			spent[i] += cputime.Spent()
 			model.Close()
 		}
 	}
 	b.ReportMetric(spent[0].Seconds()*1000/float64(b.N*len(requests)), "cpu-ms-before")
 	b.ReportMetric(spent[1].Seconds()*1000/float64(b.N*len(requests)), "cpu-ms-after")
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for wrong arguments
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 type musicReview struct {

@@ -10,10 +10,10 @@ import (
 	"errors"
 	"log"
 	"os"
-	"syscall"
 	"time"
 
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/cputime"
 )
 
 type result struct {
@@ -44,19 +44,13 @@ func run(args []string) error {
 	defer encoder.Close()
 
 	r := result{Vectors: make([][]float32, len(sentences)), Subwords: make([]int, len(sentences))}
-	start, startCPU := time.Now(), cpuSeconds()
+	start, startCPU := time.Now(), cputime.Spent()
 	err = encoder.Encode(context.Background(), sentences, func(i int, encoding infer.Encoding) {
 		r.Vectors[i], r.Subwords[i] = encoding.Vector, len(encoding.Subwords)
 	})
 	if err != nil {
 		return err
 	}
-	r.Seconds, r.CPUSeconds = time.Since(start).Seconds(), cpuSeconds()-startCPU
+	r.Seconds, r.CPUSeconds = time.Since(start).Seconds(), (cputime.Spent() - startCPU).Seconds()
 	return json.NewEncoder(os.Stdout).Encode(r)
-}
-
-func cpuSeconds() float64 {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
