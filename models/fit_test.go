@@ -15,6 +15,7 @@ import (
 
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/metrics"
+	"github.com/seer-toolkit/seer/internal/realdata"
 )
 
 func sameFit(a, b *Fitted) bool {
@@ -54,9 +55,13 @@ func TestModelsFindTheSyntheticEffects(t *testing.T) {
 	}
 }
 
-// MTER's loss is nearly all ranking, so that is what it must learn; its z is little better than chance.
-func TestMTERRanksAUsersKindOfItemFirst(t *testing.T) {
-	f := mustFit(t, synthetic(300, 24), Options{Kind: MTER, Iterations: 500})
+// One slice of MTER's tensor gives both the ranking and the rating. Here the kind of item
+// says nothing of its rating, so a ranking that takes the slice over spoils the ratings.
+func TestMTERRanksAUsersKindOfItemFirstAndStillRates(t *testing.T) {
+	f := mustFit(t, synthetic(300, 24), Options{Kind: MTER, Iterations: 3000})
+	if *f.Validation.RMSE > 1.17 {
+		t.Errorf("the RMSE is %.3f", *f.Validation.RMSE)
+	}
 	var items []*Params
 	for i := range 24 {
 		items = append(items, f.Items[fmt.Sprint("i", i)])
@@ -213,5 +218,16 @@ func TestFitStopsWhenCancelled(t *testing.T) {
 	opts := Options{Kind: MTER, Iterations: 1e9, Progress: func(int, int) { cancel() }}
 	if _, err := Fit(ctx, synthetic(10, 24), opts); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestMTERRatesMusic(t *testing.T) {
+	in, err := corpus.Load(t.Context(), []string{realdata.Path(t, "music/profile.csv.gz")}, corpus.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := mustFit(t, &in.Corpus, Options{Kind: MTER, Iterations: 1500})
+	if *f.Validation.RMSE > 0.95 || f.Validation.AUC < 0.65 {
+		t.Errorf("the RMSE is %.3f and the AUC %.3f", *f.Validation.RMSE, f.Validation.AUC)
 	}
 }

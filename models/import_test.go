@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +31,37 @@ func TestImportedZIsTheAuthors(t *testing.T) {
 			if t.Logf("%s: z is off by at most %.2g", path, worst); err != nil || !(worst <= 1e-5) {
 				t.Errorf("%s: %v; want z within 1e-5", path, err)
 			}
+		}
+	}
+}
+
+// The answers are those of cornac 3.0.1's EFM.rank, by the folder's indexes. The rating
+// alone would put other items first.
+func TestImportedEFMRanksAsCornacDoes(t *testing.T) {
+	dir := realdata.Path(t, "cornac/efm")
+	saved, err := cornac.ReadModel(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := reload(t, mustFit(t, new(corpus.Corpus), Options{Import: dir}))
+	var items []*Params
+	for _, id := range saved.ItemIDs {
+		items = append(items, f.Items[id])
+	}
+	for user, want := range map[int]struct {
+		top   []int
+		score float64
+	}{
+		0:  {[]int{37, 290, 367, 181, 257, 89}, 4.8066425},
+		20: {[]int{290, 37, 217, 275, 325, 257}, 5.122811},
+		59: {[]int{20, 35, 257, 342, 149, 290}, 5.7286654},
+	} {
+		scores, ranked := make([]float64, len(items)), make([]int, len(items))
+		f.Model.Scores(scores, f.Users[saved.UserIDs[user]], items)
+		floats.Scale(-1, scores)
+		floats.Argsort(scores, ranked)
+		if top := ranked[:len(want.top)]; !slices.Equal(top, want.top) || math.Abs(-scores[0]-want.score) > 1e-5 {
+			t.Errorf("user %d gets %v with a best score of %v, want %v", user, top, -scores[0], want)
 		}
 	}
 }

@@ -145,7 +145,7 @@ func mterTraining(d *dataset, seed uint64) training {
 		factors: func() *factors {
 			return &factors{rows(data.Users, t.User), rows(data.Items, t.Item), rows(data.Aspects, t.Aspect), t.Aspect(data.Aspects), t.Core(), praise{t.Praise(), opinions}}
 		},
-		firstCheck: 250, defaultSteps: 2000, maxSteps: 100_000, patience: 3,
+		firstCheck: 250, defaultSteps: 2000, maxSteps: 100_000, patience: 2,
 	}
 }
 

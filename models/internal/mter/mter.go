@@ -26,11 +26,12 @@ const (
 	tensorCount  = 3
 	cellsPerStep = 50 // of each tensor
 	pairsPerStep = 1000
-	pairWeight   = 10
 	l2           = 0.1
-	rate         = 0.1
+	// rate is small beside the factors, which start near 0.2: AdaGrad's first step
+	// moves each by the whole rate, and most users and items get few steps.
+	rate = 0.02
 	// typical is the value that the random factors predict at the start.
-	typical = 3
+	typical = 4
 )
 
 // Cell is one observed value of a tensor. Outer and Inner are the user and the item in
@@ -59,11 +60,11 @@ type Trainer struct {
 // New returns a Trainer with random factors.
 func New(d Data, seed uint64) *Trainer {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	// A prediction sums products of four numbers, each half of top on average.
-	top := 2 * float32(math.Pow(typical/float64(UserRank*ItemRank*AspectRank), 0.25))
+	// A prediction sums products of four numbers, each of this mean.
+	mean := float32(math.Pow(typical/float64(UserRank*ItemRank*AspectRank), 0.25))
 	random := func(xs []float32) {
 		for i := range xs {
-			xs[i] = top * rng.Float32()
+			xs[i] = mean * (0.75 + 0.5*rng.Float32())
 		}
 	}
 	t := &Trainer{

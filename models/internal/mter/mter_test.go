@@ -50,7 +50,7 @@ func (t *Trainer) plainLoss(d Data, s *sample) (loss float64) {
 	for k, u := range s.users {
 		i, j := s.rated[k], s.others[k]
 		if order := max(-1, min(1, rating[u][i]-rating[u][j])); order != 0 {
-			loss += pairWeight * math.Log1p(math.Exp(-order*(score[u][i]-score[u][j])))
+			loss += pairWeight * math.Log1p(math.Exp(-gapScale*order*(score[u][i]-score[u][j])))
 		}
 	}
 	return loss

@@ -6,7 +6,15 @@ import (
 	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
-// ranking is the BPR loss, −pairWeight·log σ(uᵀM(i − j)) where the user prefers
+// The BPR loss shares the rating slice with the squared error. With cornac's weight of 10
+// and scale of 1 it spreads the items over several stars, which ruins the predicted
+// ratings. At this scale a fraction of a star is enough to order two items.
+const (
+	pairWeight = 0.2
+	gapScale   = 5
+)
+
+// ranking is the BPR loss, −pairWeight·log σ(gapScale·uᵀM(i − j)) where the user prefers
 // item i to item j. M is the sentiment core contracted with the rating's row of A.
 type ranking struct {
 	sentiment *tensor
@@ -43,7 +51,7 @@ func (r *ranking) differentiate(s *sample) {
 		r.users.weights[k] = sign * kernel.Dot(at(r.rated.grads, k), at(gaps, k))
 	}
 	for k, margin := range r.users.weights {
-		slope := -pairWeight * s.signs[k] / float32(1+math.Exp(float64(margin)))
+		slope := -pairWeight * gapScale * s.signs[k] / float32(1+math.Exp(float64(gapScale*margin)))
 		r.users.weights[k], r.rated.weights[k], r.others.weights[k] = slope, slope, -slope
 	}
 	for k, slope := range r.users.weights {
