@@ -132,7 +132,9 @@ def seer_scores(data: Path, *flags: str) -> Figures:
 
 def seer_seconds(data: Path, kind: str, iterations: int) -> float:
     flags = ["-run=^$", f"-bench=Training/^{kind}$", f"-benchtime={iterations}x"]
-    return float(re.findall(r"(\S+) cpu-s", run_go(data, "test", "./models", *flags))[0])
+    return float(
+        re.findall(r"(\S+) cpu-s", run_go(data, "test", "./models", *flags))[0]
+    )
 
 
 def print_row(name: str, figures: Figures, ratio: str = "") -> None:
