@@ -9,8 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
+	"github.com/seer-toolkit/seer/internal/pairs"
 	"github.com/seer-toolkit/seer/internal/generate"
 )
 
@@ -22,12 +24,27 @@ func evalExplanationsCommand() *cli.Command {
 			cmdline.ModelFlag(), cmdline.ChoiceFlag("on", "the reviews to explain", "test", "validation"),
 			cmdline.ChoiceFlag("demand", "the aspects to explain: those of the held-out review, as in the paper, or chosen as for a shop", string(eval.Stated), string(eval.Automatic)),
 			&cli.StringSliceFlag{Name: "methods", DefaultText: "all but the other δs and the generators", Usage: "the `METHODS` to run, of " + strings.Join(eval.KnownMethods(eval.Stated), ", ")},
+			&cli.StringFlag{Name: "pair-models", TakesFile: true, Usage: "take SSE and ESIM from the model in `DIR`, which was trained on the same reviews"},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
 			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runEvalExplanations,
 	}
+}
+
+// namedMethods returns the methods of --methods.
+func namedMethods(c *cli.Context, demand eval.Demand) (names []string, err error) {
+	known := eval.KnownMethods(demand)
+	for _, list := range c.StringSlice("methods") {
+		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
+			if name = strings.TrimSpace(name); !slices.Contains(known, name) {
+				return nil, cmdline.Usagef("--methods %q is not one of %s, which are the methods of the %s demand", name, strings.Join(known, ", "), demand)
+			}
+			names = append(names, name)
+		}
+	}
+	return names, nil
 }
 
 func runEvalExplanations(c *cli.Context) error {
@@ -38,20 +55,20 @@ func runEvalExplanations(c *cli.Context) error {
 	if opts.ItemReviews = c.Int("item-reviews"); opts.ItemReviews < 1 {
 		return cmdline.Usagef("--item-reviews is %d, and must be at least 1", opts.ItemReviews)
 	}
-	known := eval.KnownMethods(opts.Demand)
-	for _, list := range c.StringSlice("methods") {
-		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
-			if name = strings.TrimSpace(name); !slices.Contains(known, name) {
-				return cmdline.Usagef("--methods %q is not one of %s, which are the methods of --demand %s", name, strings.Join(known, ", "), opts.Demand)
-			}
-			opts.Methods = append(opts.Methods, name)
-		}
+	var err error
+	if opts.Methods, err = namedMethods(c, opts.Demand); err != nil {
+		return err
 	}
 	model, err := openModel(c, seer.TrainOnly())
 	if err != nil {
 		return err
 	}
 	defer model.Close()
+	if dir := c.String("pair-models"); dir != "" {
+		if err := pairs.Borrow(bundle.Of(model), dir); err != nil {
+			return err
+		}
+	}
 	var scores *eval.ExplanationScores
 	err = cmdline.WriteOutput(c, "dump", explanationsDump, func(w io.Writer) error {
 		experiment, err := eval.NewExperiment(c.Context, model)

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/internal/cmdline"
+	"github.com/seer-toolkit/seer/internal/eval"
 	"github.com/seer-toolkit/seer/internal/eval/report"
 )
 
@@ -15,7 +16,9 @@ func reportCommand() *cli.Command {
 		Name:  "report",
 		Usage: "evaluate a model, and write its tables, plots and examples as one HTML file",
 		Flags: []cli.Flag{
-			cmdline.ModelFlag(), &cli.StringFlag{Name: "out", TakesFile: true, Usage: "the HTML `FILE` to write or replace"}, cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
+			cmdline.ModelFlag(), &cli.StringFlag{Name: "out", TakesFile: true, Usage: "the HTML `FILE` to write or replace"},
+			&cli.StringSliceFlag{Name: "methods", Usage: "run these `METHODS` of 'seer eval explanations' too, such as att2seq or seer-paper-sse"},
+			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runReport,
 	}
@@ -25,12 +28,18 @@ func runReport(c *cli.Context) error {
 	if err := cmdline.Need(c, "model", "out"); err != nil {
 		return err
 	}
+	methods, err := namedMethods(c, eval.Stated)
+	if err != nil {
+		return err
+	}
 	dir, err := filepath.Abs(c.String("model"))
 	if err != nil {
 		return err
 	}
 	err = cmdline.WriteOutput(c, "out", reportFile, func(w io.Writer) error {
-		return report.Write(c.Context, w, c.String("model"), report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c)})
+		return report.Write(c.Context, w, c.String("model"), report.Options{
+			Name: filepath.Base(dir), Methods: methods, Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c),
+		})
 	}, dir)
 	if err != nil {
 		return err

@@ -58,7 +58,7 @@ func reproduce(t *testing.T, args ...string) (tables, log string) {
 	if python == "" {
 		t.Skip("needs Python: set SEER_PYTHON")
 	}
-	args = append([]string{"../../scripts/reproduce", "--seer", os.Args[0]}, args...)
+	args = append([]string{"../../scripts/reproduce", "--quick", "--seer", os.Args[0]}, args...)
 	run := exec.Command(python, append(args, "--", "--epochs", "1", "--embedding-size", "8", "--lstm-size", "8", "--hidden-size", "8")...)
 	var stdout, stderr strings.Builder
 	run.Env, run.Stdout, run.Stderr = programCommand().Env, &stdout, &stderr

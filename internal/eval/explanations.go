@@ -40,8 +40,8 @@ const (
 type ExplanationOptions struct {
 	Demand     Demand
 	Validation bool
-	// Methods are some of KnownMethods.
-	Methods []string
+	// Methods are some of KnownMethods, which run in place of the default ones. Also are some that run besides.
+	Methods, Also []string
 	// ItemReviews is the most reviews of one item to explain, or 0 for DefaultItemReviews.
 	ItemReviews int
 	Seed        uint64

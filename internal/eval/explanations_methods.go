@@ -128,7 +128,7 @@ func random(_ context.Context, e *Experiment, seed uint64) (baseline.Method, err
 
 // prepare readies the named methods, or the default ones, and lists them in s.
 func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *ExplanationScores) (methods []method, err error) {
-	names := opts.Methods
+	names, defaults := slices.Concat(opts.Methods, opts.Also), len(opts.Methods) == 0
 	for _, name := range names {
 		if !slices.Contains(KnownMethods(s.Demand), name) {
 			return nil, fmt.Errorf("there is no method %q for the %s demand", name, s.Demand)
@@ -136,9 +136,9 @@ func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *Ex
 	}
 	rated := slices.ContainsFunc(e.Corpus.Reviews, func(r corpus.Review) bool { return r.Rated && r.Split == corpus.Train })
 	for _, m := range allMethods(s.Demand) {
-		if len(names) == 0 && m.rated && !rated {
+		if defaults && m.rated && !rated {
 			s.Skipped = append(s.Skipped, m.name+" needs ratings, and the train reviews have none")
-		} else if len(names) == 0 && !m.named || slices.Contains(names, m.name) {
+		} else if defaults && !m.named || slices.Contains(names, m.name) {
 			s.Names, methods = append(s.Names, m.name), append(methods, m)
 		}
 	}

@@ -106,7 +106,8 @@ func (f *results) solvers() table {
 
 func (f *results) deltas() table {
 	t := table{
-		Title: "ROUGE-L by the way δ is measured", Columns: thisModel, Note: "δ is the distance between two sentences. All rows are of the paper's method.",
+		Title: "ROUGE-L by the way δ is measured", Columns: thisModel,
+		Note:    "δ is the distance between two sentences. All rows are of the paper's method. `seer report --methods seer-paper-sse,seer-paper-esim` runs the last two.",
 		reasons: []eval.Reasons{{"deltas": f.Stated.Methods[eval.PaperILP].Reasons[string(eval.RougeL)]}},
 	}
 	for _, delta := range []term{
@@ -148,8 +149,11 @@ func (f *results) comparison(title string, measures ...eval.Measure) table {
 	for i, m := range measures {
 		keys[i], t.Columns[i].Meaning = string(m), ""
 	}
-	for _, name := range []string{"att2seq", "expansionnet", "ap-ref2seq"} { // the report runs only the default methods
-		t.Rows = append(t.Rows, row{Name: name, Meaning: "a text generator", Class: "absent", Cells: slices.Repeat([]cell{{Text: notRun}}, len(measures))})
+	for _, name := range []string{"att2seq", "expansionnet", "ap-ref2seq"} {
+		if f.Stated.Methods[name] == nil {
+			t.Rows = append(t.Rows, row{Name: name, Meaning: "a text generator", Class: "absent", Cells: slices.Repeat([]cell{{Text: notRun}}, len(measures))})
+			t.Note = "A generator is trained and run only if it is named: `seer report --methods att2seq,expansionnet,ap-ref2seq`."
+		}
 	}
 	for i, r := range t.Rows {
 		t.Rows[i].Published = f.published(r.Name, eval.Figure.String, keys...)

@@ -38,6 +38,8 @@ const errorsShown = 15
 type Options struct {
 	// Name is what the page calls the model.
 	Name string
+	// Methods run under the stated demand, besides the default ones.
+	Methods []string
 	// Runtime is the onnxruntime library or its folder, or "" to look for it.
 	Runtime string
 	Seed    uint64
@@ -113,14 +115,14 @@ func evaluate(ctx context.Context, dir string, opts Options) (f *results, err er
 		return nil, err
 	}
 	f.corpus = experiment.Corpus
-	explain := func(demand eval.Demand) (*eval.ExplanationScores, error) {
+	explain := func(demand eval.Demand, also ...string) (*eval.ExplanationScores, error) {
 		step := opts.Log.Step("explaining with the "+string(demand)+" demand", "reviews")
-		return experiment.Explanations(ctx, eval.ExplanationOptions{Demand: demand, Seed: opts.Seed, Progress: step})
+		return experiment.Explanations(ctx, eval.ExplanationOptions{Demand: demand, Also: also, Seed: opts.Seed, Progress: step, Log: opts.Log})
 	}
 	if f.Automatic, err = explain(eval.Automatic); err != nil {
 		return nil, err
 	}
-	if f.Stated, err = explain(eval.Stated); err != nil {
+	if f.Stated, err = explain(eval.Stated, opts.Methods...); err != nil {
 		return nil, err
 	}
 	if f.Opinions, err = eval.Opinions(ctx, folder, eval.OpinionOptions{Runtime: opts.Runtime, Seed: opts.Seed, Log: opts.Log}); err != nil {

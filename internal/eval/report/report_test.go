@@ -153,7 +153,7 @@ func TestAMethodThatIsAheadIsMarked(t *testing.T) {
 }
 
 func TestEveryMethodIsIntroduced(t *testing.T) {
-	for _, name := range eval.ExplanationMethods(eval.Stated) {
+	for _, name := range eval.KnownMethods(eval.Stated) {
 		if methodMeanings[name] == "" {
 			t.Errorf("the page does not say what %s is", name)
 		}
