@@ -72,6 +72,12 @@ type Network struct {
 	context, learn nn.Program
 	scratch        []int32
 	scores         nn.Matrix
+
+	// twin takes half of each large batch, and both runs the two. They are nil before the first.
+	twin    *Network
+	both    func(learn func(half int))
+	dropout float64
+	counts  []float64
 }
 
 // head is the output layer and the loss, which differ between the recipes.
@@ -91,7 +97,7 @@ func New(shape Shape, v *encode.Vocabulary, counts []float64, dropout float64, t
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{shape: shape, vocabulary: v, graph: graph}
+	n := &Network{shape: shape, vocabulary: v, graph: graph, dropout: dropout, counts: counts}
 	n.start = newStartToken(shape, len(v.Aspects))
 	n.makeLayers(counts, random)
 	if err := n.compile(dropout); err != nil {
@@ -148,11 +154,41 @@ func (n *Network) compile(dropout float64) (err error) {
 func (n *Network) Graph() *nn.Graph { return n.graph }
 
 // Close frees the network.
-func (n *Network) Close() error { return n.graph.Close() }
+func (n *Network) Close() error {
+	if n.twin != nil {
+		return errors.Join(n.twin.Close(), n.graph.Close())
+	}
+	return n.graph.Close()
+}
+
+// splitBatch is the smallest batch that is learnt in two halves at once. Sharing out each
+// layer's work leaves a second core idle between layers, but smaller halves waste arithmetic.
+const splitBatch = 256
 
 // Learn computes the loss of a batch and its gradient. It returns the loss summed
 // over the targets, and their number.
 func (n *Network) Learn(batch []Example, random *rand.Rand) (loss float64, targets int, err error) {
+	if len(batch) < splitBatch {
+		return n.learnWhole(batch, random)
+	}
+	if n.twin == nil { // its own weights are never used, so they take nothing from random
+		if n.twin, err = New(n.shape, n.vocabulary, n.counts, n.dropout, 1, rand.New(rand.NewPCG(0, 0))); err != nil {
+			return 0, 0, err
+		}
+		n.both = n.graph.Twin(n.twin.graph)
+	}
+	var losses [2]float64
+	var counts [2]int
+	var errs [2]error
+	randoms := [2]*rand.Rand{random, rand.New(rand.NewPCG(random.Uint64(), 0))}
+	n.both(func(k int) {
+		half := batch[k*len(batch)/2 : (k+1)*len(batch)/2]
+		losses[k], counts[k], errs[k] = [2]*Network{n, n.twin}[k].learnWhole(half, randoms[k])
+	})
+	return losses[0] + losses[1], counts[0] + counts[1], errors.Join(errs[:]...)
+}
+
+func (n *Network) learnWhole(batch []Example, random *rand.Rand) (loss float64, targets int, err error) {
 	words := n.feed(batch, n.shape.Recipe == Paper)
 	n.head.setTargets(words, random)
 	result, err := n.learn(random)

@@ -76,14 +76,14 @@ func (o *Optimiser) Step() {
 
 func (o *Optimiser) stepRows(s slot, step kernel.AdamStep) {
 	logDecay := math.Log(o.adam.Beta2)
-	for _, row := range s.touched {
-		step.SetSquareDecay(math.Exp(logDecay * float64(o.steps-s.updated[row])))
-		i := int(row)
-		step.Apply(s.Row(i), s.grad.Row(i), s.mean.Row(i), s.square.Row(i))
-		clear(s.grad.Row(i))
-		s.updated[row], s.isTouched[row] = o.steps, false
-	}
-	s.touched = s.touched[:0]
+	o.engine.finishRows(s.Param, func(row int) {
+		step := step
+		if skipped := o.steps - s.updated[row]; skipped > 1 {
+			step.SetSquareDecay(math.Exp(logDecay * float64(skipped)))
+		}
+		step.Apply(s.Row(row), s.grad.Row(row), s.mean.Row(row), s.square.Row(row))
+		s.updated[row] = o.steps
+	})
 }
 
 // State returns the weights and the optimiser's state, for a checkpoint. They are

@@ -43,9 +43,30 @@ func (p *Param) isTable() bool { return p.isTouched != nil }
 
 // accumulate adds weight·d to the gradient of a table's row.
 func (p *Param) accumulate(row int32, d []float32, weight float32) {
+	p.touch(row)
+	kernel.AddScaled(p.grad.Row(int(row)), d, weight)
+}
+
+func (p *Param) touch(row int32) {
 	if !p.isTouched[row] {
 		p.isTouched[row] = true
 		p.touched = append(p.touched, row)
 	}
-	kernel.AddScaled(p.grad.Row(int(row)), d, weight)
+}
+
+// rowsPerTask is how many rows of a table one thread takes at a time.
+const rowsPerTask = 512
+
+// finishRows calls use on each touched row of a table, in any order, and then clears its gradient.
+func (e *engine) finishRows(p *Param, use func(row int)) {
+	e.pool.For((len(p.touched)+rowsPerTask-1)/rowsPerTask, func(task int) {
+		for _, row := range p.touched[task*rowsPerTask : min(len(p.touched), (task+1)*rowsPerTask)] {
+			use(int(row))
+			clear(p.grad.Row(int(row)))
+		}
+	})
+	for _, row := range p.touched {
+		p.isTouched[row] = false
+	}
+	p.touched = p.touched[:0]
 }

@@ -40,7 +40,7 @@ func (o *Optimiser) stepShared(s slot) {
 	clear(p.step.Data)
 	update := o.adam.Step(int(o.steps/sharedEvery), o.opts.FeatureRate, 0)
 	update.Apply(p.step.Data, p.grad.Data, p.mean, p.square)
-	o.engine.run(inputOperator, p.pending, s.Features, p.step)
+	o.engine.product(inputOperator, p.pending, s.Features, p.step)
 	kernel.AddScaled(s.Data, p.pending.Data, 1)
 	clear(p.pending.Data)
 }

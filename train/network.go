@@ -116,6 +116,9 @@ func prepareTrainer(ctx context.Context, c stored, sentiment sentimentFunc, opts
 	if data.shards > 1 {
 		opts.log().Printf("network: the %d train mentions are cut into %d shards, and each epoch reads the next one", mentions, data.shards)
 	}
+	if data.shards > opts.Epochs {
+		opts.log().Printf("network: %d epochs leave %d shards unread; --epochs %d reads them all", opts.Epochs, data.shards-opts.Epochs, data.shards)
+	}
 	tr, err := newTrainer(data, opts)
 	if err != nil || known == nil {
 		return tr, err

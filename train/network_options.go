@@ -150,11 +150,18 @@ func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 		// Beyond this the rate falls with the square root of the mentions. At the full
 		// rate, the loss of a long run starts to climb again.
 		fullRateMentions = 40_000
+		// An epoch this long has steps enough with a batch four times as large, which two
+		// cores share well. Its rate is twice as high, by the square-root rule.
+		largeMentions = 100_000
 	)
+	batch, rate := min(128, max(8, mentions/stepsPerEpoch)), 0.002*min(1, math.Sqrt(fullRateMentions/float64(mentions)))
+	if mentions >= largeMentions {
+		batch, rate = 4*batch, 2*rate
+	}
 	return NetworkSettings{
 		Shape:  asc2v.Shape{Recipe: asc2v.Fast, Embedding: 64, LSTM: 64, Hidden: 256},
-		Window: 5, Epochs: min(14, max(2, mentionBudget/mentions)), Patience: 3, Batch: min(128, max(8, mentions/stepsPerEpoch)),
-		Optimiser: AdamW, Rate: 0.002 * min(1, math.Sqrt(fullRateMentions/float64(mentions))), WeightDecay: new(0.1), Dropout: new(0.3),
+		Window: 5, Epochs: min(14, max(2, mentionBudget/mentions)), Patience: 3, Batch: batch,
+		Optimiser: AdamW, Rate: rate, WeightDecay: new(0.1), Dropout: new(0.3),
 	}
 }
 

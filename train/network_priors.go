@@ -12,9 +12,13 @@ import (
 // maxKeptScores bounds the network's scores that are kept in memory to weight the priors.
 const maxKeptScores = 16 << 20
 
-// fitPriors counts the priors on the train sentences in memory, and weights them on the
+// fitPriors counts the priors on one shard of the train sentences, and weights them on the
 // validation ones. It returns the rank of each validation sentence's true opinion.
 func (tr *trainer) fitPriors(ctx context.Context) (model *prior.Model, ranks []int, err error) {
+	// Always the same shard, so that a resumed run ends as any other.
+	if err := tr.data.loadShard(ctx, 0); err != nil {
+		return nil, nil, err
+	}
 	sentences := make([]encode.Sentence, len(tr.data.train))
 	for i := range sentences {
 		sentences[i] = tr.data.train[i].Sentence

@@ -3,6 +3,9 @@ package train
 import (
 	"slices"
 
+	"github.com/viterin/vek/vek32"
+
+	"github.com/seer-toolkit/seer/internal/kernel"
 	"github.com/seer-toolkit/seer/nn"
 )
 
@@ -26,10 +29,8 @@ func newSnapshot(params []*nn.Param) *snapshot {
 // Repeated, it keeps their exponential moving average; a share of 1 copies them.
 func (s *snapshot) moveTowards(share float32) {
 	for k, p := range s.params {
-		values := s.values[k][:len(p.Data)]
-		for i, w := range p.Data {
-			values[i] = (1-share)*values[i] + share*w
-		}
+		vek32.MulNumber_Inplace(s.values[k], 1-share)
+		kernel.AddScaled(s.values[k], p.Data, share)
 	}
 }
 
