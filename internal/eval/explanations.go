@@ -105,6 +105,7 @@ func (e *Experiment) Explanations(ctx context.Context, opts ExplanationOptions) 
 		}
 	}
 	methods, err := e.prepare(ctx, opts, s)
+	defer closeGenerators(methods) //nolint:errcheck // the scores do not depend on it
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
+	"github.com/seer-toolkit/seer/internal/generate"
 	"github.com/seer-toolkit/seer/internal/pairs"
 )
 
@@ -26,12 +27,14 @@ const (
 	PaperBare    = "seer-paper-bare"    // PaperILP without θ or substitution
 )
 
-// A method is either options for seer.Model, or a baseline that fit makes.
+// A method is options for seer.Model, a baseline that fit makes, or a generator of some kind.
 type method struct {
-	name     string
-	options  seer.Options
-	fit      fitter
-	baseline baseline.Method
+	name      string
+	options   seer.Options
+	fit       fitter
+	baseline  baseline.Method
+	kind      generate.Kind
+	generator *generate.Generator
 	// rated says that it cannot do without ratings.
 	rated bool
 	// automatic says that it also runs with no demand.
@@ -76,6 +79,9 @@ func allMethods(demand Demand) []method {
 		{name: "characteristic", fit: selector((*baseline.Library).Characteristic), automatic: true},
 		{name: "characteristic+", fit: selector((*baseline.Library).CharacteristicPlus)},
 		{name: "random", fit: random, automatic: true},
+		generator(generate.Att2Seq),
+		generator(generate.ExpansionNet),
+		generator(generate.APRef2Seq),
 	}, func(m method) bool { return demand == Automatic && !m.automatic })
 }
 
@@ -120,7 +126,7 @@ func random(_ context.Context, e *Experiment, seed uint64) (baseline.Method, err
 	return e.library.Random(seed), nil
 }
 
-// prepare readies the named methods, or all, and lists them in s.
+// prepare readies the named methods, or the default ones, and lists them in s.
 func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *ExplanationScores) (methods []method, err error) {
 	names := opts.Methods
 	for _, name := range names {
@@ -148,13 +154,28 @@ func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *Ex
 				m.baseline, err = m.fit(ctx, e, opts.Seed)
 				return err
 			})
+		} else if m.kind != "" {
+			fits.Go(func() (err error) {
+				m.generator, err = generate.Train(ctx, e.Corpus, generate.Tuned(m.kind), opts.Seed)
+				return err
+			})
 		}
 	}
-	return methods, fits.Wait()
+	err = fits.Wait()
+	s.Generators = map[string]generate.Summary{}
+	for _, m := range methods {
+		if m.generator != nil {
+			s.Generators[m.name] = m.generator.Summary
+		}
+	}
+	return methods, err
 }
 
 // explain returns the sentences of a method's answer to each request.
 func (e *Experiment) explain(ctx context.Context, m method, requests []baseline.Request) ([][]baseline.Sentence, error) {
+	if m.generator != nil {
+		return e.generate(ctx, m.generator, requests)
+	}
 	explanations := make([][]baseline.Sentence, len(requests))
 	if m.baseline != nil {
 		for i, r := range requests {
