@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
 	"github.com/seer-toolkit/seer/internal/generate"
@@ -24,7 +25,7 @@ func evalExplanationsCommand() *cli.Command {
 			&cli.StringSliceFlag{Name: "methods", DefaultText: "all but the other δs and the generators", Usage: "the `METHODS` to run, of " + strings.Join(eval.KnownMethods(eval.Stated), ", ")},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
-			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
+			sampleFlag(), cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runEvalExplanations,
 	}
@@ -54,7 +55,11 @@ func runEvalExplanations(c *cli.Context) error {
 	defer model.Close()
 	var scores *eval.ExplanationScores
 	err = cmdline.WriteOutput(c, "dump", explanationsDump, func(w io.Writer) error {
-		experiment, err := eval.NewExperiment(c.Context, model)
+		data, err := eval.Load(c.Context, bundle.Of(model), c.Int("sample"))
+		if err != nil {
+			return err
+		}
+		experiment, err := eval.NewExperiment(c.Context, model, data)
 		if err != nil {
 			return err
 		}
@@ -70,6 +75,7 @@ func runEvalExplanations(c *cli.Context) error {
 }
 
 func describeExplanations(p *page, s *eval.ExplanationScores) {
+	p.sample(s.Sample)
 	p.line("%s", s.Scope())
 	p.line("")
 	if s.Demand == eval.Automatic {

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/corpus"
-	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
 )
@@ -23,7 +22,7 @@ func evalOpinionsCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "model", TakesFile: true, KeepSpace: true, Usage: "the model folder `DIR`; repeat it to compare networks, as the paper's Table 5 does"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each sentence's rank to a CSV `FILE`"},
-			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
+			sampleFlag(), cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: evalOpinions,
 	}
@@ -73,12 +72,9 @@ func evalOpinions(c *cli.Context) error {
 }
 
 func scoreOpinions(c *cli.Context, dir string) (*eval.OpinionScores, error) {
-	b, err := bundle.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer b.Close()
-	return eval.Opinions(c.Context, b, eval.OpinionOptions{Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c)})
+	return scoreFolder(c, dir, func(data *eval.Data) (*eval.OpinionScores, error) {
+		return eval.Opinions(c.Context, data, eval.OpinionOptions{Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c)})
+	})
 }
 
 func compareOpinions(c *cli.Context, dirs []string) error {
@@ -118,6 +114,7 @@ func (p *page) rankRow(name string, s eval.RankScores) {
 }
 
 func (p *page) opinionScores(s *eval.OpinionScores) {
+	p.sample(s.Sample)
 	p.line("%d test sentences, %d candidate opinions; %s recipe, %s; 95%% bootstrap intervals", s.Sentences, s.Candidates, s.Recipe, s.Context)
 	p.line("")
 	p.row("", "MRR", "Recall@1", "Recall@5", "Recall@10")
@@ -148,6 +145,7 @@ func (p *page) opinionScores(s *eval.OpinionScores) {
 }
 
 func (p *page) opinionComparison(all *opinionComparison) {
+	p.sample(all.Sample)
 	p.line("%d test sentences, %d candidate opinions; each network alone, without priors", all.Sentences, all.Candidates)
 	p.line("")
 	p.row("model", "recipe", "context", "sentiment", "MRR", "Recall@10")

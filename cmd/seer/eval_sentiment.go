@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/cornac"
 	"github.com/seer-toolkit/seer/internal/eval"
@@ -17,7 +16,7 @@ func evalSentimentCommand() *cli.Command {
 		Name:  "sentiment",
 		Usage: "score a model folder's sentiment model, or fit one to cornac's files and score that",
 		Flags: slices.Concat([]cli.Flag{
-			cmdline.ModelFlag(),
+			cmdline.ModelFlag(), sampleFlag(),
 			&cli.StringFlag{Name: "ratings", TakesFile: true, Usage: "the train ratings, a `FILE` of user,item,rating,time"},
 			&cli.StringFlag{Name: "tuples", TakesFile: true, Usage: "the sentiment, a `FILE` of user,item,aspect:opinion:polarity,..."},
 			&cli.StringFlag{Name: "triples", TakesFile: true, Usage: "the test polarities, a CSV `FILE` of user,item,aspect,positive"},
@@ -59,12 +58,9 @@ func evalSentiment(c *cli.Context) error {
 }
 
 func scoreSentimentFolder(c *cli.Context) (*eval.SentimentScores, error) {
-	b, err := bundle.Open(c.String("model"))
-	if err != nil {
-		return nil, err
-	}
-	defer b.Close()
-	return eval.Sentiment(c.Context, b, cmdline.Notices(c))
+	return scoreFolder(c, c.String("model"), func(data *eval.Data) (*eval.SentimentScores, error) {
+		return eval.Sentiment(c.Context, data, cmdline.Notices(c))
+	})
 }
 
 func scoreSentimentFiles(c *cli.Context) (*eval.SentimentScores, error) {
@@ -96,6 +92,7 @@ func describeSentiment(p *page, s *eval.SentimentScores) {
 	if s.Imported {
 		name = "imported " + name
 	}
+	p.sample(s.Sample)
 	p.line("%d test triples in %d reviews; %d test ratings; top-50 lists for %d users", s.Triples, s.Reviews, s.Ratings, s.Users)
 	p.line("")
 	p.row("", name, "baseline", "")

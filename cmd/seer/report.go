@@ -15,7 +15,7 @@ func reportCommand() *cli.Command {
 		Name:  "report",
 		Usage: "evaluate a model, and write its tables, plots and examples as one HTML file",
 		Flags: []cli.Flag{
-			cmdline.ModelFlag(), &cli.StringFlag{Name: "out", TakesFile: true, Usage: "the HTML `FILE` to write or replace"}, cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
+			cmdline.ModelFlag(), &cli.StringFlag{Name: "out", TakesFile: true, Usage: "the HTML `FILE` to write or replace"}, sampleFlag(), cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runReport,
 	}
@@ -30,7 +30,7 @@ func runReport(c *cli.Context) error {
 		return err
 	}
 	err = cmdline.WriteOutput(c, "out", reportFile, func(w io.Writer) error {
-		return report.Write(c.Context, w, c.String("model"), report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c)})
+		return report.Write(c.Context, w, c.String("model"), report.Options{Name: filepath.Base(dir), Runtime: c.String("onnxruntime"), Sample: c.Int("sample"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c)})
 	}, dir)
 	if err != nil {
 		return err

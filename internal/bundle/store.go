@@ -189,11 +189,16 @@ func (s store) Titles() (map[string]string, error) {
 	return titles, err
 }
 
-func (s store) Text(review int) (string, error) {
-	l := s.base()
-	if review >= s.Manifest.trainedReviews() {
-		l = s.layers[0]
+// layerOf returns the layer that has the review with an id.
+func (b *Bundle) layerOf(review int) *layer {
+	if review >= b.Manifest.trainedReviews() {
+		return b.layers[0]
 	}
+	return b.base()
+}
+
+func (s store) Text(review int) (string, error) {
+	l := s.layerOf(review)
 	text, err := l.text(review)
 	if text == "" || len(s.hidden.Hidden) == 0 {
 		return text, err
@@ -211,21 +216,6 @@ func (s store) Text(review int) (string, error) {
 		return "", l.blame(err)
 	}
 	return s.hidden.blank(item, text, append(record.Mentions, record.Implied...)), nil
-}
-
-// Corpus reads every review, with its split, and every mention that is not hidden.
-func (b *Bundle) Corpus() (*corpus.Corpus, error) {
-	if err := b.Verify(); err != nil {
-		return nil, err
-	}
-	record, err := store{b, All, b.removals}.merge(func(l *layer, keep func(*corpus.Review) bool) (*Record, error) {
-		record, _, err := l.read(keep, "SELECT * FROM reviews ORDER BY id", "SELECT * FROM sentences ORDER BY id")
-		return record, l.blame(err)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &record.Corpus, nil
 }
 
 // Fitted returns the whole sentiment model of a view, with every user and item.

@@ -82,7 +82,7 @@ func (e *Experiment) Explanations(ctx context.Context, opts ExplanationOptions) 
 	if opts.Validation {
 		split = corpus.Validation
 	}
-	s := &ExplanationScores{Demand: cmp.Or(opts.Demand, Stated), Split: split.String()}
+	s := &ExplanationScores{Demand: cmp.Or(opts.Demand, Stated), Split: split.String(), Sample: e.sample}
 	for _, r := range e.Corpus.Reviews {
 		if r.Split == split {
 			s.HeldOutReviews++

@@ -48,7 +48,7 @@ func newCase(review corpus.Review, reference string, sentences []baseline.Senten
 
 // statedCases returns the split's reviews that have a scored sentence.
 func (e *Experiment) statedCases(split corpus.Split) (cases []Case) {
-	for r, sentences := range baseline.Reviews(e.Corpus, e.Corpus.Scored(split)) {
+	for r, sentences := range baseline.Reviews(e.Corpus, e.sample.scored(e.Corpus, split)) {
 		if len(sentences) == 0 {
 			continue
 		}
@@ -98,7 +98,7 @@ func (e *Experiment) drawOtherUsers(cases []Case, seed uint64) {
 	var users []string
 	indexes, reviewers := map[string]int{}, map[string][]int{}
 	for _, review := range e.Corpus.Reviews {
-		if review.Split != corpus.Train || review.User == "" {
+		if review.Split != corpus.Train || review.User == "" || !e.sample.hasHistory(review.User) {
 			continue
 		}
 		if _, seen := indexes[review.User]; !seen {

@@ -18,6 +18,7 @@ type Experiment struct {
 	// Corpus has every split, and library only train.
 	Corpus  *corpus.Corpus
 	library *baseline.Library
+	sample  *Sample
 	model   *seer.Model
 	tree    *hierarchy.Tree
 	// extractor reads generated text.
@@ -38,14 +39,11 @@ type claim struct {
 	sign         int
 }
 
-// NewExperiment reads the reviews of a model, which must be open with seer.TrainOnly.
-func NewExperiment(ctx context.Context, model *seer.Model) (e *Experiment, err error) {
+// NewExperiment prepares the data of a model, which must be open with seer.TrainOnly.
+func NewExperiment(ctx context.Context, model *seer.Model, data *Data) (e *Experiment, err error) {
 	folder := bundle.Of(model)
-	e = &Experiment{model: model, claims: map[claim]bool{}, trainClaims: map[claim]bool{}}
+	e = &Experiment{Corpus: &data.Corpus, sample: data.Sample, model: model, claims: map[claim]bool{}, trainClaims: map[claim]bool{}}
 	if e.tree, err = folder.Tree(); err != nil {
-		return nil, err
-	}
-	if e.Corpus, err = folder.Corpus(); err != nil {
 		return nil, err
 	}
 	var learnt extract.Learnt
@@ -54,7 +52,14 @@ func NewExperiment(ctx context.Context, model *seer.Model) (e *Experiment, err e
 	}
 	e.extractor = extract.New(learnt)
 	e.sentences = baseline.Reviews(e.Corpus, e.Corpus.Mentions)
-	if err := e.readItems(ctx, folder.Store(bundle.All)); err != nil {
+	for _, m := range slices.Concat(data.Mentions, data.Implied) {
+		review := &data.Reviews[m.Review]
+		c := claim{review.Item, m.Aspect, int(m.Polarity)}
+		if e.claims[c] = true; review.Split == corpus.Train {
+			e.trainClaims[c] = true
+		}
+	}
+	if err := e.readTexts(ctx, folder.Store(bundle.All), data.ReviewIDs); err != nil {
 		return nil, err
 	}
 	e.library, e.vectoriser = baseline.NewLibrary(e.Corpus), baseline.NewVectoriser(e.Corpus, e.texts)
@@ -62,39 +67,16 @@ func NewExperiment(ctx context.Context, model *seer.Model) (e *Experiment, err e
 	return e, nil
 }
 
-// readItems adds what the corpus lacks: the reviews' texts, and the sentences that only imply an aspect.
-func (e *Experiment) readItems(ctx context.Context, store bundle.Store) error {
-	items, ids := map[string]bool{}, map[corpus.Review][]int{} // anonymous reviews can be alike in all but their texts
-	e.texts = make([]string, len(e.Corpus.Reviews))
-	for r, review := range e.Corpus.Reviews {
-		if !items[review.Item] {
-			items[review.Item] = true
-			record, err := store.Record(bundle.Items, review.Item)
-			if err = errors.Join(err, ctx.Err()); err != nil {
-				return err
-			}
-			if record == nil {
-				continue
-			}
-			for k, own := range record.Reviews {
-				ids[own] = append(ids[own], record.ReviewIDs[k])
-			}
-			for _, m := range slices.Concat(record.Mentions, record.Implied) {
-				c := claim{review.Item, m.Aspect, int(m.Polarity)}
-				if e.claims[c] = true; record.Reviews[m.Review].Split == corpus.Train {
-					e.trainClaims[c] = true
-				}
-			}
+func (e *Experiment) readTexts(ctx context.Context, store bundle.Store, ids []int) error {
+	for r, id := range ids {
+		text, err := store.Text(id)
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
 		}
-		if own := ids[review]; len(own) > 0 {
-			text, err := store.Text(own[0])
-			if err != nil {
-				return err
-			}
-			if e.texts[r], ids[review] = text, own[1:]; text == "" {
-				e.texts[r] = paragraph(e.sentences[r])
-			}
+		if text == "" {
+			text = paragraph(e.sentences[r])
 		}
+		e.texts = append(e.texts, text)
 	}
 	return nil
 }

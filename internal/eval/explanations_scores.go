@@ -19,7 +19,9 @@ import (
 type ExplanationScores struct {
 	Demand Demand `json:"demand"`
 	Split  string `json:"split"`
-	// HeldOutReviews counts all the reviews of the split, Reviews the cases, and ExactReviews those that are Exact.
+	// Sample is nil if the whole model was read.
+	Sample *Sample `json:"sample,omitempty"`
+	// HeldOutReviews counts the reviews of the split that were read, Reviews the cases, and ExactReviews those that are Exact.
 	HeldOutReviews int `json:"held_out_reviews"`
 	Reviews        int `json:"reviews"`
 	ExactReviews   int `json:"exact_reviews"`

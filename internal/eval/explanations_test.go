@@ -16,6 +16,7 @@ import (
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/realdata"
 	"github.com/seer-toolkit/seer/internal/sample"
@@ -108,7 +109,11 @@ func trainedOn(tb testing.TB, reviews io.Reader) *Experiment {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() { _ = model.Close() })
-	e, err := NewExperiment(tb.Context(), model)
+	data, err := Load(tb.Context(), bundle.Of(model), DefaultSample)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	e, err := NewExperiment(tb.Context(), model, data)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -39,6 +39,8 @@ type OpinionScores struct {
 	Recipe    string `json:"recipe"`
 	Context   string `json:"context"`
 	Sentiment string `json:"sentiment"`
+	// Sample is nil if the whole model was read.
+	Sample *Sample `json:"sample,omitempty"`
 	// RankScores are the product's: the network with its priors, if it has any.
 	RankScores
 	Candidates int        `json:"candidates"`
@@ -99,12 +101,9 @@ func scoreRanks(ranks []int, seed uint64) RankScores {
 
 // Opinions scores a model on its test sentences. The network is told each one's
 // aspect and predicted sentiment, and everything else comes from train alone.
-func Opinions(ctx context.Context, b *bundle.Bundle, opts OpinionOptions) (*OpinionScores, error) {
-	c, err := b.Corpus()
-	if err != nil {
-		return nil, err
-	}
-	tests := c.Scored(corpus.Test)
+func Opinions(ctx context.Context, data *Data, opts OpinionOptions) (*OpinionScores, error) {
+	b, c := data.folder, &data.Corpus
+	tests := data.Sample.scored(c, corpus.Test)
 	if !slices.ContainsFunc(c.Reviews, func(r corpus.Review) bool { return r.Split == corpus.Test }) {
 		return nil, errors.New("the model has no test sentence; train on more reviews, or with a larger test share in --split")
 	}
@@ -118,7 +117,7 @@ func Opinions(ctx context.Context, b *bundle.Bundle, opts OpinionOptions) (*Opin
 	}
 	defer ranker.Close() //nolint:errcheck // the ranks are in memory by then
 	tables, train := ranker.Tables(), c.Only(corpus.Train)
-	s := &OpinionScores{Recipe: tables.Recipe, Context: string(tables.Context), Candidates: len(tables.Opinions())}
+	s := &OpinionScores{Recipe: tables.Recipe, Context: string(tables.Context), Candidates: len(tables.Opinions()), Sample: data.Sample}
 	var settings models.Settings
 	if err := json.Unmarshal(b.Manifest.Settings["sentiment"], &settings); err != nil {
 		return nil, fmt.Errorf("the manifest's sentiment settings: %w", err)

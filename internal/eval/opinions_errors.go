@@ -32,7 +32,7 @@ type OpinionError struct {
 // common opinions, and none that filter withholds.
 // model, open with seer.TrainOnly, and c are those that s is of.
 func (s *OpinionScores) Worst(ctx context.Context, model *seer.Model, c *corpus.Corpus, filter *screen.Screen, n int) (worst []OpinionError, err error) {
-	tests, frequencies := c.Scored(corpus.Test), countOpinions(c.Only(corpus.Train).Mentions)
+	tests, frequencies := s.Sample.scored(c, corpus.Test), countOpinions(c.Only(corpus.Train).Mentions)
 	order := make([]int, len(tests))
 	for i := range order {
 		order[i] = i

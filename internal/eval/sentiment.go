@@ -24,6 +24,8 @@ import (
 // SentimentScores measures a sentiment model on the test reviews.
 type SentimentScores struct {
 	models.Settings
+	// Sample is nil if the whole model was read.
+	Sample *Sample `json:"sample,omitempty"`
 	// Triples counts the test (user, item, aspect) with a verdict, Ratings the test
 	// ratings, Users those with a top-N list, and Reviews those with a demand.
 	Triples int `json:"triples"`
@@ -111,19 +113,17 @@ func FitSentiment(ctx context.Context, c *corpus.Corpus, opts models.Options, lo
 }
 
 // Sentiment scores the sentiment model that a model folder fitted to its train reviews.
-func Sentiment(ctx context.Context, b *bundle.Bundle, log *progress.Log) (*SentimentScores, error) {
-	c, err := b.Corpus()
-	if err != nil {
-		return nil, err
-	}
-	t := &sentimentExperiment{all: c, learnt: c.Only(corpus.Train), scored: c.Scored(corpus.Test)}
+// Ratings and rankings are scored on all test reviews, and the rest on the sample's, if there is one.
+func Sentiment(ctx context.Context, data *Data, log *progress.Log) (_ *SentimentScores, err error) {
+	b, c := data.folder, data.whole
+	t := &sentimentExperiment{all: c, learnt: c.Only(corpus.Train), scored: data.Sample.scored(c, corpus.Test)}
 	if t.Fitted, err = b.Fitted(bundle.TrainOnly); err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(b.Manifest.Settings["sentiment"], &t.Settings); err != nil {
 		return nil, fmt.Errorf("the manifest's sentiment settings: %w", err)
 	}
-	s := new(SentimentScores)
+	s := &SentimentScores{Sample: data.Sample}
 	return s, t.score(ctx, s, log)
 }
 

@@ -65,11 +65,14 @@ const notRun = "not run"
 
 func (f *results) data() table {
 	opinions := map[string]bool{}
-	for _, m := range f.corpus.Mentions {
+	for _, m := range f.reviews.Mentions {
 		opinions[m.Opinion] = true
 	}
 	n := f.Manifest.Counts
 	t := table{Title: "The data", Note: "Over all reviews. A sentence counts once for each opinion in it.", Columns: thisModel}
+	if f.reviews.Sample != nil {
+		t.Note += " The distinct opinions are those of the sample."
+	}
 	add := func(name string, ours int) {
 		theirs := f.published(name, func(n eval.Figure) string { return humanize.Commaf(float64(n)) }, "data")
 		t.Rows = append(t.Rows, row{Name: name, Cells: []cell{{Text: count(ours)}}, Published: theirs})

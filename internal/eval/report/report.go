@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // the page, its style and the paper's figures
 	"encoding/json"
@@ -40,8 +41,10 @@ type Options struct {
 	Name string
 	// Runtime is the onnxruntime library or its folder, or "" to look for it.
 	Runtime string
-	Seed    uint64
-	Log     *progress.Log
+	// Sample is about the most reviews to read, or 0 for eval.DefaultSample.
+	Sample int
+	Seed   uint64
+	Log    *progress.Log
 }
 
 // results is what the page shows. Its methods arrange that for the template.
@@ -57,7 +60,7 @@ type results struct {
 	Paper             published
 	aspects           *hierarchy.Summary
 	titles            map[string]string
-	corpus            *corpus.Corpus
+	reviews           *eval.Data
 	screen            *screen.Screen
 }
 
@@ -108,11 +111,15 @@ func evaluate(ctx context.Context, dir string, opts Options) (f *results, err er
 	if f.titles, err = folder.Store(bundle.All).Titles(); err != nil {
 		return nil, err
 	}
-	experiment, err := eval.NewExperiment(ctx, model)
+	data, err := eval.Load(ctx, folder, cmp.Or(opts.Sample, eval.DefaultSample))
 	if err != nil {
 		return nil, err
 	}
-	f.corpus = experiment.Corpus
+	experiment, err := eval.NewExperiment(ctx, model, data)
+	if err != nil {
+		return nil, err
+	}
+	f.reviews = data
 	explain := func(demand eval.Demand) (*eval.ExplanationScores, error) {
 		step := opts.Log.Step("explaining with the "+string(demand)+" demand", "reviews")
 		return experiment.Explanations(ctx, eval.ExplanationOptions{Demand: demand, Seed: opts.Seed, Progress: step})
@@ -123,13 +130,13 @@ func evaluate(ctx context.Context, dir string, opts Options) (f *results, err er
 	if f.Stated, err = explain(eval.Stated); err != nil {
 		return nil, err
 	}
-	if f.Opinions, err = eval.Opinions(ctx, folder, eval.OpinionOptions{Runtime: opts.Runtime, Seed: opts.Seed, Log: opts.Log}); err != nil {
+	if f.Opinions, err = eval.Opinions(ctx, data, eval.OpinionOptions{Runtime: opts.Runtime, Seed: opts.Seed, Log: opts.Log}); err != nil {
 		return nil, err
 	}
-	if f.Errors, err = f.Opinions.Worst(ctx, model, f.corpus, f.screen, errorsShown); err != nil {
+	if f.Errors, err = f.Opinions.Worst(ctx, model, &data.Corpus, f.screen, errorsShown); err != nil {
 		return nil, err
 	}
-	if f.Sentiment, err = eval.Sentiment(ctx, folder, opts.Log); err != nil {
+	if f.Sentiment, err = eval.Sentiment(ctx, data, opts.Log); err != nil {
 		return nil, err
 	}
 	f.aspects, err = allAspects(dir, opts.Runtime)

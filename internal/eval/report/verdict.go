@@ -142,11 +142,8 @@ func (f *results) personalisation() check {
 }
 
 func (f *results) reach() check {
-	ours, discussed := f.Automatic.Methods[eval.Product], map[string]bool{}
-	for _, m := range f.corpus.Mentions {
-		discussed[f.corpus.Reviews[m.Review].Item] = true
-	}
-	answered, items := ours.Values[eval.Answered], eval.Figure(len(discussed))/eval.Figure(f.Manifest.Counts.Items)
+	ours := f.Automatic.Methods[eval.Product]
+	answered, items := ours.Values[eval.Answered], f.reviews.Discussed()
 	return check{
 		Question: "Does it have something to say?", Section: "automatic", Grade: gradeOf(min(answered, items) >= 0.95, min(answered, items) >= 0.8),
 		Value: answered.Percent(0), Measure: "of requests answered",
