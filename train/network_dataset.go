@@ -26,7 +26,7 @@ const (
 
 // epochMentions is about the most train mentions that one epoch reads, and so that are in memory.
 // It is a variable for the tests.
-var epochMentions = 400_000
+var epochMentions = 300_000
 
 // position identifies a token of a train example.
 type position struct{ example, token int32 }

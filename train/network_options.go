@@ -36,7 +36,7 @@ type NetworkSettings struct {
 	// Window is how many tokens each LSTM reads, and for the Fast recipe only.
 	Window int `json:"window"`
 	// Epochs is the most passes over the data, or over one shard of it after another if it has
-	// over 400,000 train mentions. Training ends sooner once Patience of them in a row have not raised the validation MRR.
+	// over 300,000 train mentions. Training ends sooner once Patience of them in a row have not raised the validation MRR.
 	Epochs      int      `json:"epochs"`
 	Patience    int      `json:"patience"`
 	Batch       int      `json:"batch"`
@@ -146,7 +146,7 @@ func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 	}
 	const (
 		stepsPerEpoch = 64        // small corpora get smaller batches, to reach this
-		mentionBudget = 3_000_000 // summed over epochs; large corpora get fewer epochs
+		mentionBudget = 2_000_000 // summed over epochs; large corpora get fewer epochs
 		// Beyond this the rate falls with the square root of the mentions. At the full
 		// rate, the loss of a long run starts to climb again.
 		fullRateMentions = 40_000

@@ -15,15 +15,7 @@ const maxKeptScores = 16 << 20
 // fitPriors counts the priors on one shard of the train sentences, and weights them on the
 // validation ones. It returns the rank of each validation sentence's true opinion.
 func (tr *trainer) fitPriors(ctx context.Context) (model *prior.Model, ranks []int, err error) {
-	// Always the same shard, so that a resumed run ends as any other.
-	if err := tr.data.loadShard(ctx, 0); err != nil {
-		return nil, nil, err
-	}
-	sentences := make([]encode.Sentence, len(tr.data.train))
-	for i := range sentences {
-		sentences[i] = tr.data.train[i].Sentence
-	}
-	if model, err = prior.Count(tr.data.vocabulary, sentences); err != nil {
+	if model, err = tr.data.countPriors(ctx); err != nil {
 		return nil, nil, err
 	}
 	heldOut := metrics.EvenlySpaced(tr.data.validation, maxKeptScores/len(model.AsOpinion))
@@ -49,4 +41,16 @@ func (tr *trainer) fitPriors(ctx context.Context) (model *prior.Model, ranks []i
 		ranks = append(ranks, metrics.Rank(c.Network, int(c.Tokens[c.Slot]-1)))
 	}
 	return model, ranks, nil
+}
+
+// countPriors counts the first shard, whichever was read last, so that a resumed run ends as any other.
+func (d *dataset) countPriors(ctx context.Context) (*prior.Model, error) {
+	if err := d.loadShard(ctx, 0); err != nil {
+		return nil, err
+	}
+	sentences := make([]encode.Sentence, len(d.train))
+	for i := range sentences {
+		sentences[i] = d.train[i].Sentence
+	}
+	return prior.Count(d.vocabulary, sentences)
 }

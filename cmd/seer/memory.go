@@ -12,7 +12,7 @@ import (
 // of a large training. limitGarbage allows spareHeap bytes of it, but at least minGCPercent
 // of the live heap, so that collecting keeps to a steady share of the time.
 const (
-	spareHeap                  = 256 << 20
+	spareHeap                  = 160 << 20
 	minGCPercent, maxGCPercent = 20, 150
 	gcCheckInterval            = 100 * time.Millisecond
 )

@@ -14,12 +14,14 @@ import (
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
 	"github.com/seer-toolkit/seer/internal/metrics"
+	"github.com/seer-toolkit/seer/internal/parallel"
 	"github.com/seer-toolkit/seer/selection/tfidf"
 )
 
 const (
 	// The fit reads up to maxFitReviews validation reviews, and stops once their items have had maxFitSentences.
-	maxFitReviews, maxFitSentences = 3000, 100_000
+	maxFitReviews, maxFitSentences = 3000, 50_000
+	fitCacheBytes                  = 16 << 20
 	// ridge is added to the diagonal of the features' correlations.
 	ridge = 0.05
 	// defaultRequests is how many validation requests the default weights are worth.
@@ -45,34 +47,55 @@ func FitRelevance(ctx context.Context, folder *bundle.Bundle, input []corpus.Rev
 	reviews = metrics.EvenlySpaced(reviews, maxFitReviews)
 	slices.SortStableFunc(reviews, func(a, b *corpus.Review) int { return strings.Compare(a.Item, b.Item) })
 
+	// The reviews are taken an item at a time, so few need to be kept.
+	e.items, e.users = newCache(fitCacheBytes, e.readItem), newCache(fitCacheBytes, e.readUser)
 	var automatic, stated regression
-	all, read := folder.Store(bundle.All), 0
-	for i, review := range reviews {
-		q, err := e.newQuery(&Request{User: review.User, Item: review.Item}, e.userOf)
-		if err != nil {
-			return nil, err
+	read, lastItem, enough := 0, "", errors.New("enough has been read")
+	err = parallel.Ordered(ctx, slices.Values(reviews), e.fitCases, func(c *reviewCases) error {
+		automatic.merge(&c.automatic)
+		stated.merge(&c.stated)
+		if c.item != lastItem {
+			read, lastItem = read+c.itemSentences, c.item
 		}
-		own, err := all.Record(bundle.Users, review.User)
-		if err != nil {
-			return nil, err
+		if read += c.userReviews; read > maxFitSentences {
+			return enough
 		}
-		at := slices.IndexFunc(own.Reviews, func(r corpus.Review) bool { return r.Item == review.Item })
-		text, err := reviewText(all, own, at)
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		e.addAutomaticCases(&automatic, q, text)
-		e.addStatedCases(&stated, q, own, at)
-		if i == 0 || review.Item != reviews[i-1].Item {
-			read += len(q.item.sentences)
-		}
-		if read += len(own.Reviews); read > maxFitSentences {
-			break
-		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, enough) {
+		return nil, err
 	}
 	return map[string]map[string]float64{
 		"automatic": automatic.fit(defaultWeights.automatic).encode(), "stated": stated.fit(defaultWeights.stated).encode(),
 	}, nil
+}
+
+// reviewCases is what one validation review adds to the fit, and how much was read for it.
+type reviewCases struct {
+	automatic, stated          regression
+	item                       string
+	itemSentences, userReviews int
+}
+
+func (e *Engine) fitCases(review *corpus.Review) (*reviewCases, error) {
+	q, err := e.newQuery(&Request{User: review.User, Item: review.Item}, e.userOf)
+	if err != nil {
+		return nil, err
+	}
+	all := e.folder.Store(bundle.All)
+	own, err := all.Record(bundle.Users, review.User)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(own.Reviews, func(r corpus.Review) bool { return r.Item == review.Item })
+	text, err := reviewText(all, own, at)
+	if err != nil {
+		return nil, err
+	}
+	c := &reviewCases{item: review.Item, itemSentences: len(q.item.sentences), userReviews: len(own.Reviews)}
+	e.addAutomaticCases(&c.automatic, q, text)
+	e.addStatedCases(&c.stated, q, own, at)
+	return c, nil
 }
 
 func (e *Engine) addAutomaticCases(r *regression, q *query, review string) {
@@ -155,6 +178,13 @@ func (r *regression) add(cases []fitCase) {
 	}
 	floats.Add(r.mean[:], mean[:])
 	r.requests++
+}
+
+func (r *regression) merge(other *regression) {
+	floats.Add(r.xx[:], other.xx[:])
+	floats.Add(r.xy[:], other.xy[:])
+	floats.Add(r.mean[:], other.mean[:])
+	r.requests += other.requests
 }
 
 // fit returns the ridge solution, scaled to a standard deviation of 1, and blended with a default.

@@ -30,11 +30,16 @@ const (
 	unnamedScale = 0.5
 )
 
-// around returns the tokens before and after a mention's opinion. If that has no span, all are after it.
-func around(m corpus.Mention) (before, after []string) {
-	before = corpus.Tokens(corpus.Spoken(m.Text[:m.OpinionSpan.Start]))
-	after = corpus.Tokens(corpus.Spoken(m.Text[m.OpinionSpan.End:]))
-	return before[max(0, len(before)-contextWindow):], after[:min(len(after), contextWindow)]
+// opinion is a mention with the tokens before and after its opinion. If that has no span, all are after it.
+type opinion struct {
+	corpus.Mention
+	before, after []string
+}
+
+func readOpinion(m corpus.Mention) *opinion {
+	before := corpus.Tokens(corpus.Spoken(m.Text[:m.OpinionSpan.Start]))
+	after := corpus.Tokens(corpus.Spoken(m.Text[m.OpinionSpan.End:]))
+	return &opinion{m, before[max(0, len(before)-contextWindow):], after[:min(len(after), contextWindow)]}
 }
 
 func stem(word string) string { return word[:min(len(word), stemLength)] }
@@ -43,41 +48,45 @@ func isClauseBoundary(word string) bool {
 	return word == "and" || strings.Trim(word, ",;:.!()") == "" || lexicon.English()[word].Is(lexicon.Contrast|lexicon.Subordinator)
 }
 
-// eachFeature calls yield with the features of a mention: its opinion, the words of
-// its sentence, and those of its clause again, at 1/√distance from the opinion.
-func eachFeature(m corpus.Mention, yield func(name string, value float32)) {
-	own := yield
-	if m.AspectSpan.Empty() {
+// eachFeature calls yield with the features of a mention: its opinion, the words of its sentence,
+// and those of its clause again, at 1/√distance from the opinion. A name lasts only for its call.
+func (m *opinion) eachFeature(yield func(name []byte, value float32)) {
+	const unnamed = "unnamed "
+	buffer := append(make([]byte, 0, 64), unnamed...)
+	own := func(kind, word string, value float32) {
+		name := append(append(buffer, kind...), word...)
 		// Where some training sentences name no aspect either, a second copy of each
 		// feature learns how those differ (Daumé, 2007).
-		own = func(name string, value float32) { yield(name, value); yield("unnamed "+name, unnamedScale*value) }
+		if yield(name[len(unnamed):], value); m.AspectSpan.Empty() {
+			yield(name, unnamedScale*value)
+		}
 	}
-	before, after := around(m)
-	own("bias", 1)
-	own("opinion "+m.Opinion, opinionValue)
-	if property := propertyOf(m, before); property != "" {
-		own("property "+property, 1)
+	own("bias", "", 1)
+	own("opinion ", m.Opinion, opinionValue)
+	if property := propertyOf(m.Mention, m.before); property != "" {
+		own("property ", property, 1)
 	}
 	parts := corpus.Tokens(corpus.Spoken(m.Opinion))
 	for _, word := range parts {
-		own("stem "+stem(word), 1/sqrt(len(parts)))
-		own("class "+strconv.Itoa(int(lexicon.English()[word].Class)), classValue) // for words that train lacks
+		own("stem ", stem(word), 1/sqrt(len(parts)))
+		own("class ", strconv.Itoa(int(lexicon.English()[word].Class)), classValue) // for words that train lacks
 	}
-	if len(after) > 0 {
-		own("next "+after[0], nextValue)
+	if len(m.after) > 0 {
+		own("next ", m.after[0], nextValue)
 	}
-	name, each := corpus.Tokens(corpus.Spoken(m.AspectSpan.Of(m.Text))), sentenceValue/sqrt(len(before)+len(after)+1)
-	slices.Reverse(before)
-	for _, side := range [...][]string{before, after} {
+	name, each := corpus.Tokens(corpus.Spoken(m.AspectSpan.Of(m.Text))), sentenceValue/sqrt(len(m.before)+len(m.after)+1)
+	backwards := slices.Clone(m.before)
+	slices.Reverse(backwards)
+	for _, side := range [...][]string{backwards, m.after} {
 		inClause := true
 		for i, word := range side {
 			share := float32(1)
 			if slices.Contains(name, word) {
 				share = aspectWordScale
 			}
-			own("word "+stem(word), share*each)
+			own("word ", stem(word), share*each)
 			if inClause = inClause && !isClauseBoundary(word); inClause {
-				own("clause "+stem(word), share/sqrt(i+1))
+				own("clause ", stem(word), share/sqrt(i+1))
 			}
 		}
 	}

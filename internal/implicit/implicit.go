@@ -54,7 +54,7 @@ type Model struct {
 // Fit learns from the mentions of train, in bounded time and memory.
 func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error) {
 	m := &Model{tree: opts.Tree, mentions: map[string]int{}, pairCounts: map[[2]string]int{}, ids: map[string]int32{}}
-	var mentions []corpus.Mention
+	var mentions []*opinion
 	canonicals := map[string]string{}
 	for i := 0; i < len(train.Mentions); i += len(train.Mentions)/MaxExamples + 1 {
 		mention := train.Mentions[i]
@@ -63,7 +63,7 @@ func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error
 		}
 		m.mentions[canonicals[mention.Aspect]]++
 		m.pairCounts[[2]string{mention.Opinion, canonicals[mention.Aspect]}]++
-		mentions = append(mentions, mention)
+		mentions = append(mentions, readOpinion(mention))
 	}
 	m.aspects = slices.SortedFunc(maps.Keys(m.mentions), func(a, b string) int {
 		return cmp.Or(cmp.Compare(m.mentions[b], m.mentions[a]), cmp.Compare(a, b))
@@ -76,9 +76,12 @@ func Fit(ctx context.Context, train *corpus.Corpus, opts Options) (*Model, error
 
 	uses := map[string]int{}
 	for _, mention := range mentions {
-		eachFeature(mention, func(name string, _ float32) {
-			if uses[name]++; uses[name] == minFeatureCount {
-				m.ids[name] = int32(len(m.ids))
+		mention.eachFeature(func(name []byte, _ float32) {
+			if _, known := m.ids[string(name)]; known {
+				return
+			}
+			if uses[string(name)]++; uses[string(name)] == minFeatureCount {
+				m.ids[string(name)] = int32(len(m.ids))
 			}
 		})
 	}
@@ -135,9 +138,10 @@ func newSoftmax(aspects []string, groups func(string) []string) softmax {
 	return softmax{outputsOf: outputsOf, outputs: len(names)}
 }
 
-func (m *Model) features(mention corpus.Mention) (features []feature) {
-	eachFeature(mention, func(name string, value float32) {
-		if id, ok := m.ids[name]; ok {
+func (m *Model) features(mention *opinion) []feature {
+	features := make([]feature, 0, 2*(len(mention.before)+len(mention.after)))
+	mention.eachFeature(func(name []byte, value float32) {
+		if id, ok := m.ids[string(name)]; ok {
 			features = append(features, feature{id, value})
 		}
 	})
@@ -147,6 +151,10 @@ func (m *Model) features(mention corpus.Mention) (features []feature) {
 // Likeliest returns the aspect that an opinion is most likely about, and its
 // probability. It is "" only for a model that was fitted to no mentions.
 func (m *Model) Likeliest(mention corpus.Mention) (aspect string, probability float64) {
+	return m.likeliest(readOpinion(mention))
+}
+
+func (m *Model) likeliest(mention *opinion) (aspect string, probability float64) {
 	if len(m.aspects) == 0 {
 		return "", 0
 	}
@@ -159,25 +167,28 @@ func (m *Model) Likeliest(mention corpus.Mention) (aspect string, probability fl
 // AssignOrWhole is Assign, but an opinion that implies no one aspect is of the whole item,
 // which is the root of the tree. It is not ok only for an opinion of something else.
 func (m *Model) AssignOrWhole(mention corpus.Mention) (aspect string, ok bool) {
-	if aspect, ok = m.Assign(mention); ok {
+	o := readOpinion(mention)
+	if aspect, ok = m.assign(o); ok {
 		return aspect, true
 	}
-	before, after := around(mention)
-	return m.tree.Nodes()[hierarchy.Root].Name, !modifiesOtherProduct(mention.Opinion, before, after)
+	return m.tree.Nodes()[hierarchy.Root].Name, !modifiesOtherProduct(o.Opinion, o.before, o.after)
 }
 
 // Assign returns the aspect that an opinion implies, if it is confident of one.
 // It prefers what the training corpus names to a property that nobody has named.
 func (m *Model) Assign(mention corpus.Mention) (aspect string, ok bool) {
-	before, after := around(mention)
-	if modifiesOtherProduct(mention.Opinion, before, after) {
+	return m.assign(readOpinion(mention))
+}
+
+func (m *Model) assign(mention *opinion) (aspect string, ok bool) {
+	if modifiesOtherProduct(mention.Opinion, mention.before, mention.after) {
 		return "", false
 	}
-	property := m.canonical(propertyOf(mention, before))
+	property := m.canonical(propertyOf(mention.Mention, mention.before))
 	if m.mentions[property] > 0 {
 		return property, true
 	}
-	if aspect, p := m.Likeliest(mention); p >= minProbability && m.pairCounts[[2]string{mention.Opinion, aspect}] >= minPairCount {
+	if aspect, p := m.likeliest(mention); p >= minProbability && m.pairCounts[[2]string{mention.Opinion, aspect}] >= minPairCount {
 		return aspect, true
 	}
 	if m.tree == nil || property == "" {

@@ -38,9 +38,7 @@ func (s *softmax) row(all []float32, f feature) []float32 {
 func (s *softmax) predict(p, scores []float32, features []feature) {
 	clear(scores)
 	for _, f := range features {
-		for o, w := range s.row(s.weights, f) {
-			scores[o] += w * f.value
-		}
+		kernel.AddScaled(scores, s.row(s.weights, f), f.value)
 	}
 	for class, outputs := range s.outputsOf {
 		p[class] = 0

@@ -19,10 +19,9 @@ import (
 	"github.com/seer-toolkit/seer/internal/metrics"
 )
 
-// Limits on a Model's size and on the time to count it, however large the corpus.
+// Limits on the size of a Model and of a History, however large the corpus.
 const (
-	maxEntries   = 120_000
-	maxSentences = 400_000
+	maxEntries = 120_000
 	// MaxHistory is the most sentences that are counted for a History.
 	MaxHistory = 2000
 )
@@ -72,7 +71,7 @@ type Model struct {
 	properties                [propertyCount][]float32
 }
 
-// Count returns a Model of the train sentences, whose slots hold their opinions.
+// Count returns a Model of the train sentences or of a sample of them, whose slots hold their opinions.
 // It has the weights that Fit starts from.
 func Count(v *encode.Vocabulary, sentences []encode.Sentence) (*Model, error) {
 	m := &Model{AsOpinion: make([]uint32, len(v.Polarity)), AsWord: make([]uint32, len(v.Polarity))}
@@ -88,7 +87,7 @@ func Count(v *encode.Vocabulary, sentences []encode.Sentence) (*Model, error) {
 	for k := range m.AsOpinion { // sentences may be a sample, which lacks the rarest
 		m.AsOpinion[k], m.AsWord[k] = max(1, m.AsOpinion[k]), max(1, m.AsWord[k])
 	}
-	m.Counts = count(v, metrics.EvenlySpaced(sentences, maxSentences), sharedConditions[:]).commonest(maxEntries).pack()
+	m.Counts = count(v, sentences, sharedConditions[:]).commonest(maxEntries).pack()
 	return m, m.Index(v)
 }
 
