@@ -48,9 +48,36 @@ func newSketch(text []byte) (s sketch, words int) {
 			previous, word = word, fnvBasis
 		}
 	}
-	slices.Sort(s)
-	s = slices.Compact(s)
-	return slices.Clone(s[:min(len(s), sketchSize)]), words
+	return smallest(s), words
+}
+
+// smallest returns the sketchSize smallest distinct hashes, in order. Since hashes are spread
+// evenly, a counting sort by their first byte leaves little for an insertion sort to do.
+func smallest(hashes []uint32) sketch {
+	var next [256 + 1]int32
+	for _, h := range hashes {
+		next[h>>24+1]++
+	}
+	for i := range 256 {
+		next[i+1] += next[i]
+	}
+	sorted := make([]uint32, len(hashes))
+	for _, h := range hashes {
+		sorted[next[h>>24]] = h
+		next[h>>24]++
+	}
+	s := make(sketch, 0, min(len(hashes), sketchSize)+1)
+	for _, h := range sorted {
+		at := len(s)
+		for at > 0 && s[at-1] > h {
+			at--
+		}
+		if at < sketchSize && (at == 0 || s[at-1] != h) {
+			s = slices.Insert(s, at, h)
+			s = s[:min(len(s), sketchSize)]
+		}
+	}
+	return s
 }
 
 // similarity estimates the Jaccard similarity of two texts. It is exact if they
@@ -144,12 +171,22 @@ func (x *Index) findOrAdd(e *entry) *entry {
 func Fingerprint(text string) uint64 {
 	hash := uint64(fnvBasis)
 	for i := range len(text) {
-		c := text[i]
-		if lower := c | 0x20; 'a' <= lower && lower <= 'z' {
-			hash = (hash ^ uint64(lower)) * fnvPrime
-		} else if '0' <= c && c <= '9' || c >= utf8.RuneSelf {
-			hash = (hash ^ uint64(c)) * fnvPrime
+		c := significant[text[i]]
+		if next := (hash ^ uint64(c)) * fnvPrime; c != 0 {
+			hash = next
 		}
 	}
 	return hash
 }
+
+// significant maps each byte to what Fingerprint hashes for it, or to 0.
+var significant = func() (table [256]byte) {
+	for i := range table {
+		if c, lower := byte(i), byte(i)|0x20; 'a' <= lower && lower <= 'z' {
+			table[i] = lower
+		} else if '0' <= c && c <= '9' || c >= utf8.RuneSelf {
+			table[i] = c
+		}
+	}
+	return table
+}()

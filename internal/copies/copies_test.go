@@ -1,6 +1,7 @@
 package copies
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +25,16 @@ func TestSketchAgainstSetsOfBigrams(t *testing.T) {
 		}
 		if got, want := sketches[0].similarity(sketches[1]), float64(shared)/float64(len(in)); got != want {
 			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestSmallestAgainstSorting(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		hashes := rapid.SliceOfN(rapid.Uint32(), rapid.IntRange(0, 3*sketchSize).Draw(t, "least"), -1).Draw(t, "hashes")
+		want := slices.Compact(slices.Sorted(slices.Values(hashes)))
+		if got := smallest(hashes); !slices.Equal(got, want[:min(len(want), sketchSize)]) {
+			t.Fatalf("got %v of %v", got, want)
 		}
 	})
 }

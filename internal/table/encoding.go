@@ -74,6 +74,9 @@ const decisiveScore = 100
 var errStrayBytes = errors.New("the line has bytes that are not UTF-8, although the rest of the file is; mend the line")
 
 func utf8Score(text string) (lead int) {
+	if utf8.ValidString(text) && utf8.RuneCountInString(text) == len(text) {
+		return 0 // ASCII, found the quick way
+	}
 	for i, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {
 			lead--

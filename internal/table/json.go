@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
 const (
@@ -91,17 +94,44 @@ func readJSON(s *stream, source objectSource, layouts []Layout) (Info, error) {
 		}
 		return Info{}, s.failAt(sample[0].number, err)
 	}
-	for _, l := range sample {
-		if err := t.yieldRow(s, l); err != nil {
-			return Info{}, err
-		}
+	if err := t.yieldRows(s, sample); err != nil {
+		return Info{}, err
 	}
-	for l, ok := nextObject(source); ok; l, ok = nextObject(source) {
-		if err := t.yieldRow(s, l); err != nil {
+	for more := true; more; {
+		var err error
+		if more, err = t.yieldRest(s, source); err != nil {
 			return Info{}, err
 		}
 	}
 	return t.info("json"), source.failure()
+}
+
+// yieldRest yields the rows that are left, while other cores read ahead and check their syntax.
+// It stops after a row that is too long, whose end may be far off, and then reports that there is more.
+func (t *jsonTable) yieldRest(s *stream, source objectSource) (more bool, err error) {
+	batches := func(yield func([]line) bool) {
+		var batch []line
+		for size := 0; !more; {
+			l, ok := source.nextNonBlank()
+			if !ok {
+				break
+			}
+			if batch, size, more = append(batch, l), size+len(l.text), errors.Is(l.fault, ErrTooLong); size >= bufferSize {
+				if !yield(batch) {
+					return
+				}
+				batch, size = nil, 0
+			}
+		}
+		yield(batch)
+	}
+	err = parallel.Ordered(context.Background(), batches, func(batch []line) ([]line, error) {
+		for i := range batch {
+			batch[i] = checked(batch[i])
+		}
+		return batch, nil
+	}, func(batch []line) error { return t.yieldRows(s, batch) })
+	return more, err
 }
 
 func isRowNumber(key string) bool {
@@ -120,14 +150,22 @@ func rowListKey(text string) (key string, ok bool) {
 
 func nextObject(source objectSource) (line, bool) {
 	l, ok := source.nextNonBlank()
-	if ok && l.fault == nil {
+	if !ok {
+		return l, false
+	}
+	return checked(l), true
+}
+
+// checked returns a row with its text ready for gjson, or with a fault.
+func checked(l line) line {
+	if l.fault == nil {
 		l.text = strings.TrimPrefix(l.text, "\ufeff") // files joined end to end
 		if l.fault = checkObject(l.text); l.fault != nil && strings.Contains(l.text, "NaN") {
 			l.text = nanOrString().ReplaceAllString(l.text, `"$1"`)
 			l.fault = checkObject(l.text)
 		}
 	}
-	return l, ok
+	return l
 }
 
 // nanOrString finds the NaN that Python writes for no value, and the strings that may hide one.
@@ -187,6 +225,15 @@ func (t *jsonTable) rebind(b *binding) error {
 		}
 	}
 	t.binding, t.filled = b, make([]bool, len(b.cells))
+	return nil
+}
+
+func (t *jsonTable) yieldRows(s *stream, rows []line) error {
+	for _, l := range rows {
+		if err := t.yieldRow(s, l); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -4,35 +4,36 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/seer-toolkit/seer/internal/kernel"
 )
 
-// The model's features. Each is named by one of these letters, followed by its value.
+// The model's features. It names each by a letter, "a" for the first, followed by the feature's value.
 const (
-	bias          = "a"
-	suffix3       = "b"
-	prefix1       = "c"
-	tag1          = "d" // the previous tag
-	tag2          = "e" // the one before that
-	bothTags      = "f"
-	form          = "g"
-	tag1AndForm   = "h"
-	before1       = "i" // the previous word's form
-	before1Suffix = "j"
-	before2       = "k"
-	after1        = "l"
-	after1Suffix  = "m"
-	after2        = "n"
-	suffix2       = "o"
-	suffix4       = "p"
-	prefix2       = "q"
-	prefix3       = "r"
-	shape         = "s"
-	tag1AndSuffix = "t"
+	bias = iota
+	suffix3
+	prefix1
+	tag1 // the previous tag
+	tag2 // the one before that
+	bothTags
+	form
+	tag1AndForm
+	before1 // the previous word's form
+	before1Suffix
+	before2
+	after1
+	after1Suffix
+	after2
+	suffix2
+	suffix4
+	prefix2
+	prefix3
+	shape
+	tag1AndSuffix
 
-	featureCount = 20
+	featureCount
 )
 
 // row is a feature's row of weights. Row 0 is all zeros, and stands for any feature that the model lacks.
@@ -41,15 +42,20 @@ type row = uint16
 // byTag has a row for each tag.
 type byTag [kernel.Tile]row
 
+// valueRows has the row of each feature where it takes some value, such as "ing". A feature
+// that pairs the previous tag with the value has instead its place in model.paired.
+type valueRows [featureCount]row
+
 // model is the perceptron, with a dense row of weights for each feature.
 type model struct {
 	// tags starts with the classes, which the model predicts. The others are only context.
 	tags    []string
 	classes int
 	weights []float32
-	rows    map[string]row
-	// afterTag has the features that pair the previous tag with a value, by their letter and that value.
-	afterTag map[[2]string]*byTag
+	// values has the place of each value in rows. The first of rows and of paired are all zeros.
+	values map[string]uint16
+	rows   []valueRows
+	paired []byTag
 	// unambiguous has the tag of each word that has only one.
 	unambiguous map[string]uint8
 }
@@ -63,7 +69,7 @@ func (f fields) text() string { return string(f.Next(int(binary.LittleEndian.Uin
 // readModel reads prose's flat format, which holds the weights in compressed sparse rows.
 func readModel(file []byte) *model {
 	const header = "PROSETAG\x02\x00\x00\x00"
-	f, m := fields{bytes.NewBuffer(file)}, &model{afterTag: map[[2]string]*byTag{}, unambiguous: map[string]uint8{}}
+	f, m := fields{bytes.NewBuffer(file)}, &model{rows: make([]valueRows, 1), paired: make([]byTag, 1), unambiguous: map[string]uint8{}}
 	if string(f.Next(len(header))) != header {
 		panic("pos: the model's format has changed") // it is compiled in
 	}
@@ -76,7 +82,7 @@ func readModel(file []byte) *model {
 	nameEnds, pairEnds := fields{bytes.NewBuffer(f.Next(4 * (features + 1)))}, fields{bytes.NewBuffer(f.Next(4 * (features + 1)))}
 	classes := f.Next(pairs)
 	// The kernel reads a whole tile from the start of a row.
-	m.weights, m.rows = make([]float32, (features+1)*m.classes+kernel.Tile), make(map[string]row, features)
+	m.weights, m.values = make([]float32, (features+1)*m.classes+kernel.Tile), make(map[string]uint16, features/2)
 	for r, name, pair := 1, nameEnds.count(), pairEnds.count(); r <= features; r++ {
 		end := nameEnds.count()
 		m.addFeature(names[name:end], row(r))
@@ -92,15 +98,22 @@ func readModel(file []byte) *model {
 }
 
 func (m *model) addFeature(name string, r row) {
-	letter := name[:1]
-	if letter != bothTags && letter != tag1AndForm && letter != tag1AndSuffix {
-		m.rows[name] = r
+	feature, tag, value := name[0]-'a', "", name[1:]
+	if feature == bothTags || feature == tag1AndForm || feature == tag1AndSuffix {
+		tag, value, _ = strings.Cut(value, " ")
+	}
+	if m.values[value] == 0 {
+		m.values[value], m.rows = uint16(len(m.rows)), append(m.rows, valueRows{})
+	}
+	rows := m.rowsOf(value)
+	if tag == "" {
+		rows[feature] = r
 		return
 	}
-	tag, value, _ := strings.Cut(name[1:], " ")
-	key := [2]string{letter, value}
-	if m.afterTag[key] == nil {
-		m.afterTag[key] = new(byTag)
+	if rows[feature] == 0 {
+		rows[feature], m.paired = row(len(m.paired)), append(m.paired, byTag{})
 	}
-	m.afterTag[key][m.number(tag)] = r
+	m.paired[rows[feature]][slices.Index(m.tags, tag)] = r
 }
+
+func (m *model) rowsOf(value string) *valueRows { return &m.rows[m.values[value]] }

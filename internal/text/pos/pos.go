@@ -4,7 +4,6 @@
 package pos
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,15 +22,12 @@ const firstTag, tagBeforeFirst = "-START-", "-START2-"
 // fixedTags has the tokens that the library tags without its model: the treebank's own marks, and emoticons.
 var fixedTags = map[string]string{"-": "-", "0": "-NONE-", "*": "-NONE-", "o_o": "SYM", "o_0": "SYM", "v_v": "SYM"}
 
-// Word has the rows of a word's features, each under the feature's name.
+// Word is what the model needs of a word.
 type Word struct {
-	// tag is the word's only tag, or -1.
+	// rows has those of its own features, and those that it gives to the words near it.
+	rows valueRows
+	// tag is its only tag, or -1.
 	tag int8
-	// These apply where the word is tagged,
-	suffix2, suffix3, suffix4, prefix1, prefix2, prefix3, form, shape row
-	// and these where a word near it is.
-	before1, before1Suffix, before2, after1, after1Suffix, after2 row
-	tag1AndForm, tag1AndSuffix                                    *byTag
 }
 
 // tagger is the model, with what it needs of each tag.
@@ -39,18 +35,18 @@ type tagger struct {
 	*model
 	// start and end stand on either side of a sentence.
 	start, end [2]*Word
-	bias       row
-	tag1, tag2 byTag
-	bothTags   []*byTag // by the earlier tag
+	// ofTag has the rows of the features whose value is a tag.
+	ofTag []valueRows
+	bias  row
 }
 
 var english = sync.OnceValue(func() *tagger {
 	m := readModel(aptagmodel.English)
-	t := &tagger{model: m, bias: m.rows[bias]}
-	t.start = [2]*Word{new(m.asContext(firstTag)), new(m.asContext(tagBeforeFirst))}
-	t.end = [2]*Word{new(m.asContext("-END-")), new(m.asContext("-END2-"))}
-	for i, tag := range m.tags {
-		t.tag1[i], t.tag2[i], t.bothTags = m.rows[tag1+tag], m.rows[tag2+tag], append(t.bothTags, m.paired(bothTags, tag))
+	t := &tagger{model: m, bias: m.rowsOf("")[bias]}
+	t.start = [2]*Word{new(m.wordOfForm(firstTag)), new(m.wordOfForm(tagBeforeFirst))}
+	t.end = [2]*Word{new(m.wordOfForm("-END-")), new(m.wordOfForm("-END2-"))}
+	for _, tag := range m.tags {
+		t.ofTag = append(t.ofTag, *m.rowsOf(tag))
 	}
 	return t
 })
@@ -78,12 +74,14 @@ func Tag(n int, word func(i int) *Word, set func(i int, tag string)) {
 // predict returns the best tag for the middle one of five words, given the two tags before it.
 // It sums in the library's order, so that rounding breaks ties in the same way.
 func (t *tagger) predict(window *[5]*Word, previous, earlier int) int {
-	w := window[2]
+	w, ofEarlier := &window[2].rows, &t.ofTag[earlier]
 	var cells [featureCount]kernel.Cell
 	for i, r := range &[featureCount]row{
-		t.bias, w.suffix3, w.prefix1, t.tag1[previous], t.tag2[earlier], t.bothTags[earlier][previous], w.form, w.tag1AndForm[previous],
-		window[1].before1, window[1].before1Suffix, window[0].before2, window[3].after1, window[3].after1Suffix, window[4].after2,
-		w.suffix2, w.suffix4, w.prefix2, w.prefix3, w.shape, w.tag1AndSuffix[previous],
+		t.bias, w[suffix3], w[prefix1], t.ofTag[previous][tag1], ofEarlier[tag2], t.paired[ofEarlier[bothTags]][previous],
+		w[form], t.paired[w[tag1AndForm]][previous],
+		window[1].rows[before1], window[1].rows[before1Suffix], window[0].rows[before2],
+		window[3].rows[after1], window[3].rows[after1Suffix], window[4].rows[after2],
+		w[suffix2], w[suffix4], w[prefix2], w[prefix3], w[shape], t.paired[w[tag1AndSuffix]][previous],
 	} {
 		cells[i] = kernel.Cell{Column: int32(r), Value: 1}
 	}
@@ -92,42 +90,36 @@ func (t *tagger) predict(window *[5]*Word, previous, earlier int) int {
 	return slices.Index(scores[:], vek32.Max(scores[:t.classes]))
 }
 
-func (m *model) number(tag string) int { return slices.Index(m.tags, tag) }
-
-var noRows byTag
-
-func (m *model) paired(letter, value string) *byTag {
-	return cmp.Or(m.afterTag[[2]string{letter, value}], &noRows)
-}
-
 // Describe looks up all the features of a word in lower case. That takes longer than tagging it, so callers keep the result.
 func Describe(text string) Word {
-	m, normal := english(), formOf(text)
+	m := english()
+	w := m.wordOfForm(formOf(text))
 	if text == "i" {
 		text = "I"
 	}
-	w := m.asContext(normal)
 	if tag, ok := fixedTags[text]; ok {
-		w.tag = int8(m.number(tag))
+		w.tag = int8(slices.Index(m.tags, tag))
 	} else if strings.HasPrefix(text, "@") {
-		w.tag = int8(m.number("NN"))
+		w.tag = int8(slices.Index(m.tags, "NN"))
 	} else if tag, ok := m.unambiguous[text]; ok {
 		w.tag = int8(tag)
 	}
-	w.suffix2, w.suffix3, w.suffix4 = m.rows[suffix2+last(text, 2)], m.rows[suffix3+last(text, 3)], m.rows[suffix4+last(text, 4)]
-	w.prefix1, w.prefix2, w.prefix3 = m.rows[prefix1+first(text, 1)], m.rows[prefix2+first(text, 2)], m.rows[prefix3+first(text, 3)]
-	w.form, w.shape = m.rows[form+normal], m.rows[shape+shapeOf(text)]
-	w.tag1AndForm, w.tag1AndSuffix = m.paired(tag1AndForm, normal), m.paired(tag1AndSuffix, last(text, 3))
+	for feature, value := range [featureCount]string{
+		suffix2: last(text, 2), suffix3: last(text, 3), suffix4: last(text, 4), tag1AndSuffix: last(text, 3),
+		prefix1: first(text, 1), prefix2: first(text, 2), prefix3: first(text, 3), shape: shapeOf(text),
+	} {
+		if value != "" {
+			w.rows[feature] = m.rowsOf(value)[feature]
+		}
+	}
 	return w
 }
 
-// asContext looks up the features that a word of some form gives to those near it.
-func (m *model) asContext(form string) Word {
-	return Word{
-		tag:     -1,
-		before1: m.rows[before1+form], before1Suffix: m.rows[before1Suffix+last(form, 3)], before2: m.rows[before2+form],
-		after1: m.rows[after1+form], after1Suffix: m.rows[after1Suffix+last(form, 3)], after2: m.rows[after2+form],
-	}
+// wordOfForm returns a Word in which only the features that follow from its form are right.
+func (m *model) wordOfForm(form string) Word {
+	w, ofSuffix := Word{*m.rowsOf(form), -1}, m.rowsOf(last(form, 3))
+	w.rows[before1Suffix], w.rows[after1Suffix] = ofSuffix[before1Suffix], ofSuffix[after1Suffix]
+	return w
 }
 
 // formOf returns a word as the model knows it, with one form for all compounds, one for years and one for other numbers.

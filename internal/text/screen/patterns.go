@@ -2,6 +2,7 @@ package screen
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,12 +21,12 @@ const (
 	postcode         = `\b[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b|\b[A-Z]{2},? \d{5}(?:-\d{4})\b`
 )
 
-// A pattern is tried only on a text whose lower case has one of its triggers, if it
-// has any, and enough digits. That spares most sentences every regular expression. Where its one group
+// A pattern is tried only on a text that has enough digits, and passes a quick test that any match
+// would. That spares most sentences every regular expression. Where its one group
 // takes part in a match, the rest of the match is only context.
 type pattern struct {
 	reason   Reason
-	triggers []string
+	possible func(lower string) bool // of the text in lower case
 	digits   int
 	*regexp.Regexp
 	// accept, if set, confirms a match.
@@ -35,28 +36,58 @@ type pattern struct {
 var patterns = sync.OnceValue(func() []pattern {
 	expr := regexp.MustCompile
 	return []pattern{
-		{Contact, []string{"@"}, 0, expr(`[\w.+-]+ ?@ ?[\w-]+(?:\.[A-Za-z][\w-]+)+|[\w.+-]*@[A-Za-z][\w.]{2,}\w`), nil},
-		{Contact, []string{"dot", "(at)", "[at]", "gmail", "hotmail", "yahoo"}, 0, expr(
+		{Contact, has("@"), 0, expr(`[\w.+-]+ ?@ ?[\w-]+(?:\.[A-Za-z][\w-]+)+|[\w.+-]*@[A-Za-z][\w.]{2,}\w`), nil},
+		{Contact, has("dot", "(at)", "[at]", "gmail", "hotmail", "yahoo"), 0, expr(
 			`(?i)[\w.+-]+(?: ?[(\[]at[)\]] ?[\w-]+(?:\.| ?[(\[]?dot[)\]]? ?)\w+| at [\w-]+ [(\[]?dot[)\]]? \w+| at (?:gmail|hotmail|yahoo)\b(?:\.\w+)?)`), nil},
-		{Link, []string{"://", "www."}, 0, expr(`(?i)(?:\b[a-z]+://|\bwww\.)\S*[^\s.,;:!?)"']`), nil},
-		{Link, []string{"."}, 0, expr(`\b(?:[\w-]+\.)+(?:(?:` + domains + `|COM?|Com|NET|ORG)\b(?:/\S*[^\s.,;:!?)"'])?|[a-z]{2,}/[\w@?#]\S*[^\s.,;:!?)"'])`), nil},
-		{Link, []string{"dot", " .com", ". com"}, 0, expr(`(?i)[\w-]+(?: ?[(\[]?\bdot\b[)\]]? ?| \. ?|\. )(?:com|org)\b`), nil},
-		{Contact, nil, 7, expr(`(?:[+(#]|\b)\d(?:\)?[ .\-–/]?\(?\d){6,}\b`), isPhoneOrOrder},
-		{Contact, []string{"1-8", "1z", "order", "invoice", "tracking", "account", "booking", "ticket"}, 1, expr(`\b1-8\d\d-[A-Z\d-]{7,}|\b1Z[A-Z\d]{16}\b|(?i:\b(?:order|invoice|tracking|account|booking|ticket) (?:(?:number|no\.?|id)(?: is| was|:)? ?#?|#) ?[a-z-]*\d[\w-]{3,})`), nil},
-		{Contact, nil, 1, expr(`\b\d{1,5}[A-Za-z]?,? (?:(?:[A-Z][\w']*\.?|\d+(?:st|nd|rd|th)) ){1,3}(?:(?i:` + streets + `)|` + ambiguousStreets + `)\b` + town +
+		{Link, has("://", "www."), 0, expr(`(?i)(?:\b[a-z]+://|\bwww\.)\S*[^\s.,;:!?)"']`), nil},
+		{Link, hasInnerDot, 0, expr(`\b(?:[\w-]+\.)+(?:(?:` + domains + `|COM?|Com|NET|ORG)\b(?:/\S*[^\s.,;:!?)"'])?|[a-z]{2,}/[\w@?#]\S*[^\s.,;:!?)"'])`), nil},
+		{Link, has("dot", " .com", ". com"), 0, expr(`(?i)[\w-]+(?: ?[(\[]?\bdot\b[)\]]? ?| \. ?|\. )(?:com|org)\b`), nil},
+		{Contact, has(""), 7, expr(`(?:[+(#]|\b)\d(?:\)?[ .\-–/]?\(?\d){6,}\b`), isPhoneOrOrder},
+		{Contact, has("1-8", "1z", "order", "invoice", "tracking", "account", "booking", "ticket"), 1, expr(`\b1-8\d\d-[A-Z\d-]{7,}|\b1Z[A-Z\d]{16}\b|(?i:\b(?:order|invoice|tracking|account|booking|ticket) (?:(?:number|no\.?|id)(?: is| was|:)? ?#?|#) ?[a-z-]*\d[\w-]{3,})`), nil},
+		{Contact, hasAddressWord, 1, expr(`\b\d{1,5}[A-Za-z]?,? (?:(?:[A-Z][\w']*\.?|\d+(?:st|nd|rd|th)) ){1,3}(?:(?i:` + streets + `)|` + ambiguousStreets + `)\b` + town +
 			`|(?i:\b(?:at|to|is|on) (\d{1,5} (?:[a-z']+ ){1,2}(?:street|avenue|ave|road|rd|boulevard|blvd|lane)\b(?-i:` + town + `))|\bp\.? ?o\.? box \d+)|` + postcode), isAddress},
-		{Contact, []string{"regards", "sincerely", "my name is"}, 0, expr(`(?i:\bregards,|\bsincerely,|\bmy name is)\s+[A-Z][a-z]+(?: [A-Z][a-z]+)?`), nil},
-		{Advert, []string{"code", "coupon"}, 0, expr(`(?i:\b(?:use|using|enter|with|my|promo|discount|coupon|voucher) (?:code|coupon):?) ["']?(?:[A-Z][A-Z\d]{3,}|[A-Za-z]{3,}\d+)`), nil},
-		{Garbled, []string{"<", "[["}, 0, expr(`</?[a-zA-Z][^<>]*>|\[\[[A-Z]+:[^\]]*\]\]`), nil},
+		{Contact, has("regards", "sincerely", "my name is"), 0, expr(`(?i:\bregards,|\bsincerely,|\bmy name is)\s+[A-Z][a-z]+(?: [A-Z][a-z]+)?`), nil},
+		{Advert, has("code", "coupon"), 0, expr(`(?i:\b(?:use|using|enter|with|my|promo|discount|coupon|voucher) (?:code|coupon):?) ["']?(?:[A-Z][A-Z\d]{3,}|[A-Za-z]{3,}\d+)`), nil},
+		{Garbled, has("<", "[["), 0, expr(`</?[a-zA-Z][^<>]*>|\[\[[A-Z]+:[^\]]*\]\]`), nil},
 	}
 })
 
-func findPatterns(text, lower string) (found []match) {
-	// A closing full stop is no reason to look for a domain name.
-	lower = strings.TrimRight(lower, ".")
-	n := countDigits(text)
+func has(parts ...string) func(string) bool {
+	return func(text string) bool { return containsAny(text, parts) }
+}
+
+// hasInnerDot reports whether a letter follows some full stop, as in a domain name.
+func hasInnerDot(lower string) bool {
+	for _, after, ok := strings.Cut(lower, "."); ok; _, after, ok = strings.Cut(after, ".") {
+		if after != "" && isLetter(rune(after[0])) {
+			return true
+		}
+	}
+	return false
+}
+
+// addressWords are the words of which a street address or a post-office box has one.
+var addressWords = strings.Split(strings.ToLower(streets+"|"+ambiguousStreets+"|box"), "|")
+
+// hasAddressWord reports whether a text has one of the addressWords, or what may end a postcode: "1aa" or "12345-".
+func hasAddressWord(lower string) bool {
+	for field := range strings.SplitSeq(lower, " ") {
+		number := field[:len(field)-len(strings.TrimLeft(field, digits))]
+		rest := field[len(number):]
+		letters := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isLetter))]
+		if number == "" && slices.Contains(addressWords, letters) || len(number) == 1 && len(letters) == 2 || len(number) == 5 && strings.HasPrefix(rest, "-") {
+			return true
+		}
+	}
+	return false
+}
+
+func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
+
+func findPatterns(text string) (found []match) {
+	lower, n := strings.ToLower(text), countDigits(text)
 	for _, p := range patterns() {
-		if n < p.digits || p.triggers != nil && !containsAny(lower, p.triggers) {
+		if n < p.digits || !p.possible(lower) {
 			continue
 		}
 		for _, at := range p.FindAllStringSubmatchIndex(text, -1) {

@@ -44,13 +44,15 @@ func New(custom []string) *Screen {
 }
 
 func (s *Screen) find(text string) []match {
-	lower := strings.ToLower(text)
-	found, words, hasRoot := findPatterns(text, lower), splitWords(text), containsAny(lower, roots)
+	found, words := findPatterns(text), appendWords(make([]word, 0, 64), text)
 	for i, w := range words {
-		if (hasRoot || !w.plain) && profane(w.text) {
+		words[i].spelling = spellingOf(text[w.start:w.end])
+	}
+	for i, w := range words {
+		if w.profane {
 			found = append(found, match{w.start, w.end, Profanity})
 		}
-		found = s.custom.appendMatches(listed().appendMatches(found, words[i:]), words[i:])
+		found = appendMatches(appendMatches(found, w.starts, words[i:]), s.custom[w.text], words[i:])
 	}
 	return found
 }

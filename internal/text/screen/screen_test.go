@@ -69,3 +69,17 @@ func TestAnyTextIsMaskedIfAndOnlyIfItIsWithheld(t *testing.T) {
 		}
 	})
 }
+
+func TestQuickTestsPassWhateverTheirPatternsMatch(t *testing.T) {
+	parts := []string{" ", " ", " ", ", ", ".", "/", "-", "12", "12 Elm ", "at 4 oak ", "St", "Way", "lane", "P.O.", "box 7", "SW1", "1AA", "TX", "75001-1234", "com", "io"}
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 20, 60).Draw(t, "parts"), "")
+		for _, p := range patterns() {
+			for _, match := range p.FindAllString(text, -1) {
+				if !p.possible(strings.ToLower(match)) {
+					t.Fatalf("%q would be missed", match)
+				}
+			}
+		}
+	})
+}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/seer-toolkit/seer/internal/text/memo"
 	"github.com/seer-toolkit/seer/internal/text/wordlist"
 )
 
@@ -24,33 +25,42 @@ var (
 
 // word is a run of letters, with the digits and signs that may stand for them.
 type word struct {
-	text       string // in lower case, without accents
 	start, end int
 	// afterBreak is set where a clause ends before it.
 	afterBreak bool
-	// plain is set if it is written in ASCII letters, none of them three times in a row.
-	plain bool
+	*spelling
 }
 
-func splitWords(text string) []word {
-	words := make([]word, 0, len(text)/5+1)
+// spelling is what is known of a word, wherever it stands.
+type spelling struct {
+	text    string // in lower case, without accents
+	profane bool
+	// starts has the listed phrases that start with it.
+	starts []phrase
+}
+
+var spellingOf = memo.Func(1<<15, func(written string) spelling {
+	text := fold(written)
+	return spelling{text, profane(text), listed()[text]}
+})
+
+// appendWords appends the words of a text, with no spelling.
+func appendWords(words []word, text string) []word {
 	w := word{start: -1}
-	for i, r := range text + " " {
-		letter := 'a' <= r|0x20 && r|0x20 <= 'z'
-		if letter || r != ' ' && inWord(r, w.start >= 0, text[min(i+1, len(text)):]) {
+	for i, r := range text {
+		if isLetter(r) || r != ' ' && inWord(r, w.start >= 0, text[i+1:]) {
 			if w.start < 0 {
-				w.start, w.plain = i, true
+				w.start = i
 			}
-			w.plain = w.plain && letter && (i < 2 || text[i] != text[i-1] || text[i] != text[i-2])
 			continue
 		}
-		if w.start >= 0 {
-			if w.text, w.end = strings.ToLower(text[w.start:i]), i; !w.plain {
-				w.text = fold(w.text)
-			}
+		if w.end = i; w.start >= 0 {
 			words, w = append(words, w), word{start: -1}
 		}
 		w.afterBreak = w.afterBreak || r != ' ' && (strings.ContainsRune(",;:!?()\n", r) || strings.HasPrefix(text[i:], ". "))
+	}
+	if w.end = len(text); w.start >= 0 {
+		words = append(words, w)
 	}
 	return words
 }
@@ -71,7 +81,7 @@ func fold(word string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFKD.String(word))
+	}, norm.NFKD.String(strings.ToLower(word)))
 }
 
 // phrase is a listed run of words. Its last may also stand in the plural.
@@ -85,8 +95,8 @@ type phrases map[string][]phrase
 
 func (p phrases) add(text string, reason Reason) {
 	var words []string
-	for _, w := range splitWords(text) {
-		words = append(words, w.text)
+	for _, w := range appendWords(nil, text) {
+		words = append(words, fold(text[w.start:w.end]))
 	}
 	if len(words) == 0 {
 		return
@@ -105,9 +115,9 @@ func (p phrases) add(text string, reason Reason) {
 	}
 }
 
-// appendMatches appends the phrases with which words begins.
-func (p phrases) appendMatches(found []match, words []word) []match {
-	for _, listed := range p[words[0].text] {
+// appendMatches appends those of the phrases with which words begins. Their first word is known to match.
+func appendMatches(found []match, phrases []phrase, words []word) []match {
+	for _, listed := range phrases {
 		continues := func(want string, w word) bool { return w.text == want && !w.afterBreak }
 		if n := len(listed.words); n <= len(words) && slices.EqualFunc(listed.words[1:], words[1:n], continues) {
 			found = append(found, match{words[0].start, words[n-1].end, listed.reason})
