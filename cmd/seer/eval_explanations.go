@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
+	"github.com/seer-toolkit/seer/internal/generate"
 )
 
 func evalExplanationsCommand() *cli.Command {
@@ -76,9 +78,22 @@ func describeExplanations(p *page, s *eval.ExplanationScores) {
 		describeStated(p, s)
 	}
 	p.line("attested: its praise and complaints that some review of the item makes. words: in an explanation that is not empty.")
+	for _, name := range s.Names {
+		if g, generated := s.Generators[name]; generated {
+			describeGenerator(p, name, g)
+		}
+	}
 	for _, reason := range s.Skipped {
 		p.line("Not run: %s.", reason)
 	}
+}
+
+func describeGenerator(p *page, name string, g generate.Summary) {
+	text := fmt.Sprintf("%s: trained on %d of %d sentences, with %d words, up to epoch %d", name, g.Sentences, g.Sentences+g.LeftOut, g.Words, g.Epoch)
+	if g.Perplexity > 0 {
+		text += fmt.Sprintf("; perplexity %.1f on validation", g.Perplexity)
+	}
+	p.line("%s.", text)
 }
 
 func describeAutomatic(p *page, s *eval.ExplanationScores) {
