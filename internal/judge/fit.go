@@ -33,7 +33,7 @@ func fitFrom(ctx context.Context, encoder *infer.Encoder, base heads, sample *Sa
 		return nil, err
 	}
 	if j.Student {
-		return j, j.distil(ctx, sample.Sentences)
+		return j, j.distil(ctx, sample.Sentences, encodings)
 	}
 	for i, text := range texts {
 		j.encoded[text] = encodings[i]
@@ -85,16 +85,19 @@ func (w *Weights) weakLabel(f features, m corpus.Mention) answers {
 }
 
 // distil replaces the heads by ones over the input embeddings. These learn the old ones' answers
-// about the sentences, and the model-written examples, which have the rare faults.
-func (j *Judge) distil(ctx context.Context, sentences []SampledSentence) error {
+// about the sentences, and the model-written examples, which have the rare faults. encoded has the first sentences' encodings.
+func (j *Judge) distil(ctx context.Context, sentences []SampledSentence, encoded []infer.Encoding) error {
 	texts, answered := textsOf(sentences), make([][]example, len(sentences))
-	err := j.encoder.EncodeSubwords(ctx, texts, func(i int, encoding infer.Encoding) {
+	answer := func(i int, encoding infer.Encoding) {
 		embeddings := j.encoder.Lookup(texts[i])
 		for _, m := range sentences[i].Mentions {
 			target := j.Heads.predict(j.Heads.standardised(pool(encoding, m.AspectSpan, m.OpinionSpan)))
 			answered[i] = append(answered[i], example{pool(embeddings, m.AspectSpan, m.OpinionSpan), target})
 		}
-	})
+	}
+	known := len(encoded)
+	parallel.For(known, func(i int) { answer(i, encoded[i]) })
+	err := j.encoder.EncodeSubwords(ctx, texts[known:], func(i int, encoding infer.Encoding) { answer(known+i, encoding) })
 	if err != nil {
 		return err
 	}

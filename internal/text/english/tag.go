@@ -2,18 +2,35 @@ package english
 
 import (
 	"strings"
+	"sync"
 
-	"github.com/seer-toolkit/seer/internal/text/memo"
-	"github.com/seer-toolkit/seer/internal/text/pos"
+	"github.com/jdkato/prose/v3/tag"
 )
 
-var features = memo.Func(1<<15, pos.Describe)
+// tagger is prose's averaged perceptron, which was trained on the English Web Treebank.
+var tagger = sync.OnceValue(func() *tag.Tagger {
+	t, err := tag.New()
+	if err != nil {
+		panic(err) // the model is compiled in
+	}
+	return t
+})
 
 // Tag sets the part of speech of each token of one sentence. The tagger sees
 // lower case, since a review's capitals are as often shouting as names. Tag is
 // safe for concurrent use.
 func Tag(tokens []Token) {
-	pos.Tag(len(tokens), func(i int) *pos.Word { return features(tokens[i].Word) }, func(i int, tag string) { tokens[i].Tag = tag })
+	words := make([]tag.Token, len(tokens))
+	for i, t := range tokens {
+		words[i].Text = t.Word
+		if t.Word == "i" {
+			words[i].Text = "I"
+		}
+	}
+	tagger().TagTokens(words)
+	for i := range tokens {
+		tokens[i].Tag = words[i].Tag
+	}
 }
 
 // IsNoun reports whether t is tagged as a noun.
