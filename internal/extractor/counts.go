@@ -17,12 +17,20 @@ type Counts struct {
 	Aspects  Counter[string]
 	// Capitalised and Lowercase count how each noun is written inside a sentence.
 	Capitalised, Lowercase Counter[string]
-	// AfterThis counts the nouns that follow "this" or "these", by noun and item.
-	AfterThis Counter[[2]string]
+	// AfterThis counts the nouns that follow "this" or "these", by noun and then by item.
+	AfterThis map[string]Counter[string]
 	// TitleHeads counts the reviews by the head noun of their item's title.
 	TitleHeads Counter[string]
 	// Rated counts the candidates of train reviews.
 	Rated Counter[RatedOpinion]
+}
+
+// newCounts returns Counts with room for the usual words of so many reviews, since growing a map is slow.
+func newCounts(reviews int) *Counts {
+	return &Counts{
+		Reviews: make(Counter[string], reviews), Aspects: make(Counter[string], 2*reviews),
+		Capitalised: make(Counter[string], reviews), Lowercase: make(Counter[string], 6*reviews),
+	}
 }
 
 // RatedOpinion is a candidate with its review's rating. With a Pair, Sign is -1 if that is negated, and else 1.
@@ -60,12 +68,26 @@ func (c *Counts) Merge(other *Counts) {
 	c.Aspects.merge(other.Aspects, strings.Clone)
 	c.Capitalised.merge(other.Capitalised, strings.Clone)
 	c.Lowercase.merge(other.Lowercase, strings.Clone)
-	c.AfterThis.merge(other.AfterThis, func(key [2]string) [2]string { return [2]string{strings.Clone(key[0]), key[1]} })
+	for noun, items := range other.AfterThis {
+		for item, n := range items {
+			c.addAfterThis(noun, item, n)
+		}
+	}
 	c.TitleHeads.merge(other.TitleHeads, strings.Clone)
 	c.Rated.merge(other.Rated, func(key RatedOpinion) RatedOpinion {
 		key.Adjective, key.Noun = strings.Clone(key.Adjective), strings.Clone(key.Noun)
 		return key
 	})
+}
+
+func (c *Counts) addAfterThis(noun, item string, n int) {
+	if c.AfterThis == nil {
+		c.AfterThis = map[string]Counter[string]{}
+	}
+	if c.AfterThis[noun] == nil {
+		c.AfterThis[strings.Clone(noun)] = Counter[string]{}
+	}
+	c.AfterThis[noun][item] += n
 }
 
 // add counts one review. The keys are parts of its text, until Merge clones them.
@@ -80,7 +102,7 @@ func (c *Counts) add(r Review, title Title, candidates []parse.Candidate, nouns 
 		c.TitleHeads.add(title.Head, 1)
 	}
 	for _, noun := range nouns.AfterThis {
-		c.AfterThis.add([2]string{noun, r.Item}, 1)
+		c.addAfterThis(noun, r.Item, 1)
 	}
 	for _, noun := range nouns.Capitalised {
 		c.Capitalised.add(noun, 1)

@@ -53,7 +53,7 @@ func (e *Extractor) Adapt(ctx context.Context, encoder *infer.Encoder, s *Sample
 	}
 	adapted := New(e.learnt.withLabelledAspects(labelled))
 	adapted.judge, adapted.encoder = j, taggerEncoder(encoder, j)
-	if adapted.tagger, err = tagger.Fit(ctx, adapted.encoder, e.words, sureSentences(s), labelled); err != nil {
+	if adapted.tagger, err = tagger.Fit(ctx, adapted.encoder, adapted.parser(), sureSentences(s), labelled); err != nil {
 		return nil, err
 	}
 	adapted.learnt.Encoder = new(encoder.Info())
@@ -78,7 +78,7 @@ func Open(learnt Learnt, encoder *infer.Encoder) (e *Extractor, err error) {
 			return nil, err
 		}
 		e.encoder = taggerEncoder(encoder, e.judge)
-		e.tagger, err = tagger.New(learnt.Networks.Tagger, e.words, e.encoder.Width)
+		e.tagger, err = tagger.New(learnt.Networks.Tagger, e.parser(), e.encoder.Width)
 	}
 	return e, err
 }

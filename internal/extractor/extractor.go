@@ -73,7 +73,7 @@ func New(learnt Learnt) *Extractor {
 
 // Parse finds the candidates of each review of a shard, and counts them.
 func (e *Extractor) Parse(shard []Review) ([]Parsed, *Counts) {
-	parsed, counts := make([]Parsed, len(shard)), new(Counts)
+	parsed, counts := make([]Parsed, len(shard)), newCounts(len(shard))
 	for i, r := range shard {
 		text, title := clean.Text(r.Text), parseTitle(r.Title)
 		result, nouns := e.parser().Text(text, title.Words...)

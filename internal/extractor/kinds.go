@@ -52,14 +52,18 @@ func (c *Counts) sumAfterThis() thisCounts {
 	for _, item := range commonest(c.Reviews, maxNamedItems) {
 		t.most.add(item, 1)
 	}
-	for key, n := range c.AfterThis {
-		if t.byNoun.add(key[0], n); t.most[key[1]] > 0 {
-			t.most[key[1]] = max(t.most[key[1]], n)
+	for noun, items := range c.AfterThis {
+		for item, n := range items {
+			if t.byNoun.add(noun, n); t.most[item] > 0 {
+				t.most[item] = max(t.most[item], n)
+			}
 		}
 	}
-	for key, n := range c.AfterThis {
-		if n >= minLeadingCount && n == t.most[key[1]] {
-			t.leading[key[0]] = true
+	for noun, items := range c.AfterThis {
+		for item, n := range items {
+			if n >= minLeadingCount && n == t.most[item] {
+				t.leading[noun] = true
+			}
 		}
 	}
 	return t
@@ -97,17 +101,15 @@ func (c *Counts) learnKinds(categoryNames map[string]bool) map[string]Kind {
 			kinds[noun], opinions = Kind{Usual: this.follows(noun, usualShare, uses)}, opinions+c.Aspects[noun]
 		}
 	}
-	for key, n := range c.AfterThis {
-		noun, item := key[0], key[1]
-		kind, ok := kinds[noun]
-		if most := this.most[item]; ok && !categoryNames[noun] && most > 0 &&
-			(n == most || this.follows(noun, kindShare, c.uses(noun)) && float64(n) >= namingShare*float64(most)) {
-			kind.Items = append(kind.Items, itemHash(item))
-			kinds[noun] = kind
+	for noun, kind := range kinds {
+		for item, n := range c.AfterThis[noun] {
+			if most := this.most[item]; !categoryNames[noun] && most > 0 &&
+				(n == most || this.follows(noun, kindShare, c.uses(noun)) && float64(n) >= namingShare*float64(most)) {
+				kind.Items = append(kind.Items, itemHash(item))
+			}
 		}
-	}
-	for _, kind := range kinds {
 		slices.Sort(kind.Items)
+		kinds[noun] = kind
 	}
 	return kinds
 }

@@ -109,17 +109,17 @@ func (c *Counts) isBrand(word string) bool {
 
 // categoryNames returns the nouns that stand for the product itself, as "laptop" does among laptops.
 func (c *Counts) categoryNames() map[string]bool {
-	total, times, reviews := 0, map[string]int{}, map[string]int{}
+	total := 0
 	for _, n := range c.Reviews {
 		total += n
 	}
-	for key, n := range c.AfterThis {
-		times[key[0]] += n
-		reviews[key[0]] += c.Reviews[key[1]]
-	}
 	names := map[string]bool{}
-	for noun, n := range times {
-		names[noun] = n >= max(minAfterThis, total/reviewsPerThis) && 2*reviews[noun] >= total
+	for noun, items := range c.AfterThis {
+		times, reviews := 0, 0
+		for item, n := range items {
+			times, reviews = times+n, reviews+c.Reviews[item]
+		}
+		names[noun] = times >= max(minAfterThis, total/reviewsPerThis) && 2*reviews >= total
 	}
 	return names
 }

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/extractor/parse"
 	"github.com/seer-toolkit/seer/internal/labels"
 	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/internal/parallel"
-	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
 
 // Encoder gives the tagger the subwords of sentences.
@@ -44,7 +44,7 @@ var adapting = schedule{epochs: 3, rate: 5e-4}
 
 // Fit adapts the pretrained network to a corpus. It learns from the labelled sentences if there
 // are any, and otherwise from sure, which has sentences of the corpus with the rules' surest mentions.
-func Fit(ctx context.Context, encoder Encoder, words lexicon.Lexicon, sure, labelled []labels.Sentence) (*Tagger, error) {
+func Fit(ctx context.Context, encoder Encoder, parser *parse.Parser, sure, labelled []labels.Sentence) (*Tagger, error) {
 	var annotations []annotation
 	for i, s := range labelled {
 		if err := s.Check(); err != nil {
@@ -65,22 +65,22 @@ func Fit(ctx context.Context, encoder Encoder, words lexicon.Lexicon, sure, labe
 	if err != nil {
 		return nil, err
 	}
-	examples, err := examplesOf(ctx, encoder, words, annotations)
+	examples, err := examplesOf(ctx, encoder, parser, annotations)
 	if err != nil {
 		return nil, err
 	}
 	if p, err = p.trained(ctx, examples, encoder.Width, plan); err != nil {
 		return nil, err
 	}
-	return New(Weights{p, len(labelled) > 0}, words, encoder.Width)
+	return New(Weights{p, len(labelled) > 0}, parser, encoder.Width)
 }
 
 // examplesOf encodes annotated sentences, and leaves out those with no words.
-func examplesOf(ctx context.Context, encoder Encoder, words lexicon.Lexicon, annotations []annotation) ([]*example, error) {
+func examplesOf(ctx context.Context, encoder Encoder, parser *parse.Parser, annotations []annotation) ([]*example, error) {
 	examples := make([]*example, len(annotations))
 	err := parallel.TryBlocks(ctx, runtime.GOMAXPROCS(0), len(annotations), 1, func(i, _ int) error {
 		encoding, err := encoder.Encode(ctx, annotations[i].Text)
-		examples[i] = newSentence(words, annotations[i].Text, encoding, encoder.Width).example(annotations[i])
+		examples[i] = newSentence(parser, annotations[i].Text, encoding, encoder.Width).example(annotations[i])
 		return err
 	})
 	if err != nil {

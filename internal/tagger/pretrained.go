@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/seer-toolkit/seer/infer"
+	"github.com/seer-toolkit/seer/internal/extractor/parse"
 	"github.com/seer-toolkit/seer/internal/metrics"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
 )
@@ -43,7 +44,7 @@ func recipeDigest() string {
 // Pretrain trains a network on the model-written sentences, and returns the contents of pretrained.json.
 func Pretrain(ctx context.Context, e *infer.Encoder) ([]byte, error) {
 	encoder := NewEncoder(e)
-	examples, err := examplesOf(ctx, encoder, lexicon.English(), slices.Concat(written(), judgeExamples()))
+	examples, err := examplesOf(ctx, encoder, parse.New(lexicon.English()), slices.Concat(written(), judgeExamples()))
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func pretrainedNetwork(ctx context.Context, encoder Encoder) (parameters, error)
 	if err := json.Unmarshal(pretrainedFile, &p); err != nil || p.Encoder == encoder.Checksum {
 		return p.Network, err
 	}
-	examples, err := examplesOf(ctx, encoder, lexicon.English(), written())
+	examples, err := examplesOf(ctx, encoder, parse.New(lexicon.English()), written())
 	if err != nil {
 		return parameters{}, err
 	}

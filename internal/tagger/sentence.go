@@ -53,8 +53,8 @@ type sentence struct {
 	vectors nn.Matrix
 }
 
-func newSentence(words lexicon.Lexicon, text string, encoding infer.Encoding, width int) *sentence {
-	annotated, candidates := parse.Annotate(words, text)
+func newSentence(parser *parse.Parser, text string, encoding infer.Encoding, width int) *sentence {
+	annotated, candidates := parser.Annotate(text)
 	s := &sentence{words: annotated, vectors: nn.NewMatrix(len(annotated), width)}
 	for i, c := range candidates {
 		if len(c.Readings) == 0 {

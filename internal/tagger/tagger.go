@@ -27,17 +27,17 @@ type Weights struct {
 type Tagger struct {
 	Weights
 	network *network
-	words   lexicon.Lexicon
+	parser  *parse.Parser
 	width   int
 }
 
-// New returns the Tagger of weights that were fitted with this lexicon, over an encoder of this width.
-func New(weights Weights, words lexicon.Lexicon, width int) (*Tagger, error) {
+// New returns the Tagger of weights that were fitted with this parser's lexicon, over an encoder of this width.
+func New(weights Weights, parser *parse.Parser, width int) (*Tagger, error) {
 	n, err := newNetwork(weights.Network, width)
 	if err != nil {
 		return nil, err
 	}
-	return &Tagger{weights, n, words, width}, nil
+	return &Tagger{weights, n, parser, width}, nil
 }
 
 // Mention is a mention in a sentence.
@@ -62,7 +62,7 @@ const (
 
 // Tag returns the mentions of an encoded sentence: those of the rules' proposals that stand, and then its own.
 func (t *Tagger) Tag(text string, encoding infer.Encoding, proposals []labels.Triplet) (mentions []Mention) {
-	s, pairs := newSentence(t.words, text, encoding, t.width), make([]pair, len(proposals))
+	s, pairs := newSentence(t.parser, text, encoding, t.width), make([]pair, len(proposals))
 	for i, p := range proposals {
 		pairs[i] = s.pairOf(p.Aspect, p.Opinion)
 	}

@@ -58,7 +58,7 @@ func TestParseMarks(t *testing.T) {
 func TestNetworkAgreesWithItsGraph(t *testing.T) {
 	encoder, g, trainer := tinyEncoder(t), must(nn.NewGraph(1)), new(trainer)
 	defer g.Close()
-	examples := must(examplesOf(t.Context(), encoder, lexicon.English(), written()[:7]))
+	examples := must(examplesOf(t.Context(), encoder, parse.New(lexicon.English()), written()[:7]))
 	forward := must(g.Forward(trainer.build(g, encoder.Width, rand.New(rand.NewPCG(1, 0)))))
 	p := trainer.adopt(parameters{})
 	for _, param := range g.Params() {
@@ -96,7 +96,7 @@ func TestLabelsTeachNewWordsAtAnyThreadCount(t *testing.T) {
 	encoder := tinyEncoder(t)
 	fit := func(threads int) *Tagger {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
-		return must(Fit(t.Context(), encoder, lexicon.English(), nil, labelled))
+		return must(Fit(t.Context(), encoder, parse.New(lexicon.English()), nil, labelled))
 	}
 	tagger := fit(1)
 	if !reflect.DeepEqual(tagger.Weights, fit(3).Weights) {
@@ -117,7 +117,7 @@ func TestLabelsTeachNewWordsAtAnyThreadCount(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
-	if _, err := New(tagger.Weights, lexicon.English(), 2*encoder.Width); err == nil {
+	if _, err := New(tagger.Weights, parse.New(lexicon.English()), 2*encoder.Width); err == nil {
 		t.Error("weights of the wrong size were accepted")
 	}
 }

@@ -28,12 +28,13 @@ type Word struct {
 }
 
 // Annotate returns the words of a sentence, and the candidates that it has when it stands alone.
-func Annotate(words lexicon.Lexicon, text string) (annotated []Word, candidates []Candidate) {
-	p := parser{words: words}
+func (r *Parser) Annotate(text string) (annotated []Word, candidates []Candidate) {
+	p := parser{words: r.words}
 	for _, s := range english.Sentences(text) {
-		tokens := taggedTokens(words, s)
-		for _, t := range s.Tokens {
-			annotated = append(annotated, Word{Token: t, Unit: t.Span.Start})
+		tokens := r.taggedTokens(s)
+		annotated = slices.Grow(annotated, len(tokens))
+		for _, t := range tokens {
+			annotated = append(annotated, Word{Token: t.Token, Unit: t.Span.Start})
 		}
 		main, parentheticals := splitParentheticals(tokens)
 		for _, tokens := range append([][]token{main}, parentheticals...) {
@@ -44,13 +45,13 @@ func Annotate(words lexicon.Lexicon, text string) (annotated []Word, candidates 
 	return annotated, p.found.Candidates
 }
 
-// taggedTokens tags a sentence, and looks up what parser.parse needs of its words.
-func taggedTokens(words lexicon.Lexicon, s english.Sentence) []token {
-	english.Tag(s.Tokens)
+// taggedTokens looks up and tags the words of a sentence.
+func (r *Parser) taggedTokens(s english.Sentence) []token {
 	tokens := make([]token, len(s.Tokens))
 	for i, t := range s.Tokens {
-		tokens[i] = token{t, new(describe(words, t.Word))}
+		tokens[i] = token{t, r.vocabulary.Get(t.Word)}
 	}
+	tag(tokens)
 	return tokens
 }
 

@@ -7,11 +7,13 @@ package parse
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/seer-toolkit/seer/internal/text/clean"
 	"github.com/seer-toolkit/seer/internal/text/english"
 	"github.com/seer-toolkit/seer/internal/text/lexicon"
+	"github.com/seer-toolkit/seer/internal/text/memo"
 )
 
 // Result is what was found in one text. All spans point into that text.
@@ -97,8 +99,8 @@ type parser struct {
 
 // Parser parses texts with one lexicon. It is safe for concurrent use.
 type Parser struct {
-	words  lexicon.Lexicon
-	lookUp func(word string) *wordInfo
+	words      lexicon.Lexicon
+	vocabulary *memo.Cache[wordInfo]
 }
 
 // New returns a Parser, which gets quicker as it meets the common words.
@@ -108,6 +110,8 @@ func New(words lexicon.Lexicon) *Parser { return &Parser{words, newVocabulary(wo
 type workspace struct {
 	parser
 	splitter  english.Splitter
+	written   []string
+	infos     []*wordInfo
 	tokens    []token
 	sentences [][]token
 }
@@ -119,7 +123,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (r *Parser) Text(text string, title ...string) (Result, Nouns) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	if !w.readEnglish(text, r.lookUp) {
+	if !w.readEnglish(text, r.vocabulary) {
 		return Result{NotEnglish: true}, Nouns{}
 	}
 	p := &w.parser
@@ -136,13 +140,20 @@ func (r *Parser) Text(text string, title ...string) (Result, Nouns) {
 }
 
 // readEnglish sets w.sentences to the English ones of a text, and reports whether the text as a whole is English.
-func (w *workspace) readEnglish(text string, lookUp func(string) *wordInfo) bool {
+func (w *workspace) readEnglish(text string, vocabulary *memo.Cache[wordInfo]) bool {
 	var whole lexicon.LanguageEvidence
-	w.tokens, w.sentences = w.tokens[:0], w.sentences[:0]
-	for _, s := range w.splitter.Sentences(text) {
+	sentences := w.splitter.Sentences(text)
+	w.written, w.tokens, w.sentences = w.written[:0], w.tokens[:0], w.sentences[:0]
+	for _, s := range sentences {
+		for i := range s.Tokens {
+			w.written = append(w.written, s.Tokens[i].Word)
+		}
+	}
+	w.infos = vocabulary.AppendAll(w.infos[:0], w.written)
+	for _, s := range sentences {
 		var evidence lexicon.LanguageEvidence
 		for i, t := range s.Tokens {
-			info := lookUp(t.Word)
+			info := w.infos[len(w.tokens)]
 			w.tokens = append(w.tokens, token{t, info})
 			evidence.Add(t.Word, info.language, t.Capital && i > 0)
 		}
@@ -191,7 +202,7 @@ func (p *parser) collectNouns(tokens []token) {
 	}
 	for i := range tokens[1:] {
 		switch t := &tokens[i+1]; {
-		case !t.IsNoun():
+		case !t.isWord || !strings.HasPrefix(t.Tag, "NN"):
 		case !t.Capital:
 			p.nouns.Lowercase = append(p.nouns.Lowercase, t.singular)
 		case tokens[i].IsWord() || tokens[i].Word == ",":
@@ -203,9 +214,11 @@ func (p *parser) collectNouns(tokens []token) {
 // splitParentheticals takes what stands in brackets out of tokens.
 func splitParentheticals(tokens []token) (main []token, parentheticals [][]token) {
 	for {
-		from := slices.IndexFunc(tokens, func(t token) bool { return t.Word == "(" })
-		length := slices.IndexFunc(tokens[from+1:], func(t token) bool { return t.Word == ")" })
-		if from < 0 || length < 0 {
+		from, length := indexOf(tokens, "("), -1
+		if from >= 0 {
+			length = indexOf(tokens[from+1:], ")")
+		}
+		if length < 0 {
 			if main == nil {
 				return tokens, parentheticals
 			}
@@ -214,6 +227,15 @@ func splitParentheticals(tokens []token) (main []token, parentheticals [][]token
 		main, parentheticals = append(main, tokens[:from]...), append(parentheticals, tokens[from+1:][:length])
 		tokens = tokens[from+length+2:]
 	}
+}
+
+func indexOf(tokens []token, word string) int {
+	for i := range tokens {
+		if tokens[i].Word == word {
+			return i
+		}
+	}
+	return -1
 }
 
 func (p *parser) parse(tokens []token) {

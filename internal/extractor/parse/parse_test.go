@@ -26,7 +26,7 @@ func check(t *testing.T, describe func(sentence string) []string, table map[stri
 func ofUnits(describe func(us units, i int, text func(i int) string) string) func(string) []string {
 	return func(sentence string) (all []string) {
 		p := parser{words: lexicon.English()}
-		p.parse(taggedTokens(p.words, english.Sentences(sentence)[0]))
+		p.parse(testParser.taggedTokens(english.Sentences(sentence)[0]))
 		for i := range p.units {
 			if s := describe(p.units, i, func(i int) string { return p.units[i].span.Of(sentence) }); s != "" {
 				all = append(all, s)

@@ -10,17 +10,17 @@ import (
 )
 
 // cachedWords is how many words a Parser keeps the wordInfo of.
-const cachedWords = 1 << 17
+const cachedWords = 1 << 16
 
 // wordInfo is all that is known of a word apart from its context, so that a token is looked up once.
 type wordInfo struct {
-	features       pos.Word
 	language       lexicon.Language
 	isWord, isLink bool
 	// continuesPhrase is set unless no set phrase has the word after its first.
 	continuesPhrase bool
 	entry           lexicon.Entry
 	singular        string
+	features        pos.Word
 }
 
 // token is a token with what is known of its word.
@@ -29,14 +29,8 @@ type token struct {
 	*wordInfo
 }
 
-// describe returns the part of a word's wordInfo that parser.parse needs.
-func describe(words lexicon.Lexicon, word string) wordInfo {
-	t := english.Token{Word: word}
-	return wordInfo{entry: words[word], isWord: t.IsWord(), isLink: t.IsLink(), continuesPhrase: true}
-}
-
-// newVocabulary returns the function that looks words up.
-func newVocabulary(words lexicon.Lexicon) func(word string) *wordInfo {
+// newVocabulary returns the cache in which words are looked up.
+func newVocabulary(words lexicon.Lexicon) *memo.Cache[wordInfo] {
 	continuing := map[string]bool{}
 	for phrase := range words {
 		if _, rest, ok := strings.Cut(phrase, "_"); ok {
@@ -45,15 +39,26 @@ func newVocabulary(words lexicon.Lexicon) func(word string) *wordInfo {
 			}
 		}
 	}
-	return memo.Func(cachedWords, func(word string) wordInfo {
-		info := describe(words, word)
-		info.features, info.language, info.singular = pos.Describe(word), words.LanguageOf(word), english.Singular(word)
-		info.continuesPhrase = continuing[word] || strings.Contains(word, "_")
-		return info
+	return memo.New(cachedWords, func(word string) wordInfo {
+		t := english.Token{Word: word}
+		return wordInfo{
+			language: words.LanguageOf(word), isWord: t.IsWord(), isLink: t.IsLink(), continuesPhrase: continuing[word] || strings.Contains(word, "_"),
+			entry: words[word], singular: english.Singular(word), features: pos.Describe(word),
+		}
 	})
 }
 
-// tag sets the part of speech of each token of a sentence.
+// tag is a quicker [english.Tag].
 func tag(tokens []token) {
-	pos.Tag(len(tokens), func(i int) *pos.Word { return &tokens[i].features }, func(i int, tag string) { tokens[i].Tag = tag })
+	if pos.Tag(len(tokens), func(i int) *pos.Word { return &tokens[i].features }, func(i int, tag string) { tokens[i].Tag = tag }) {
+		return
+	}
+	plain := make([]english.Token, len(tokens))
+	for i := range tokens {
+		plain[i] = tokens[i].Token
+	}
+	english.Tag(plain)
+	for i := range tokens {
+		tokens[i].Tag = plain[i].Tag
+	}
 }

@@ -12,7 +12,7 @@ import (
 var inflector = sync.OnceValue(pluralize.NewClient)
 
 // inflected is the library's singular. That tries some thirty regular expressions on a word.
-var inflected = memo.Func(1<<13, func(word string) string { return inflector().Singular(word) })
+var inflected = memo.New(1<<13, func(word string) string { return inflector().Singular(word) })
 
 // Singular returns the singular of a lower-case noun, and any other word as it
 // is. Of a name such as "volume_knobs" it changes the last word.
@@ -35,7 +35,7 @@ func singular(word string) string {
 	case "ads":
 		return "ad"
 	case "feet", "teeth", "mice", "men", "women", "children":
-		return *inflected(word)
+		return *inflected.Get(word)
 	}
 	stem, ok := strings.CutSuffix(word, "s")
 	if !ok || len(stem) < 3 {
@@ -45,7 +45,7 @@ func singular(word string) string {
 	case last == 's', last == 'i', last == 'u' && stem != "menu":
 		return word // "bass", "chassis", "chorus"
 	case last == 'e' && strings.IndexByte("ishxzov", stem[len(stem)-2]) >= 0:
-		return *inflected(word)
+		return *inflected.Get(word)
 	}
 	return stem
 }

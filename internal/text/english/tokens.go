@@ -88,13 +88,13 @@ func (t *Token) readPlain(text string, start int) bool {
 	}
 	t.Word, t.Span, t.Capital = text[start:end], Span{start, end}, false
 	if 'A' <= first && first <= 'Z' {
-		t.Word, t.Capital = *lowerCase(t.Word), len(strings.TrimSuffix(t.Word, "s")) > 1
+		t.Word, t.Capital = *lowerCase.Get(t.Word), len(strings.TrimSuffix(t.Word, "s")) > 1
 	}
 	return true
 }
 
 // lowerCase spares an allocation for each word with a capital.
-var lowerCase = memo.Func(1<<14, strings.ToLower)
+var lowerCase = memo.New(1<<14, strings.ToLower)
 
 // runeAt decodes and normalises the character at text[i:]. It returns size 0 at the end.
 func runeAt(text string, i int) (r rune, size int) {

@@ -5,6 +5,7 @@ package memo
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
 	"sync/atomic"
 )
@@ -32,35 +33,71 @@ func keyOf(word string) key {
 
 type entry[V any] struct {
 	key   key
-	value V
 	word  string
+	value V
 }
 
 func (e *entry[V]) holds(k key, word string) bool {
 	return e != nil && e.key.first == k.first && e.key.last == k.last && e.key.length == k.length && (k.length <= keyBytes || e.word == word)
 }
 
-// Func returns f with a two-way set-associative cache of up to size words, a power of two.
-// f must be pure, and its results must not be changed. The cache takes no locks, and is safe for concurrent use.
-func Func[V any](size int, f func(word string) V) func(word string) *V {
-	sets, shift := make([][2]atomic.Pointer[entry[V]], size/2), bits.LeadingZeros64(uint64(size/2-1))
-	return func(word string) *V {
-		const mixer = 0x9e3779b97f4a7c15 // Fibonacci hashing
-		k := keyOf(word)
-		set := &sets[(bits.RotateLeft64((k.first+k.length)*mixer, 32)^k.last)*mixer>>shift]
-		newer := set[0].Load()
-		if newer.holds(k, word) {
-			return &newer.value
-		}
-		if older := set[1].Load(); older.holds(k, word) {
-			return &older.value
-		}
-		word = strings.Clone(word) // it may be part of a long text
-		e := &entry[V]{k, f(word), word}
-		if len(word) <= maxWord {
-			set[1].Store(newer)
-			set[0].Store(e)
-		}
-		return &e.value
+// Cache is a two-way set-associative cache of a pure function. It takes no locks, and is safe for concurrent use.
+type Cache[V any] struct {
+	f     func(word string) V
+	sets  [][2]atomic.Pointer[entry[V]] // the newer entry first
+	shift int                           // leaves as many bits of a hash as choose a set
+}
+
+// New returns a Cache of f for up to size words, a power of two.
+func New[V any](size int, f func(word string) V) *Cache[V] {
+	return &Cache[V]{f, make([][2]atomic.Pointer[entry[V]], size/2), bits.LeadingZeros64(uint64(size/2 - 1))}
+}
+
+func (c *Cache[V]) setOf(k key) *[2]atomic.Pointer[entry[V]] {
+	const mixer = 0x9e3779b97f4a7c15 // Fibonacci hashing
+	return &c.sets[(bits.RotateLeft64((k.first+k.length)*mixer, 32)^k.last)*mixer>>c.shift]
+}
+
+// Get returns the function's value for a word, which must not be changed.
+func (c *Cache[V]) Get(word string) *V {
+	k := keyOf(word)
+	set := c.setOf(k)
+	newer := set[0].Load()
+	if newer.holds(k, word) {
+		return &newer.value
 	}
+	if older := set[1].Load(); older.holds(k, word) {
+		return &older.value
+	}
+	word = strings.Clone(word) // it may be part of a long text
+	e := &entry[V]{k, word, c.f(word)}
+	if len(word) <= maxWord {
+		set[1].Store(newer)
+		set[0].Store(e)
+	}
+	return &e.value
+}
+
+// AppendAll appends what Get returns for each word. It is quicker, since it takes each step
+// for many words in a short loop, in which the waits for memory overlap.
+func (c *Cache[V]) AppendAll(values []*V, words []string) []*V {
+	const batchSize = 32
+	var keys [batchSize]key
+	var entries [batchSize]*entry[V]
+	for batch := range slices.Chunk(words, batchSize) {
+		for i, word := range batch {
+			keys[i] = keyOf(word)
+		}
+		for i := range batch {
+			entries[i] = c.setOf(keys[i])[0].Load()
+		}
+		for i, word := range batch {
+			if entries[i].holds(keys[i], word) {
+				values = append(values, &entries[i].value)
+			} else {
+				values = append(values, c.Get(word))
+			}
+		}
+	}
+	return values
 }

@@ -39,8 +39,14 @@ const (
 // row is a feature's row of weights. Row 0 is all zeros, and stands for any feature that the model lacks.
 type row = uint16
 
+// maxTags is the number of tags, rounded up to whole vectors.
+const maxTags = 7 * kernel.Lanes
+
 // byTag has a row for each tag.
-type byTag [kernel.Tile]row
+type byTag [maxTags]row
+
+// scores starts with a score for each class. The rest means nothing.
+type scores = [kernel.Tile]float32
 
 // valueRows has the row of each feature where it takes some value, such as "ing". A feature
 // that pairs the previous tag with the value has instead its place in model.paired.
@@ -51,6 +57,7 @@ type model struct {
 	// tags starts with the classes, which the model predicts. The others are only context.
 	tags    []string
 	classes int
+	// weights has spare capacity for addRow, and since the kernel reads a whole tile from the start of a row.
 	weights []float32
 	// values has the place of each value in rows. The first of rows and of paired are all zeros.
 	values map[string]uint16
@@ -81,8 +88,8 @@ func readModel(file []byte) *model {
 	names := string(f.Next(f.count()))
 	nameEnds, pairEnds := fields{bytes.NewBuffer(f.Next(4 * (features + 1)))}, fields{bytes.NewBuffer(f.Next(4 * (features + 1)))}
 	classes := f.Next(pairs)
-	// The kernel reads a whole tile from the start of a row.
-	m.weights, m.values = make([]float32, (features+1)*m.classes+kernel.Tile), make(map[string]uint16, features/2)
+	m.weights = make([]float32, (features+1)*m.classes, (features+1+maxTags*maxTags)*m.classes)
+	m.values = make(map[string]uint16, features/2)
 	for r, name, pair := 1, nameEnds.count(), pairEnds.count(); r <= features; r++ {
 		end := nameEnds.count()
 		m.addFeature(names[name:end], row(r))
@@ -117,3 +124,18 @@ func (m *model) addFeature(name string, r row) {
 }
 
 func (m *model) rowsOf(value string) *valueRows { return &m.rows[m.values[value]] }
+
+// addRow appends a row to the weights.
+func (m *model) addRow(weights *scores) row {
+	m.weights = append(m.weights, weights[:m.classes]...)
+	return row(len(m.weights)/m.classes - 1)
+}
+
+// sum sets total to the sum of up to nine rows.
+func (m *model) sum(total *scores, rows ...row) {
+	var cells [9]kernel.Cell
+	for i, r := range rows {
+		cells[i] = kernel.Cell{Column: int32(r), Value: 1}
+	}
+	kernel.SparseRow(total, m.weights[:cap(m.weights)], m.classes, cells[:len(rows)])
+}

@@ -1,6 +1,6 @@
 // Package pos tags parts of speech with the averaged perceptron of github.com/jdkato/prose, which was
-// trained on the English Web Treebank. It gives the same tags as that library, several times as
-// fast: a word's features are looked up once, and not at each use, and it sums dense rows of weights.
+// trained on the English Web Treebank. It gives the same tags as that library in a tenth of the time, since
+// a word's features are looked up and summed once, and not at each use. Its start takes longer.
 package pos
 
 import (
@@ -24,10 +24,12 @@ var fixedTags = map[string]string{"-": "-", "0": "-NONE-", "*": "-NONE-", "o_o":
 
 // Word is what the model needs of a word.
 type Word struct {
-	// rows has those of its own features, and those that it gives to the words near it.
-	rows valueRows
 	// tag is its only tag, or -1.
 	tag int8
+	// rows has the features of its form, among them those that it gives to the words near it.
+	rows valueRows
+	// own is the sum of the features that depend on nothing but the word.
+	own [maxTags]float32
 }
 
 // tagger is the model, with what it needs of each tag.
@@ -35,25 +37,28 @@ type tagger struct {
 	*model
 	// start and end stand on either side of a sentence.
 	start, end [2]*Word
-	// ofTag has the rows of the features whose value is a tag.
-	ofTag []valueRows
-	bias  row
+	// afterTags has a row that sums the features of two tags, by the previous one and the one before that.
+	afterTags [maxTags]byTag
 }
 
 var english = sync.OnceValue(func() *tagger {
-	m := readModel(aptagmodel.English)
-	t := &tagger{model: m, bias: m.rowsOf("")[bias]}
-	t.start = [2]*Word{new(m.wordOfForm(firstTag)), new(m.wordOfForm(tagBeforeFirst))}
-	t.end = [2]*Word{new(m.wordOfForm("-END-")), new(m.wordOfForm("-END2-"))}
-	for _, tag := range m.tags {
-		t.ofTag = append(t.ofTag, *m.rowsOf(tag))
+	t := &tagger{model: readModel(aptagmodel.English)}
+	t.start = [2]*Word{new(t.wordOfForm(firstTag)), new(t.wordOfForm(tagBeforeFirst))}
+	t.end = [2]*Word{new(t.wordOfForm("-END-")), new(t.wordOfForm("-END2-"))}
+	for i, previous := range t.tags {
+		for j, earlier := range t.tags {
+			var sum scores
+			t.sum(&sum, t.rowsOf("")[bias], t.rowsOf(previous)[tag1], t.rowsOf(earlier)[tag2], t.paired[t.rowsOf(earlier)[bothTags]][i])
+			t.afterTags[i][j] = t.addRow(&sum)
+		}
 	}
 	return t
 })
 
-// Tag calls set with the Penn Treebank tag of each of a sentence's n words.
-// It is safe for concurrent use.
-func Tag(n int, word func(i int) *Word, set func(i int, tag string)) {
+// Tag calls set with the Penn Treebank tag of each of a sentence's n words. It gives up, and returns false,
+// where two tags tie, as in one sentence of thousands: which the library takes depends on its rounding.
+// Tag is safe for concurrent use.
+func Tag(n int, word func(i int) *Word, set func(i int, tag string)) bool {
 	t := english()
 	words := append(make([]*Word, 0, 64), t.start[:]...)
 	for i := range n {
@@ -64,30 +69,37 @@ func Tag(n int, word func(i int) *Word, set func(i int, tag string)) {
 	for i := range n {
 		tag := int(words[i+2].tag)
 		if tag < 0 {
-			tag = t.predict((*[5]*Word)(words[i:]), previous, earlier)
+			if tag = t.predict((*[5]*Word)(words[i:]), previous, earlier); tag < 0 {
+				return false
+			}
 		}
 		set(i, t.tags[tag])
 		previous, earlier = tag, previous
 	}
+	return true
 }
 
-// predict returns the best tag for the middle one of five words, given the two tags before it.
-// It sums in the library's order, so that rounding breaks ties in the same way.
+// tieMargin is half the step between scores, since the weights have three decimals.
+const tieMargin = 0.0005
+
+// predict returns the best tag for the middle one of five words, given the two tags before it, or -1 for a tie.
 func (t *tagger) predict(window *[5]*Word, previous, earlier int) int {
-	w, ofEarlier := &window[2].rows, &t.ofTag[earlier]
-	var cells [featureCount]kernel.Cell
-	for i, r := range &[featureCount]row{
-		t.bias, w[suffix3], w[prefix1], t.ofTag[previous][tag1], ofEarlier[tag2], t.paired[ofEarlier[bothTags]][previous],
-		w[form], t.paired[w[tag1AndForm]][previous],
+	var all scores
+	w := window[2]
+	t.sum(&all, t.afterTags[previous][earlier], t.paired[w.rows[tag1AndForm]][previous], t.paired[w.rows[tag1AndSuffix]][previous],
 		window[1].rows[before1], window[1].rows[before1Suffix], window[0].rows[before2],
-		window[3].rows[after1], window[3].rows[after1Suffix], window[4].rows[after2],
-		w[suffix2], w[suffix4], w[prefix2], w[prefix3], w[shape], t.paired[w[tag1AndSuffix]][previous],
-	} {
-		cells[i] = kernel.Cell{Column: int32(r), Value: 1}
+		window[3].rows[after1], window[3].rows[after1Suffix], window[4].rows[after2])
+	kernel.Axpy(all[:maxTags], 1, w.own[:])
+	least, best, ties := vek32.Max(all[:t.classes])-tieMargin, -1, -1
+	for tag, score := range all[:t.classes] {
+		if score > least {
+			best, ties = tag, ties+1
+		}
 	}
-	var scores [kernel.Tile]float32
-	kernel.SparseRow(&scores, t.weights, t.classes, cells[:])
-	return slices.Index(scores[:], vek32.Max(scores[:t.classes]))
+	if ties > 0 {
+		return -1
+	}
+	return best
 }
 
 // Describe looks up all the features of a word in lower case. That takes longer than tagging it, so callers keep the result.
@@ -104,20 +116,17 @@ func Describe(text string) Word {
 	} else if tag, ok := m.unambiguous[text]; ok {
 		w.tag = int8(tag)
 	}
-	for feature, value := range [featureCount]string{
-		suffix2: last(text, 2), suffix3: last(text, 3), suffix4: last(text, 4), tag1AndSuffix: last(text, 3),
-		prefix1: first(text, 1), prefix2: first(text, 2), prefix3: first(text, 3), shape: shapeOf(text),
-	} {
-		if value != "" {
-			w.rows[feature] = m.rowsOf(value)[feature]
-		}
-	}
+	var own scores
+	m.sum(&own, w.rows[form], m.rowsOf(shapeOf(text))[shape],
+		m.rowsOf(last(text, 2))[suffix2], m.rowsOf(last(text, 3))[suffix3], m.rowsOf(last(text, 4))[suffix4],
+		m.rowsOf(first(text, 1))[prefix1], m.rowsOf(first(text, 2))[prefix2], m.rowsOf(first(text, 3))[prefix3])
+	w.own, w.rows[tag1AndSuffix] = [maxTags]float32(own[:]), m.rowsOf(last(text, 3))[tag1AndSuffix]
 	return w
 }
 
 // wordOfForm returns a Word in which only the features that follow from its form are right.
 func (m *model) wordOfForm(form string) Word {
-	w, ofSuffix := Word{*m.rowsOf(form), -1}, m.rowsOf(last(form, 3))
+	w, ofSuffix := Word{tag: -1, rows: *m.rowsOf(form)}, m.rowsOf(last(form, 3))
 	w.rows[before1Suffix], w.rows[after1Suffix] = ofSuffix[before1Suffix], ofSuffix[after1Suffix]
 	return w
 }

@@ -46,7 +46,7 @@ func New(custom []string) *Screen {
 func (s *Screen) find(text string) []match {
 	found, words := findPatterns(text), appendWords(make([]word, 0, 64), text)
 	for i, w := range words {
-		words[i].spelling = spellingOf(text[w.start:w.end])
+		words[i].spelling = spellings.Get(text[w.start:w.end])
 	}
 	for i, w := range words {
 		if w.profane {

@@ -39,7 +39,7 @@ type spelling struct {
 	starts []phrase
 }
 
-var spellingOf = memo.Func(1<<15, func(written string) spelling {
+var spellings = memo.New(1<<15, func(written string) spelling {
 	text := fold(written)
 	return spelling{text, profane(text), listed()[text]}
 })
