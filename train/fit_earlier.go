@@ -43,7 +43,7 @@ func (f *fit) warnOfLosses(dir string) {
 			f.log.Printf("warning: %s has titles, and the new model will have none without --items", earlier)
 		}
 		for _, delta := range pairs.Kinds {
-			if _, err := folder.PairModel(delta); err == nil && !slices.Contains(f.Deltas, delta) {
+			if folder.PairModel(delta) != nil && !slices.Contains(f.Deltas, delta) {
 				f.log.Printf("warning: %s has a pair model that the new model will lack without --delta %s", earlier, delta)
 			}
 		}

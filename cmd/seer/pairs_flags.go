@@ -36,6 +36,11 @@ func pairsSource(c *cli.Context) (deltas []string, path string, err error) {
 
 // supplyPairModel trains the pair model that --delta names, for this run, if the model lacks it.
 func supplyPairModel(c *cli.Context, model *seer.Model) error {
-	folder := bundle.Of(model)
-	return pairs.Supply(c.Context, folder, c.String("delta"), folder.Manifest.Seed, cmdline.Notices(c))
+	folder, delta := bundle.Of(model), c.String("delta")
+	if c.IsSet("item") && pairs.Missing(folder, delta) {
+		if _, err := model.Aspects(c.String("item"), 1); err != nil { // a mistyped item is told before the wait
+			return withRemedy(c, err)
+		}
+	}
+	return pairs.Supply(c.Context, folder, delta, folder.Manifest.Seed, cmdline.Notices(c))
 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -40,9 +41,9 @@ type pairModels struct {
 }
 
 func (e *Engine) pairModel(name Delta) (model pairModel, err error) {
-	file, err := e.folder.PairModel(string(name))
-	if err != nil {
-		return nil, invalid(err)
+	file := e.folder.PairModel(string(name))
+	if file == nil { // the folder is not named, since a server's clients read this
+		return nil, invalid(fmt.Errorf("delta %q needs a pair model, which this model lacks; `seer update --model DIR --delta %[1]s` adds it", name))
 	}
 	e.pairModels.Lock()
 	defer e.pairModels.Unlock()
@@ -59,7 +60,12 @@ func (e *Engine) pairDelta(_ context.Context, key deltaKey, _ *item, sentences [
 	if err != nil {
 		return nil, err
 	}
-	texts, nearest := chooseLandmarks(sentences, key.landmarks)
+	return deltaByLandmarks(model, sentences, key.landmarks)
+}
+
+// deltaByLandmarks has a model compare up to n of the sentences, which stand in for the rest.
+func deltaByLandmarks(model pairModel, sentences []*sentence, n int) (*delta, error) {
+	texts, nearest := chooseLandmarks(sentences, n)
 	var pairs, fromNew [][2]int
 	matrix := make([][]float64, len(texts))
 	for s := range texts {

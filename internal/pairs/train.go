@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ var Kinds = []string{SSE, ESIM}
 // How a model is trained. The learning rate falls linearly to 0.
 const (
 	batchPairs = 48
-	epochs     = 8
+	epochs     = 20
 	// maxSteps bounds the time, however many examples there are.
 	maxSteps        = 1500
 	rate, tableRate = 0.005, 0.03
@@ -88,17 +89,19 @@ func (j *Job) RunOn(ctx context.Context, model *bundle.Bundle) (_ map[string][]b
 	return j.Run(ctx, model.Bytes(bundle.Vocabulary))
 }
 
-// Supply trains the pair model that a δ needs, if it needs one that an open model lacks.
-// That lasts until the model is closed. The folder does not change.
+// Missing reports whether a δ needs a pair model that a model lacks.
+func Missing(model *bundle.Bundle, delta string) bool {
+	return slices.Contains(Kinds, delta) && model.PairModel(delta) == nil
+}
+
+// Supply trains the pair model of a δ, if that is Missing.
+// It lasts until the model is closed. The folder does not change.
 func Supply(ctx context.Context, model *bundle.Bundle, delta string, seed uint64, log *progress.Log) error {
-	if !slices.Contains(Kinds, delta) {
+	if !Missing(model, delta) {
 		return nil
 	}
-	_, missing := model.PairModel(delta)
-	if missing == nil {
-		return nil
-	}
-	log.Printf("%v. Training one for this run alone", missing)
+	log.Printf("the model lacks %s, so it is trained now for this run alone; `seer update --model %s --delta %[1]s` would store it",
+		delta, filepath.Dir(model.Path(bundle.Network)))
 	files, err := (&Job{Kinds: []string{delta}, Seed: seed, Log: log}).RunOn(ctx, model)
 	if err == nil {
 		model.SupplyPairModel(delta, files[delta])
