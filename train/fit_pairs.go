@@ -2,8 +2,8 @@ package train
 
 import (
 	"context"
+	"slices"
 
-	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/pairs"
 )
 
@@ -13,14 +13,7 @@ func (f *fit) fitPairs(ctx context.Context) (err error) {
 		return nil
 	}
 	if f.pairs.Examples == nil {
-		train := f.model.Corpus.Only(corpus.Train).Mentions
-		stride := 1 + len(train)/pairs.MaxMentions
-		var sample []corpus.Mention
-		for _, m := range train {
-			if m.Review%stride == 0 {
-				sample = append(sample, m)
-			}
-		}
+		sample := slices.Collect(f.mentions.Mentions(f.data().trainShard(0, shardsFor(sum(f.trainCounts), pairs.MaxMentions))))
 		if f.pairs.Examples, err = pairs.FromMentions(sample); err != nil {
 			return err
 		}
