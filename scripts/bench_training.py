@@ -26,6 +26,7 @@ from bench_network import ROOT, TOLERANCE, rate
 # Each network's Go package. The module torch_NAME has it in PyTorch, as Network.
 PEERS = {
     "att2seq": "./internal/generate",
+    "esim": "./internal/pairs",
 }
 
 

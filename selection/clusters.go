@@ -1,9 +1,6 @@
 package selection
 
-import (
-	"context"
-	"slices"
-)
+import "slices"
 
 // clusters is δ of many sentences that share the few rows of a table. It poses as vectors
 // whose cosines are 1 − 2δ, so that their rows are computed as they are needed.
@@ -12,7 +9,7 @@ type clusters struct {
 	of      []int // each sentence's row of between
 }
 
-// fromClusters is FromSubmatrix for more members than a table should hold.
+// fromClusters is FromSubmatrix for more members than rows. Its memory is linear in the members.
 func fromClusters(matrix [][]float64, members []int) (*Distances, error) {
 	rows := slices.Compact(slices.Sorted(slices.Values(members)))
 	between, err := FromSubmatrix(matrix, rows)
@@ -23,7 +20,7 @@ func fromClusters(matrix [][]float64, members []int) (*Distances, error) {
 	for s, row := range members {
 		c.of[s], _ = slices.BinarySearch(rows, row)
 	}
-	return fromVectors(context.Background(), c, len(members), between.ceiling, computedRowWork), nil
+	return (&Distances{vectors: c, ceiling: between.ceiling, rowWork: computedRowWork}).untabulated(len(members)), nil
 }
 
 func (c clusters) cosines(s int, row []float64) {

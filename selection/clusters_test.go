@@ -1,47 +1,33 @@
 package selection
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 )
 
-func TestManySentencesShareTheRowsOfAnAsymmetricMatrix(t *testing.T) {
-	const rows = 7
-	random := rand.New(rand.NewPCG(1, 1))
-	matrix, members := make([][]float64, rows), make([]int, maxTabulated+1)
-	for s := range matrix {
-		for range rows {
-			matrix[s] = append(matrix[s], random.Float64())
+func TestSentencesThatShareTheRowsOfAnAsymmetricMatrix(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		p := randomProblem(t, seed, shape{aspects: 3, sentences: 12, demand: 4, reviews: 6, theta: 1})
+		for k, a := range p.Aspects {
+			matrix, members := make([][]float64, 1+random.IntN(6)), make([]int, len(a.Candidates))
+			for s := range matrix {
+				for range matrix {
+					matrix[s] = append(matrix[s], random.Float64())
+				}
+				matrix[s][s] = 0
+			}
+			for s := range members {
+				members[s] = random.IntN(len(matrix))
+			}
+			d, err := FromSubmatrix(matrix, members)
+			if err != nil || len(d.table) > len(matrix)*len(matrix) {
+				t.Fatalf("seed %d: error %v, or a table larger than the matrix", seed, err)
+			}
+			checkDistances(t, d, func(s, u int) float64 { return 1 - 2*matrix[members[s]][members[u]] })
+			p.Aspects[k].Distances = d
 		}
-		matrix[s][s] = 0
+		checkSolvers(t, fmt.Sprint("seed ", seed), p)
 	}
-	p := Problem{Theta: []float64{0.5, 30, 2}, Aspects: []Aspect{{Demand: 2}}}
-	for s := range members {
-		members[s] = 1 + random.IntN(rows-1) // one row is unused
-		p.Aspects[0].Candidates = append(p.Aspects[0].Candidates, Candidate{Review: members[s] % 3})
-	}
-	d, err := FromSubmatrix(matrix, members)
-	if err != nil || d.table != nil {
-		t.Fatalf("error %v, or a table of all sentences", err)
-	}
-	checkDistances(t, d, func(s, u int) float64 { return 1 - 2*matrix[members[s]][members[u]] })
-
-	p.Aspects[0].Distances = d
-	const enough = 30 // of the first sentences, to have each row twice
-	optimum := price(p, [][]int{{0, 1}}).Total
-	for s := range enough {
-		for u := range s {
-			optimum = min(optimum, price(p, [][]int{{u, s}}).Total)
-		}
-	}
-	exact, err := Exact(t.Context(), p)
-	if err != nil || !exact.Optimal {
-		t.Fatalf("%+v, %v", exact, err)
-	}
-	checkSolution(t, "exact", p, exact, optimum)
-	greedy, err := Greedy(t.Context(), p)
-	if err != nil {
-		t.Fatal(err)
-	}
-	checkSolution(t, "greedy", p, greedy, optimum)
 }

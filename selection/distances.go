@@ -63,7 +63,7 @@ func FromSubmatrix(matrix [][]float64, members []int) (*Distances, error) {
 			return nil, fmt.Errorf("delta has %d rows, but row %d has %d values", len(matrix), s, len(matrix[s]))
 		}
 	}
-	if len(members) > max(maxTabulated, len(matrix)) {
+	if len(members) > len(matrix) {
 		return fromClusters(matrix, members)
 	}
 	n := len(members)
@@ -107,11 +107,16 @@ func fromVectors(ctx context.Context, v vectors, n int, ceiling float64, rowWork
 			return fromTable(table, n)
 		}
 	}
-	d.sums = v.cosineSums()
+	return d.untabulated(n)
+}
+
+// untabulated completes δ of n vectors, whose rows are computed as they are needed.
+func (d *Distances) untabulated(n int) *Distances {
+	d.sums = d.vectors.cosineSums()
 	for s, sum := range d.sums {
 		d.sums[s] = max(0, (float64(n-1)-sum)/2)
 	}
-	d.findDuplicates(v.compare)
+	d.findDuplicates(d.vectors.compare)
 	return d
 }
 

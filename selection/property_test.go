@@ -193,18 +193,22 @@ func TestSolversAgreeWithBruteForce(t *testing.T) {
 		{aspects: 4, sentences: 40, demand: 3, reviews: 11, theta: 1}:  150, // long ascents
 	} {
 		for seed := range count {
-			p, name := randomProblem(t, seed, limits), fmt.Sprintf("%+v, seed %d", limits, seed)
-			optimum := bruteForce(p)
-			exact, err := Exact(t.Context(), p)
-			if err != nil || !exact.Optimal {
-				t.Fatalf("%s: %+v, %v", name, exact, err)
-			}
-			checkSolution(t, name, p, exact, optimum)
-			greedy, err := Greedy(t.Context(), p)
-			if err != nil {
-				t.Fatal(err)
-			}
-			checkSolution(t, name+", greedy", p, greedy, optimum)
+			checkSolvers(t, fmt.Sprintf("%+v, seed %d", limits, seed), randomProblem(t, seed, limits))
 		}
 	}
+}
+
+// checkSolvers compares both solvers with brute force.
+func checkSolvers(t *testing.T, name string, p Problem) {
+	optimum := bruteForce(p)
+	exact, err := Exact(t.Context(), p)
+	if err != nil || !exact.Optimal {
+		t.Fatalf("%s: %+v, %v", name, exact, err)
+	}
+	checkSolution(t, name, p, exact, optimum)
+	greedy, err := Greedy(t.Context(), p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkSolution(t, name+", greedy", p, greedy, optimum)
 }

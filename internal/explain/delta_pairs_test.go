@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -49,7 +50,7 @@ func TestAPairModelsDeltaKeepsItsDirection(t *testing.T) {
 	}
 	for u := range texts {
 		for s := range texts {
-			if got, want := d.Row(s)[u], missingWords(texts[s], texts[u]); got != want {
+			if got, want := d.Row(s)[u], missingWords(texts[s], texts[u]); math.Abs(got-want) > 1e-12 {
 				t.Errorf("δ(%q, %q) = %v, want %v", texts[s], texts[u], got, want)
 			}
 		}

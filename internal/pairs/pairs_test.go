@@ -44,8 +44,9 @@ func sample(tb testing.TB) (*infer.Ranker, *Examples) {
 	return ranker, must(FromMentions(mentions))(tb)
 }
 
-func trained(t *testing.T, kind string, examples *Examples, ranker *infer.Ranker, threads, steps int) *trainer {
-	tr := must(newTrainer(kind, examples, &ranker.Tables().Vocabulary, 1, threads))(t)
+// trained returns a trainer after so many steps.
+func trained(t testing.TB, kind string, examples *Examples, vocabulary *infer.Vocabulary, threads, steps int) *trainer {
+	tr := must(newTrainer(kind, examples, vocabulary, 1, threads))(t)
 	t.Cleanup(func() { _ = tr.graph.Close() })
 	for range steps {
 		if err := tr.step(tr.drawBatch()); err != nil {
@@ -55,10 +56,21 @@ func trained(t *testing.T, kind string, examples *Examples, ranker *infer.Ranker
 	return tr
 }
 
+// deltasInGorgonia returns δ from each side of a batch to its other.
+func deltasInGorgonia(tb testing.TB, t *trainer, sentences [][]int32, batch []pair) (deltas []float64) {
+	t.load(sentences, batch)
+	logits := must(t.logits(nil))(tb)
+	for k := range logits.Rows {
+		kernel.Softmax(logits.Row(k))
+		deltas = append(deltas, float64(logits.Row(k)[0]))
+	}
+	return deltas
+}
+
 func TestTrainedModels(t *testing.T) {
 	ranker, examples := sample(t)
 	for _, kind := range Kinds {
-		tr := trained(t, kind, examples, ranker, 1, 25)
+		tr := trained(t, kind, examples, &ranker.Tables().Vocabulary, 1, 25)
 		deltasOf := must(ranker.OpenPairs(must(tr.export())(t)))(t)
 		batch := slices.Concat(tr.drawBatch(), tr.drawBatch())
 		pairs := make([][2]int, len(batch))
@@ -68,11 +80,8 @@ func TestTrainedModels(t *testing.T) {
 		deltas := must(deltasOf(examples.texts, pairs))(t)
 
 		t.Run(kind+" in ONNX is what Gorgonia trained, in any batch", func(t *testing.T) {
-			tr.load(tr.sentences, batch)
-			logits := must(tr.logits(nil))(t)
-			for k := range logits.Rows {
-				kernel.Softmax(logits.Row(k))
-				if got, want := deltas[k%len(batch)][k/len(batch)], float64(logits.Row(k)[0]); math.Abs(got-want) > 1e-4 {
+			for k, want := range deltasInGorgonia(t, tr, tr.sentences, batch) {
+				if got := deltas[k%len(batch)][k/len(batch)]; math.Abs(got-want) > 1e-4 {
 					t.Fatalf("side %d has δ %v, and %v in Gorgonia", k, got, want)
 				}
 			}
@@ -153,7 +162,7 @@ func checkSolvers(t *testing.T, matrix [][]float64) {
 
 func TestThreadsChangeNoBit(t *testing.T) {
 	ranker, examples := sample(t)
-	file := func(threads int) []byte { return must(trained(t, ESIM, examples, ranker, threads, 2).export())(t) }
+	file := func(threads int) []byte { return must(trained(t, ESIM, examples, &ranker.Tables().Vocabulary, threads, 2).export())(t) }
 	if !slices.Equal(file(1), file(3)) {
 		t.Error("3 threads give another model than one")
 	}

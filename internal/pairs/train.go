@@ -30,13 +30,13 @@ const (
 // Kinds lists them.
 var Kinds = []string{SSE, ESIM}
 
-// How a model is trained. The learning rate falls linearly to 0.
+// How a model is trained. The learning rates fall linearly to 0.
 const (
 	batchPairs = 48
 	epochs     = 20
 	// maxSteps bounds the time, however many examples there are.
 	maxSteps        = 1500
-	rate, tableRate = 0.005, 0.03
+	rate, tableRate = 0.006, 0.06
 )
 
 // Job is the training of some pair models.
@@ -115,15 +115,9 @@ func (j *Job) train(ctx context.Context, kind string, vocabulary *encode.Vocabul
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, t.graph.Close()) }()
-	steps, report := min(maxSteps, 1+epochs*j.Examples.size/batchPairs), j.Log.Step("training "+kind, "batches")
-	for step := range steps {
-		t.optimiser.SetRate(rate * float64(steps-step) / float64(steps))
-		if err := errors.Join(t.step(t.drawBatch()), ctx.Err()); err != nil {
-			return nil, err
-		}
-		report(step+1, steps)
+	if err := t.fit(ctx, j.Log); err != nil {
+		return nil, err
 	}
-	j.Log.Printf("%s: trained on %d pairs drawn from %d sentences", kind, steps*batchPairs, len(t.sentences))
 	return t.export()
 }
 
@@ -157,6 +151,24 @@ func newTrainer(kind string, examples *Examples, vocabulary *encode.Vocabulary, 
 	}
 	t.optimiser = nn.NewOptimiser(t.graph, nn.OptimiserOptions{Rate: rate, TableRate: tableRate})
 	return t, nil
+}
+
+func (t *trainer) fit(ctx context.Context, log *progress.Log) error {
+	steps, report := min(maxSteps, 1+epochs*t.examples.size/batchPairs), log.Step("training "+t.kind, "batches")
+	for step := range steps {
+		left := float64(steps-step) / float64(steps)
+		t.optimiser.SetRate(rate * left)
+		t.optimiser.SetTableRate(tableRate * left)
+		if err := errors.Join(t.step(t.drawBatch()), ctx.Err()); err != nil {
+			return err
+		}
+		report(step+1, steps)
+	}
+	words := slices.Concat(t.sentences...)
+	total := len(words)
+	known := len(slices.DeleteFunc(words, func(id int32) bool { return id == encode.Unknown }))
+	log.Printf("%s: trained on %d pairs drawn from %d sentences; the vocabulary has %d%% of their words", t.kind, steps*batchPairs, len(t.sentences), 100*known/total)
+	return nil
 }
 
 func (t *trainer) drawBatch() (batch []pair) {

@@ -169,7 +169,7 @@ class Model:
         return report(["eval", what], flags, quiet=quiet)
 
     def update(self, reviews: Tables | None = None, *, quiet: bool = False, **options: Any) -> Report:
-        """Add reviews, or the titles in `items`, with no training. The keywords are the flags of `seer update`."""
+        """Add reviews, the titles in `items` or the pair model of `delta`. The keywords are the flags of `seer update`."""
         return report(["update"], self._flags(options), tables=reviews, quiet=quiet)
 
     def forget(
