@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -29,13 +30,13 @@ const (
 // Kinds lists them.
 var Kinds = []string{SSE, ESIM}
 
-// How a model is trained. The learning rate falls linearly to 0.
+// How a model is trained. The learning rates fall linearly to 0.
 const (
 	batchPairs = 48
-	epochs     = 8
+	epochs     = 20
 	// maxSteps bounds the time, however many examples there are.
 	maxSteps        = 1500
-	rate, tableRate = 0.005, 0.03
+	rate, tableRate = 0.006, 0.06
 )
 
 // Job is the training of some pair models.
@@ -88,17 +89,19 @@ func (j *Job) RunOn(ctx context.Context, model *bundle.Bundle) (_ map[string][]b
 	return j.Run(ctx, model.Bytes(bundle.Vocabulary))
 }
 
-// Supply trains the pair model that a δ needs, if it needs one that an open model lacks.
-// That lasts until the model is closed. The folder does not change.
+// Missing reports whether a δ needs a pair model that a model lacks.
+func Missing(model *bundle.Bundle, delta string) bool {
+	return slices.Contains(Kinds, delta) && model.PairModel(delta) == nil
+}
+
+// Supply trains the pair model of a δ, if that is Missing.
+// It lasts until the model is closed. The folder does not change.
 func Supply(ctx context.Context, model *bundle.Bundle, delta string, seed uint64, log *progress.Log) error {
-	if !slices.Contains(Kinds, delta) {
+	if !Missing(model, delta) {
 		return nil
 	}
-	_, missing := model.PairModel(delta)
-	if missing == nil {
-		return nil
-	}
-	log.Printf("%v. Training one for this run alone", missing)
+	log.Printf("the model lacks %s, so it is trained now for this run alone; `seer update --model %s --delta %[1]s` would store it",
+		delta, filepath.Dir(model.Path(bundle.Network)))
 	files, err := (&Job{Kinds: []string{delta}, Seed: seed, Log: log}).RunOn(ctx, model)
 	if err == nil {
 		model.SupplyPairModel(delta, files[delta])
@@ -112,15 +115,9 @@ func (j *Job) train(ctx context.Context, kind string, vocabulary *encode.Vocabul
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, t.graph.Close()) }()
-	steps, report := min(maxSteps, 1+epochs*j.Examples.size/batchPairs), j.Log.Step("training "+kind, "batches")
-	for step := range steps {
-		t.optimiser.SetRate(rate * float64(steps-step) / float64(steps))
-		if err := errors.Join(t.step(t.drawBatch()), ctx.Err()); err != nil {
-			return nil, err
-		}
-		report(step+1, steps)
+	if err := t.fit(ctx, j.Log); err != nil {
+		return nil, err
 	}
-	j.Log.Printf("%s: trained on %d pairs drawn from %d sentences", kind, steps*batchPairs, len(t.sentences))
 	return t.export()
 }
 
@@ -154,6 +151,24 @@ func newTrainer(kind string, examples *Examples, vocabulary *encode.Vocabulary, 
 	}
 	t.optimiser = nn.NewOptimiser(t.graph, nn.OptimiserOptions{Rate: rate, TableRate: tableRate})
 	return t, nil
+}
+
+func (t *trainer) fit(ctx context.Context, log *progress.Log) error {
+	steps, report := min(maxSteps, 1+epochs*t.examples.size/batchPairs), log.Step("training "+t.kind, "batches")
+	for step := range steps {
+		left := float64(steps-step) / float64(steps)
+		t.optimiser.SetRate(rate * left)
+		t.optimiser.SetTableRate(tableRate * left)
+		if err := errors.Join(t.step(t.drawBatch()), ctx.Err()); err != nil {
+			return err
+		}
+		report(step+1, steps)
+	}
+	words := slices.Concat(t.sentences...)
+	total := len(words)
+	known := len(slices.DeleteFunc(words, func(id int32) bool { return id == encode.Unknown }))
+	log.Printf("%s: trained on %d pairs drawn from %d sentences; the vocabulary has %d%% of their words", t.kind, steps*batchPairs, len(t.sentences), 100*known/total)
+	return nil
 }
 
 func (t *trainer) drawBatch() (batch []pair) {
