@@ -27,7 +27,7 @@ func evalExplanationsCommand() *cli.Command {
 			&cli.StringFlag{Name: "pair-models", TakesFile: true, Usage: "take SSE and ESIM from the model in `DIR`, which was trained on the same reviews"},
 			&cli.IntFlag{Name: "item-reviews", Value: eval.DefaultItemReviews, Usage: "explain at most `N` reviews of one item"},
 			&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write each explanation and its reference to `FILE`, as JSON Lines"},
-			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
+			sampleFlag(), cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runEvalExplanations,
 	}
@@ -71,7 +71,11 @@ func runEvalExplanations(c *cli.Context) error {
 	}
 	var scores *eval.ExplanationScores
 	err = cmdline.WriteOutput(c, "dump", explanationsDump, func(w io.Writer) error {
-		experiment, err := eval.NewExperiment(c.Context, model)
+		data, err := eval.Load(c.Context, bundle.Of(model), c.Int("sample"))
+		if err != nil {
+			return err
+		}
+		experiment, err := eval.NewExperiment(c.Context, model, data)
 		if err != nil {
 			return err
 		}
@@ -87,6 +91,7 @@ func runEvalExplanations(c *cli.Context) error {
 }
 
 func describeExplanations(p *page, s *eval.ExplanationScores) {
+	p.sample(s.Sample)
 	p.line("%s", s.Scope())
 	p.line("")
 	if s.Demand == eval.Automatic {

@@ -18,7 +18,7 @@ func reportCommand() *cli.Command {
 		Flags: []cli.Flag{
 			cmdline.ModelFlag(), &cli.StringFlag{Name: "out", TakesFile: true, Usage: "the HTML `FILE` to write or replace"},
 			&cli.StringSliceFlag{Name: "methods", Usage: "run these `METHODS` of 'seer eval explanations' too, such as att2seq or seer-paper-sse"},
-			cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
+			sampleFlag(), cmdline.SeedFlag(), cmdline.JSONFlag(), cmdline.RuntimeFlag(),
 		},
 		Action: runReport,
 	}
@@ -38,7 +38,7 @@ func runReport(c *cli.Context) error {
 	}
 	err = cmdline.WriteOutput(c, "out", reportFile, func(w io.Writer) error {
 		return report.Write(c.Context, w, c.String("model"), report.Options{
-			Name: filepath.Base(dir), Methods: methods, Runtime: c.String("onnxruntime"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c),
+			Name: filepath.Base(dir), Methods: methods, Runtime: c.String("onnxruntime"), Sample: c.Int("sample"), Seed: c.Uint64("seed"), Log: cmdline.Notices(c),
 		})
 	}, dir)
 	if err != nil {
