@@ -20,7 +20,7 @@ func Borrow(model *bundle.Bundle, dir string) error {
 	}
 	borrowed := 0
 	for _, kind := range Kinds {
-		if file, missing := lender.PairModel(kind); missing == nil {
+		if file := lender.PairModel(kind); file != nil {
 			model.SupplyPairModel(kind, bytes.Clone(file))
 			borrowed++
 		}

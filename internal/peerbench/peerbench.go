@@ -7,10 +7,9 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"syscall"
 	"testing"
-	"time"
 
+	"github.com/seer-toolkit/seer/internal/cputime"
 	"github.com/seer-toolkit/seer/nn"
 )
 
@@ -44,15 +43,9 @@ func Training(b *testing.B, name string, params []*nn.Param, w Workload, pass fu
 		}
 	}
 	pass() // which grows the buffers
-	start := cpuTime()
+	start := cputime.Spent()
 	for b.Loop() {
 		pass()
 	}
-	b.ReportMetric(float64(b.N*w.Examples)/(cpuTime()-start).Seconds(), "examples/s")
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for wrong arguments
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	b.ReportMetric(float64(b.N*w.Examples)/(cputime.Spent()-start).Seconds(), "examples/s")
 }
