@@ -39,7 +39,7 @@ func namedMethods(c *cli.Context, demand eval.Demand) (names []string, err error
 	for _, list := range c.StringSlice("methods") {
 		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
 			if name = strings.TrimSpace(name); !slices.Contains(known, name) {
-				return nil, cmdline.Usagef("--methods %q is not one of %s, which are the methods of the %s demand", name, strings.Join(known, ", "), demand)
+				return nil, cmdline.Usagef("--methods %q is not one of %s, which are the methods of --demand %s", name, strings.Join(known, ", "), demand)
 			}
 			names = append(names, name)
 		}

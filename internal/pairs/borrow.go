@@ -3,7 +3,9 @@ package pairs
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
+	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/bundle"
 )
 
@@ -15,7 +17,15 @@ func Borrow(model *bundle.Bundle, dir string) error {
 		return err
 	}
 	defer lender.Close()
-	if !bytes.Equal(lender.Bytes(bundle.Vocabulary), model.Bytes(bundle.Vocabulary)) {
+	theirs, err := infer.ReadTables(lender.Bytes(bundle.Vocabulary))
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir, err)
+	}
+	ours, err := infer.ReadTables(model.Bytes(bundle.Vocabulary))
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(theirs.Words, ours.Words) {
 		return fmt.Errorf("%s has another vocabulary, so its pair models do not fit; train both on the same reviews, with the same recipe", dir)
 	}
 	borrowed := 0
