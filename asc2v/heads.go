@@ -12,37 +12,6 @@ import (
 	"github.com/seer-toolkit/seer/nn"
 )
 
-// softmaxHead is the Fast recipe's head. An opinion's vector is its embedding as a word
-// (Press & Wolf 2017), and its bias starts at the log of its frequency.
-type softmaxHead struct {
-	vectors *nn.Bag
-	softmax *nn.SoftmaxLoss
-}
-
-func newSoftmaxHead(v *encode.Vocabulary, counts []float64, table *nn.Param) *softmaxHead {
-	h := &softmaxHead{&nn.Bag{Table: table}, &nn.SoftmaxLoss{Bias: nn.NewParam("opinion_bias", 1, len(v.Polarity), 0, nil)}}
-	for k := range v.Polarity {
-		h.softmax.Bias.Data[k] = float32(math.Log1p(counts[k+1]))
-		h.vectors.Add(k, int32(k+1), 1)
-	}
-	return h
-}
-
-func (h *softmaxHead) loss(g *nn.Graph, context *gorgonia.Node) *gorgonia.Node {
-	return g.Apply(h.softmax, context, g.Apply(h.vectors))
-}
-
-func (h *softmaxHead) setTargets(words []int32, _ *rand.Rand) {
-	h.softmax.Targets = h.softmax.Targets[:0]
-	for _, word := range words {
-		h.softmax.Targets = append(h.softmax.Targets, word-1)
-	}
-}
-
-func (h *softmaxHead) opinions() (vectors, bias nn.Matrix) {
-	return h.vectors.Sums(), h.softmax.Bias.Matrix
-}
-
 // The paper's negative sampling: how many words for each target, and the power of
 // their frequency by which they are drawn.
 const (

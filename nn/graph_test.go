@@ -36,6 +36,9 @@ func classify(g *Graph, x *gorgonia.Node, rows int, random *rand.Rand) *gorgonia
 	for range rows {
 		loss.Targets = append(loss.Targets, random.Int32N(3))
 	}
+	if rows%2 == 1 { // as three of five
+		loss.Bias, loss.Sample, loss.Offsets = NewParam("class_bias", 1, 5, 1, random), []int32{4, 0, 2}, []float32{0.5, 0, -1}
+	}
 	return g.Apply(loss, x, freeInput(g, "classes", 3, x.Shape()[1], random))
 }
 

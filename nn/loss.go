@@ -18,14 +18,26 @@ type SoftmaxLoss struct {
 	Bias *Param
 	// Targets has the class of each row of x.
 	Targets []int32
+	// Sample, unless empty, says that C has only some classes, and which: row k of C takes
+	// column Sample[k] of Bias, plus Offsets[k]. Targets are then rows of C.
+	Sample  []int32
+	Offsets []float32
 
-	logits, probabilities, dx, dClasses Matrix
+	logits, probabilities, dx, dClasses, bias Matrix
 }
 
 func (l *SoftmaxLoss) signature([]int) ([]*Param, int) { return []*Param{l.Bias}, 1 }
 
 func (l *SoftmaxLoss) forward(p *pass, inputs []Matrix) Matrix {
-	p.affine(&l.logits, inputs[0], inputs[1], l.Bias.Matrix)
+	bias := l.Bias.Matrix
+	if len(l.Sample) > 0 {
+		l.bias.resize(1, len(l.Sample))
+		for k, class := range l.Sample {
+			l.bias.Data[k] = bias.Data[class] + l.Offsets[k]
+		}
+		bias = l.bias
+	}
+	p.affine(&l.logits, inputs[0], inputs[1], bias)
 	l.probabilities.resize(l.logits.Rows, l.logits.Cols)
 	p.run(softmaxOperator, l.probabilities, l.logits)
 	var loss float64
@@ -40,7 +52,15 @@ func (l *SoftmaxLoss) backward(p *pass, inputs []Matrix, _ Matrix) []Matrix {
 		l.probabilities.Row(i)[target]--
 	}
 	l.dClasses.resize(inputs[1].Rows, inputs[1].Cols)
-	p.affineBackward(&l.dx, l.dClasses, l.Bias.grad, l.probabilities, inputs[0], inputs[1])
+	if len(l.Sample) == 0 {
+		p.affineBackward(&l.dx, l.dClasses, l.Bias.grad, l.probabilities, inputs[0], inputs[1])
+		return []Matrix{l.dx, l.dClasses}
+	}
+	p.affineBackward(&l.dx, l.dClasses, l.bias, l.probabilities, inputs[0], inputs[1])
+	clear(l.Bias.grad.Data)
+	for k, class := range l.Sample {
+		l.Bias.grad.Data[class] += l.bias.Data[k]
+	}
 	return []Matrix{l.dx, l.dClasses}
 }
 

@@ -217,7 +217,7 @@ class Bench:
     def serve(self, model: list[str]) -> float:
         """Return how long the server takes to start."""
         start = time.monotonic()
-        command = [str(self.seer), "serve", *model, "--addr", "127.0.0.1:0"]
+        command = [str(self.seer), "serve", *model, "--listen", "127.0.0.1:0"]
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         ) as server:
