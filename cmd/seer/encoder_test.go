@@ -68,6 +68,10 @@ func TestTrainWithAnEncoder(t *testing.T) {
 		t.Errorf("stored %+v, and later found %+v; %v", first, later, err)
 	}
 
+	// Only the paper's edits, under the encoder's δ, are new texts that need it.
+	t.Chdir(filepath.Dir(folder)) // where its name finds it
+	succeed(t, "explain", "--model", dir, "--item", stored.Reviews[first.Review].Item, "--delta", "encoder", "--substitute", "paper")
+
 	// An explanation needs no encoder, even for a new user.
 	if err := os.RemoveAll(folder); err != nil {
 		t.Fatal(err)

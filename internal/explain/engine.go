@@ -80,7 +80,11 @@ func NewEngine(folder *bundle.Bundle, opts OpenOptions) (*Engine, error) {
 	e.users = newCache(userCacheBytes, e.readUser)
 	e.reviewers = newCache(userCacheBytes, e.readReviewer)
 	e.extractor = sync.OnceValue(func() *extract.Extractor { return extract.New(learnt) })
-	e.judge = sync.OnceValues(func() (_ *extract.Judge, err error) {
+	e.judge = sync.OnceValues(func() (*extract.Judge, error) {
+		learnt, err := folder.Learnt() // with its networks, which nothing else here needs
+		if err != nil {
+			return nil, err
+		}
 		if learnt.Encoder != nil {
 			if e.encoder, err = infer.OpenEncoder(learnt.Encoder.Name, infer.Options{Runtime: opts.Runtime, Threads: 1}); err != nil {
 				return nil, err
