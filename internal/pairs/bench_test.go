@@ -83,7 +83,7 @@ func BenchmarkTraining(b *testing.B) {
 	t.load(t.sentences, batches[0])
 	loss := must(t.gradients(nil))(b).Data[0]
 	peerbench.Training(b, ESIM, t.graph.Params(), peerbench.Workload{
-		Settings: map[string]float64{"Rate": rate, "Dropout": dropout}, Batches: forPeer, Loss: float64(loss), Examples: batchCount * batchPairs,
+		Settings: map[string]float64{"Rate": tuned[ESIM].rate, "Dropout": dropout}, Batches: forPeer, Loss: float64(loss), Examples: batchCount * batchPairs,
 	}, func() {
 		for _, batch := range batches {
 			if err := t.step(batch); err != nil {

@@ -43,8 +43,7 @@ type network struct {
 
 // build adds a network for so many words to a graph, and returns its logits.
 func (n *network) build(g *nn.Graph, words int, random *rand.Rand) *gorgonia.Node {
-	const embeddingLimit = 0.5
-	n.words.Table, n.loss.Ends = nn.NewTable("words_table", words, embeddingSize, embeddingLimit, random), []int{2}
+	n.words.Table, n.loss.Ends = nn.NewTable("words_table", words, embeddingSize, tuned[n.kind].embeddingLimit, random), []int{2}
 	n.sideStates.Slots, n.mean.Slots, n.others.Slots, n.largest = 1, 1, 1, nn.Gather{Slots: 1, Max: true}
 	encode := func(x *gorgonia.Node) *gorgonia.Node {
 		l := newBiLSTM(fmt.Sprint("encoder", len(n.encoders)), x.Shape()[1], random)

@@ -162,7 +162,9 @@ func checkSolvers(t *testing.T, matrix [][]float64) {
 
 func TestThreadsChangeNoBit(t *testing.T) {
 	ranker, examples := sample(t)
-	file := func(threads int) []byte { return must(trained(t, ESIM, examples, &ranker.Tables().Vocabulary, threads, 2).export())(t) }
+	file := func(threads int) []byte {
+		return must(trained(t, ESIM, examples, &ranker.Tables().Vocabulary, threads, 2).export())(t)
+	}
 	if !slices.Equal(file(1), file(3)) {
 		t.Error("3 threads give another model than one")
 	}

@@ -30,14 +30,17 @@ const (
 // Kinds lists them.
 var Kinds = []string{SSE, ESIM}
 
-// How a model is trained. The learning rates fall linearly to 0.
+// How a model is trained.
 const (
 	batchPairs = 48
 	epochs     = 20
 	// maxSteps bounds the time, however many examples there are.
-	maxSteps        = 1500
-	rate, tableRate = 0.006, 0.06
+	maxSteps = 1500
 )
+
+// tuned has each kind's first learning rates, and the largest first weight of its word vectors.
+// They were chosen on validation reviews.
+var tuned = map[string]struct{ rate, tableRate, embeddingLimit float64 }{SSE: {0.003, 0.03, 0.2}, ESIM: {0.006, 0.06, 0.5}}
 
 // Job is the training of some pair models.
 type Job struct {
@@ -149,16 +152,17 @@ func newTrainer(kind string, examples *Examples, vocabulary *encode.Vocabulary, 
 	if err != nil {
 		return nil, errors.Join(err, t.graph.Close())
 	}
-	t.optimiser = nn.NewOptimiser(t.graph, nn.OptimiserOptions{Rate: rate, TableRate: tableRate})
+	t.optimiser = nn.NewOptimiser(t.graph, nn.OptimiserOptions{Rate: tuned[kind].rate, TableRate: tuned[kind].tableRate})
 	return t, nil
 }
 
+// fit takes all the steps, at learning rates that fall linearly to 0.
 func (t *trainer) fit(ctx context.Context, log *progress.Log) error {
 	steps, report := min(maxSteps, 1+epochs*t.examples.size/batchPairs), log.Step("training "+t.kind, "batches")
 	for step := range steps {
 		left := float64(steps-step) / float64(steps)
-		t.optimiser.SetRate(rate * left)
-		t.optimiser.SetTableRate(tableRate * left)
+		t.optimiser.SetRate(tuned[t.kind].rate * left)
+		t.optimiser.SetTableRate(tuned[t.kind].tableRate * left)
 		if err := errors.Join(t.step(t.drawBatch()), ctx.Err()); err != nil {
 			return err
 		}
