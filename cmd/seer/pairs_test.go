@@ -26,6 +26,7 @@ func TestPairModels(t *testing.T) {
 	}
 
 	succeed(t, append(training, "--delta", "sse")...)
+	checkLending(t, dir, training[1])
 	stored, name := explain("sse"), file("sse")
 	if stored.stderr != "" || name == "" || file("esim") != "" {
 		t.Fatalf("the files are %q and %q, and explain says %q", name, file("esim"), stored.stderr)
@@ -57,6 +58,24 @@ func TestPairModels(t *testing.T) {
 		t.Fatal(err)
 	}
 	refuse(t, exitFailed, []string{"verify", "--model", dir}, "esim-", "damaged")
+}
+
+// checkLending has another model of the same reviews take its SSE from dir, and dir's report show it.
+func checkLending(t *testing.T, dir, reviews string) {
+	other := smallModel(t, reviews, "--sentiment", "efm")
+	evaluate := func(model, lender string) []string {
+		return []string{"eval", "explanations", "--model", model, "--methods", "seer-paper-sse", "--pair-models", lender}
+	}
+	if got := succeed(t, evaluate(other, dir)...); strings.Contains(got.stderr, "Training one") || !strings.Contains(got.stdout, "seer-paper-sse") {
+		t.Errorf("with another model's SSE: %+v", got)
+	}
+	refuse(t, exitFailed, evaluate(dir, other), "has no pair model")
+	refuse(t, exitFailed, evaluate(sampleModel(t), dir), "another vocabulary")
+	out := filepath.Join(t.TempDir(), "report.html")
+	succeed(t, "report", "--model", dir, "--out", out, "--methods", "seer-paper-sse")
+	if page, err := os.ReadFile(out); err != nil || !strings.Contains(string(page), "comparing sentences by SSE") {
+		t.Errorf("the report has no row for SSE: %v", err)
+	}
 }
 
 func TestBadPairsAreRefusedBeforeTraining(t *testing.T) {
