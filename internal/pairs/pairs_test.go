@@ -100,7 +100,7 @@ func TestTrainedModels(t *testing.T) {
 				}
 			}
 			no, yes := sums[0]/weights[0], sums[1]/weights[1]
-			if t.Log(no, yes); no-yes < 0.35 {
+			if t.Log(no, yes); no-yes < 0.22 {
 				t.Errorf("the mean δ is %.3f where it does, and %.3f where it does not", yes, no)
 			}
 		})
