@@ -79,19 +79,36 @@ type Input struct {
 // any number of times, also at once.
 func (in *Input) Texts(ctx context.Context, yield func(review int, text string) error) error {
 	var buffer []byte
+	var buffered scratch.Extent
 	for i, at := range in.texts {
 		err := ctx.Err()
 		if err != nil {
 			return err
 		}
-		if buffer, err = in.spool.Read(at, buffer); err != nil {
-			return err
+		if at.Start < buffered.Start || at.Start+int64(at.Length) > buffered.Start+int64(buffered.Length) {
+			buffered = adjoining(in.texts[i:])
+			if buffer, err = in.spool.Read(buffered, buffer); err != nil {
+				return err
+			}
 		}
-		if err := yield(i, string(buffer)); err != nil {
+		if err := yield(i, string(buffer[at.Start-buffered.Start:][:at.Length])); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// adjoining returns the extent of the first text and of those that lie right after it, so that one read gets many.
+func adjoining(texts []scratch.Extent) scratch.Extent {
+	const enough = 64 << 10
+	all := texts[0]
+	for _, next := range texts[1:] {
+		if all.Length >= enough || next.Start != all.Start+int64(all.Length) {
+			break
+		}
+		all.Length += next.Length
+	}
+	return all
 }
 
 // Close frees the raw texts. The Corpus stays usable.

@@ -1,6 +1,6 @@
 // Package pos tags parts of speech with the averaged perceptron of github.com/jdkato/prose, which was
-// trained on the English Web Treebank. It gives the same tags as that library in a tenth of the time, since
-// a word's features are looked up and summed once, and not at each use. Its start takes longer.
+// trained on the English Web Treebank. It gives the same tags as that library several times as fast, since
+// a word's features are looked up and summed once, and not at each use. It takes longer to load.
 package pos
 
 import (
@@ -56,7 +56,7 @@ var english = sync.OnceValue(func() *tagger {
 })
 
 // Tag calls set with the Penn Treebank tag of each of a sentence's n words. It gives up, and returns false,
-// where two tags tie, as in one sentence of thousands: which the library takes depends on its rounding.
+// where two tags tie, which is rare: which one the library takes depends on its rounding.
 // Tag is safe for concurrent use.
 func Tag(n int, word func(i int) *Word, set func(i int, tag string)) bool {
 	t := english()
