@@ -18,7 +18,7 @@ func Ordered[In, Out any](ctx context.Context, inputs iter.Seq[In], work func(In
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(inFlight * runtime.GOMAXPROCS(0))
 	working := make(chan struct{}, runtime.GOMAXPROCS(0)) // Go itself sets no limit on calls into C
-	latest := make(chan struct{}) // closed when the latest result has been taken
+	latest := make(chan struct{})                         // closed when the latest result has been taken
 	close(latest)
 	for input := range inputs {
 		if running.Err() != nil {
