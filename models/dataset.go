@@ -130,14 +130,14 @@ func newDataset(c source, imported *importedModel) *dataset {
 		d.aspects[name] = int32(a)
 	}
 	d.reviews = d.index(c)
-	d.byUser, d.byItem = make([][]*review, len(d.userIDs)), make([][]*review, len(d.itemIDs))
+	users := int32(len(d.userIDs))
 	for k := range d.reviews {
-		r := &d.reviews[k]
-		if r.user < 0 { // an anonymous review is the only one of a user who has no id
-			r.user, d.byUser = int32(len(d.byUser)), append(d.byUser, nil)
+		if r := &d.reviews[k]; r.user < 0 { // an anonymous review is the only one of a user who has no id
+			r.user, users = users, users+1
 		}
-		d.byUser[r.user], d.byItem[r.item] = append(d.byUser[r.user], r), append(d.byItem[r.item], r)
 	}
+	d.byUser = d.group(int(users), func(r *review) int32 { return r.user })
+	d.byItem = d.group(len(d.itemIDs), func(r *review) int32 { return r.item })
 	itemNames := d.itemIDs.names()
 	for _, own := range d.byUser {
 		slices.SortFunc(own, func(a, b *review) int {
@@ -146,6 +146,22 @@ func newDataset(c source, imported *importedModel) *dataset {
 	}
 	d.users, d.items = countEach(d.byUser), countEach(d.byItem)
 	return d
+}
+
+// group lists the reviews of each of so many owners, in order and with no spare room.
+func (d *dataset) group(owners int, owner func(*review) int32) [][]*review {
+	sizes, groups, room := make([]int32, owners), make([][]*review, owners), make([]*review, len(d.reviews))
+	for k := range d.reviews {
+		sizes[owner(&d.reviews[k])]++
+	}
+	for i, size := range sizes {
+		groups[i], room = room[:0:size], room[size:]
+	}
+	for k := range d.reviews {
+		i := owner(&d.reviews[k])
+		groups[i] = append(groups[i], &d.reviews[k])
+	}
+	return groups
 }
 
 // index returns the reviews of c in d's indexes, without the aspects that d lacks.

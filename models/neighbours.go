@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/seer-toolkit/seer/internal/parallel"
 )
@@ -38,20 +39,41 @@ func (l *link) code(c *codec) {
 	c.float(&l.weight)
 }
 
-// topLinks sums the links to each item, and returns the n heaviest, sorted by item.
-func topLinks(links []link, n int) []link {
-	links = merge(links, func(l link) int32 { return l.item }, func(a, b link) link { return link{a.item, a.weight + b.weight} })
-	if len(links) <= n {
-		return slices.Clone(links)
+// linkSum gathers links, to keep the heaviest. It is reused, since the garbage of
+// one for each user would be most of all that a large fit allocates.
+type linkSum struct {
+	links, merged []link
+	keys          []uint64 // sorting plain numbers is several times faster
+}
+
+var linkSums = sync.Pool{New: func() any { return new(linkSum) }}
+
+func (s *linkSum) add(item int32, weight float32) { s.links = append(s.links, link{item, weight}) }
+
+// top sums the links to each item, and returns the n heaviest, sorted by item. It leaves s empty.
+func (s *linkSum) top(n int) []link {
+	s.keys, s.merged = s.keys[:0], s.merged[:0]
+	for i, l := range s.links {
+		s.keys = append(s.keys, uint64(l.item)<<32|uint64(i))
 	}
-	// The bits of numbers that are not negative sort as the numbers do.
-	sortKey := func(l link) uint64 { return uint64(math.Float32bits(l.weight))<<32 | uint64(^uint32(l.item)) }
-	keys := make([]uint64, len(links))
-	for k, l := range links {
-		keys[k] = sortKey(l)
+	slices.Sort(s.keys)
+	for _, key := range s.keys {
+		if l, last := s.links[uint32(key)], len(s.merged)-1; last >= 0 && s.merged[last].item == l.item {
+			s.merged[last].weight += l.weight
+		} else {
+			s.merged = append(s.merged, l)
+		}
 	}
-	slices.Sort(keys)
-	return slices.Clone(slices.DeleteFunc(links, func(l link) bool { return sortKey(l) < keys[len(keys)-n] }))
+	if s.links, s.keys = s.links[:0], s.keys[:0]; len(s.merged) > n {
+		// The bits of numbers that are not negative sort as the numbers do.
+		sortKey := func(l link) uint64 { return uint64(math.Float32bits(l.weight))<<32 | uint64(^uint32(l.item)) }
+		for _, l := range s.merged {
+			s.keys = append(s.keys, sortKey(l))
+		}
+		slices.Sort(s.keys)
+		s.merged = slices.DeleteFunc(s.merged, func(l link) bool { return sortKey(l) < s.keys[len(s.keys)-n] })
+	}
+	return append([]link(nil), s.merged...)
 }
 
 // setBaseScore gives an item its score for an unknown user. It returns the item's rating as a share of the highest.
@@ -80,42 +102,42 @@ func (m *calibrated) linkItems(d *dataset) {
 		}
 	}
 	parallel.Blocks(len(d.items), ownersPerBlock, func(from, to int) {
-		var links []link
+		var sum linkSum
 		for i := from; i < to; i++ {
-			links = links[:0]
 			for _, p := range positions[i] {
 				own, weight := d.byUser[p.user], float32(1/math.Sqrt(float64(len(positions[i]))+2))
 				for gap := 1; gap <= window; gap++ {
 					for _, at := range [...]int{int(p.at) - gap, int(p.at) + gap} {
 						if at >= 0 && at < len(own) {
-							links = append(links, link{own[at].item + 1, weight * ratingWeight[own[at].item]})
+							sum.add(own[at].item+1, weight*ratingWeight[own[at].item])
 						}
 					}
 					weight *= gapDecay
 				}
 			}
-			d.items[i].links = topLinks(links, itemLinks)
+			d.items[i].links = sum.top(itemLinks)
 		}
 	})
 }
 
 // linksOfUser returns the links of a user who had some, and then wrote own, oldest first, of items.
 func linksOfUser(earlier []link, own []*review, items []*Params) []link {
-	var links []link
+	sum := linkSums.Get().(*linkSum)
+	defer linkSums.Put(sum)
 	recency := float32(1)
 	for k := len(own) - 1; k >= max(len(own)-window, 0); k-- {
 		if p := items[k]; p != nil {
 			weight := recency * float32(cmp.Or(own[k].rating, maxStars)/maxStars)
 			for _, l := range p.links {
-				links = append(links, link{l.item, weight * l.weight})
+				sum.add(l.item, weight*l.weight)
 			}
 			recency *= ageDecay
 		}
 	}
 	for _, l := range earlier {
-		links = append(links, link{l.item, recency * l.weight})
+		sum.add(l.item, recency*l.weight)
 	}
-	return topLinks(links, userLinks)
+	return sum.top(userLinks)
 }
 
 func (m *calibrated) Scores(dst []float64, user *Params, items []*Params) {

@@ -30,7 +30,7 @@ func (f *fit) fitSentiment(ctx context.Context) (err error) {
 // refitSentiment fits it again, on all reviews. That waits for the network, which is the last
 // to need the first fit's users and items, so that the two fits are never in memory together.
 func (f *fit) refitSentiment(ctx context.Context) error {
-	f.view, f.sentiment.Users, f.sentiment.Items = bundle.All, nil, nil
+	f.view, f.sentiment.Users, f.sentiment.Items, f.scorable = bundle.All, nil, nil, nil
 	all, err := models.Refit(ctx, &f.in.Corpus, f.sentiment)
 	if err != nil {
 		return err
