@@ -33,14 +33,19 @@ func mentionFields(mentions *[]corpus.Mention) func(*bincode.Coder) {
 			for _, text := range [...]*string{&m.Text, &m.Vector, &m.Aspect, &m.Opinion} {
 				c.Text(text)
 			}
-			for _, place := range [...]*int{&m.Offset, &m.AspectSpan.Start, &m.AspectSpan.End, &m.OpinionSpan.Start, &m.OpinionSpan.End} {
-				bincode.Int(c, place)
-			}
-			bincode.Int(c, &m.Polarity)
-			c.Flag(&m.Negated)
-			for _, score := range [...]*float32{&m.Scores.Confidence, &m.Scores.Standalone, &m.Scores.Specific, &m.Scores.Unsafe} {
-				c.Float32(score)
-			}
+			CodeNumbers(c, m)
 		})
+	}
+}
+
+// CodeNumbers codes all of a mention but its strings and its Review.
+func CodeNumbers(c *bincode.Coder, m *corpus.Mention) {
+	for _, place := range [...]*int{&m.Offset, &m.AspectSpan.Start, &m.AspectSpan.End, &m.OpinionSpan.Start, &m.OpinionSpan.End} {
+		bincode.Int(c, place)
+	}
+	bincode.Int(c, &m.Polarity)
+	c.Flag(&m.Negated)
+	for _, score := range [...]*float32{&m.Scores.Confidence, &m.Scores.Standalone, &m.Scores.Specific, &m.Scores.Unsafe} {
+		c.Float32(score)
 	}
 }

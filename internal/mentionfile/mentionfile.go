@@ -27,6 +27,8 @@ type File struct {
 	starts []int64
 	count  int
 	codec
+	// pending has the mentions of the last review, which may get more.
+	pending []corpus.Mention
 	buffer  []byte
 	failure atomic.Pointer[error]
 }
@@ -100,19 +102,29 @@ func (f *File) Add(m corpus.Mention) error {
 	if m.Review < len(f.starts)-1 {
 		return errors.New("the mentions are not in the order of their reviews")
 	}
-	if f.buffer = f.buffer[:0]; m.Review >= len(f.starts) {
-		f.buffer = f.startReview(f.buffer, f.count)
+	if m.Review >= len(f.starts) {
+		f.writePending()
 	}
 	for len(f.starts) <= m.Review {
 		f.starts = append(f.starts, f.spool.Size())
 	}
-	f.buffer, f.count = f.encode(f.buffer, &m), f.count+1
-	f.spool.Add(f.buffer)
+	f.pending, f.count = append(f.pending, m), f.count+1
 	return f.spool.Err()
 }
 
-// Flush makes all that was added readable.
-func (f *File) Flush() error { return f.spool.Flush() }
+func (f *File) writePending() {
+	if len(f.pending) > 0 {
+		f.buffer = f.encode(f.buffer[:0], f.pending, f.count-len(f.pending))
+		f.spool.Add(f.buffer)
+		f.pending = f.pending[:0]
+	}
+}
+
+// Flush ends the adding, and makes all that was added readable.
+func (f *File) Flush() error {
+	f.writePending()
+	return f.spool.Flush()
+}
 
 // Close frees the file. It does nothing to a nil File.
 func (f *File) Close() error {
