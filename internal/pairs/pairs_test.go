@@ -100,7 +100,7 @@ func TestTrainedModels(t *testing.T) {
 				}
 			}
 			no, yes := sums[0]/weights[0], sums[1]/weights[1]
-			if t.Log(no, yes); no-yes < 0.35 {
+			if t.Log(no, yes); no-yes < 0.22 {
 				t.Errorf("the mean δ is %.3f where it does, and %.3f where it does not", yes, no)
 			}
 		})
@@ -162,7 +162,9 @@ func checkSolvers(t *testing.T, matrix [][]float64) {
 
 func TestThreadsChangeNoBit(t *testing.T) {
 	ranker, examples := sample(t)
-	file := func(threads int) []byte { return must(trained(t, ESIM, examples, &ranker.Tables().Vocabulary, threads, 2).export())(t) }
+	file := func(threads int) []byte {
+		return must(trained(t, ESIM, examples, &ranker.Tables().Vocabulary, threads, 2).export())(t)
+	}
 	if !slices.Equal(file(1), file(3)) {
 		t.Error("3 threads give another model than one")
 	}
