@@ -25,7 +25,8 @@ const (
 )
 
 // mergeFanIn is how many parts' counts or samples one worker merges, before another merges the results.
-const mergeFanIn = 256
+// It is a variable so that a test needs only a few parts.
+var mergeFanIn = 256
 
 type extractSettings struct {
 	Custom extract.Custom
@@ -45,7 +46,11 @@ type foundReview struct {
 // and each step that needs what was learnt waits for the name of its file, as a side input.
 func extractPipeline(s beam.Scope, work workFolder, parts int, withEncoder bool) {
 	merged := func(s beam.Scope, merge any, keyed beam.PCollection) beam.PCollection {
-		return beam.Combine(s, merge, beam.DropKey(s, beam.CombinePerKey(s, merge, keyed)))
+		partial := beam.DropKey(s, beam.CombinePerKey(s, merge, keyed))
+		if parts <= mergeFanIn {
+			return partial // there was one key
+		}
+		return beam.Combine(s, merge, partial)
 	}
 	numbers := partNumbers(s, parts)
 	allCounts := merged(s.Scope("Counts"), mergeCounts, beam.ParDo(s, &parseStep{work}, numbers))
@@ -197,6 +202,8 @@ func (a *adaptStep) ProcessElement(ctx context.Context, total sampleElement) (fi
 	if e, err = e.Adapt(ctx, encoder, total.all, settings.Labels...); err != nil {
 		return "", err
 	}
+	// This worker goes on with e itself, which need not encode the sample's sentences again.
+	_, _ = extractors.get(a.Work.path(networksFile), func() (*extractor.Extractor, error) { return e, nil })
 	return networksFile, putLearnt(ctx, a.Work, networksFile, e.Learnt())
 }
 

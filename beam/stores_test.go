@@ -68,6 +68,8 @@ func TestExtractInAnObjectStore(t *testing.T) {
 	memfs.Write("memfs://in/words.txt", []byte("not aspect: price\n"))
 	memfs.Write("memfs://in/bad.csv", []byte("item,rating,text\nk,five,Good lid.\n"))
 	t.Setenv("TMPDIR", temporary)
+	defer func(usual int) { mergeFanIn = usual }(mergeFanIn)
+	mergeFanIn = 1
 	got := succeed(t, "extract", "memfs://in/reviews", "--lexicon", "memfs://in/words.txt", "--out", "memfs://out/reviews.seer")
 	if !strings.Contains(got.stderr, " rows from memfs://in/reviews (3 parts") || objectsLike(t, "out/*", "out/*/*") != "memfs://out/reviews.seer" {
 		t.Errorf("it said %s, and left %s", got.stderr, objectsLike(t, "out/*", "out/*/*"))

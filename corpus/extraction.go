@@ -16,7 +16,7 @@ import (
 var errExtractionAlone = errors.New("an extraction holds a whole corpus, and cannot be read together with other files; extract all their reviews in one run")
 
 // findingsHolder is embedded under this name so that it is no exported field.
-type findingsHolder = records.Holder
+type findingsHolder = records.Holder //nolint:unused // package records reaches it through an interface
 
 // readExtraction reads the reviews of an extraction, with their splits, and leaves their
 // mentions in the spool. It drops only what Options.Forgotten and MinReviews ask for.

@@ -70,7 +70,8 @@ type Input struct {
 	Renumbered []int32
 	Summary    Summary
 
-	findingsHolder
+	findingsHolder //nolint:unused // see its type
+
 	spool *scratch.Spool // the texts, which are most of a corpus's size
 	texts []scratch.Extent
 }
