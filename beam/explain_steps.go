@@ -86,9 +86,9 @@ func (l *answerList) fields(c *bincode.Coder) {
 
 // explainPipeline shuffles the requests by item, answers them, and shuffles the answers back into the batch's order.
 func explainPipeline(s beam.Scope, work workFolder, parts, rows int) {
-	byItem := beam.GroupByKey(s, beam.ParDo(s, &groupStep{work, groupCount(rows)}, partNumbers(s, parts)))
+	byItem := beam.GroupByKey(s, beam.ParDo(s, &groupStep{work, groupCount(rows)}, partNumbers(s, parts, beam.Impulse(s))))
 	byPart := beam.GroupByKey(s, beam.ParDo(s, &answerStep{work}, byItem))
-	beam.ParDo0(s, &collectStep{work}, byPart)
+	finish(s, beam.ParDo(s, &collectStep{work}, byPart))
 }
 
 func groupCount(rows int) int { return 1 + rows/groupRows }
@@ -167,19 +167,19 @@ func (a *answerStep) ProcessElement(ctx context.Context, _ int, next func(*[]byt
 // collectStep puts the answers of a part in order, and keeps them in a file.
 type collectStep struct{ Work workFolder }
 
-func (c *collectStep) ProcessElement(ctx context.Context, part int, next func(*[]byte) bool) (err error) {
+func (c *collectStep) ProcessElement(ctx context.Context, part int, next func(*[]byte) bool) (done int, err error) {
 	defer markError(ctx, &err)
 	var answers []numberedAnswer
 	var buffer []byte
 	for encoded := []byte(nil); next(&encoded); {
 		var more answerList
 		if buffer, err = s2.Decode(buffer, encoded); err != nil || !bincode.Decode(buffer, more.fields) {
-			return errDamagedElement
+			return 0, errDamagedElement
 		}
 		answers = append(answers, more...)
 	}
 	slices.SortFunc(answers, func(a, b numberedAnswer) int { return cmp.Compare(a.Number, b.Number) })
-	return c.Work.put(ctx, partName(answerParts, part), answers)
+	return part, c.Work.put(ctx, partName(answerParts, part), answers)
 }
 
 // What a worker opens once for a batch.

@@ -155,7 +155,7 @@ func findMentions(c *cli.Context, work workFolder, in *corpus.Input, titles map[
 	if settings.Encoder != "" {
 		learntFile = networksFile
 	}
-	if err := runPipeline(c, func(s beam.Scope) { extractPipeline(s, work, parts, settings.Encoder != "") }); err != nil {
+	if err := runPipeline(c, func(s beam.Scope) { extractPipeline(s, work, parts, learntFile) }); err != nil {
 		return err
 	}
 	findings := &records.Findings{Titles: titles}

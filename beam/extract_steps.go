@@ -42,9 +42,9 @@ type foundReview struct {
 	Omitted  records.Omitted
 }
 
-// extractPipeline takes the steps of package extractor. Its elements are the numbers of parts,
-// and each step that needs what was learnt waits for the name of its file, as a side input.
-func extractPipeline(s beam.Scope, work workFolder, parts int, withEncoder bool) {
+// extractPipeline takes the steps of package extractor. A step for each part is given the
+// part's number, and a step for the whole corpus returns a signal that starts the next.
+func extractPipeline(s beam.Scope, work workFolder, parts int, learntFile string) {
 	merged := func(s beam.Scope, merge any, keyed beam.PCollection) beam.PCollection {
 		partial := beam.DropKey(s, beam.CombinePerKey(s, merge, keyed))
 		if parts <= mergeFanIn {
@@ -52,14 +52,13 @@ func extractPipeline(s beam.Scope, work workFolder, parts int, withEncoder bool)
 		}
 		return beam.Combine(s, merge, partial)
 	}
-	numbers := partNumbers(s, parts)
-	allCounts := merged(s.Scope("Counts"), mergeCounts, beam.ParDo(s, &parseStep{work}, numbers))
-	learnt := beam.ParDo(s, &learnStep{work}, allCounts)
-	if withEncoder {
-		samples := beam.ParDo(s, &sampleStep{work}, numbers, beam.SideInput{Input: learnt})
+	counts := beam.ParDo(s, &parseStep{work}, partNumbers(s, parts, beam.Impulse(s)))
+	learnt := beam.ParDo(s, &learnStep{work}, merged(s.Scope("Counts"), mergeCounts, counts))
+	if learntFile == networksFile {
+		samples := beam.ParDo(s, &sampleStep{work}, partNumbers(s, parts, learnt))
 		learnt = beam.ParDo(s, &adaptStep{work}, merged(s.Scope("Samples"), mergeSamples, samples))
 	}
-	beam.ParDo0(s, &resolveStep{work}, numbers, beam.SideInput{Input: learnt})
+	finish(s, beam.ParDo(s, &resolveStep{work, learntFile}, partNumbers(s, parts, learnt)))
 }
 
 // These elements hide their fields from Beam, whose own coder cannot carry them.
@@ -159,21 +158,21 @@ func mapParsed[T any](ctx context.Context, w workFolder, part int, work func(ext
 // learnStep learns from the counts of the whole corpus.
 type learnStep struct{ Work workFolder }
 
-func (l *learnStep) ProcessElement(ctx context.Context, total countsElement) (file string, err error) {
+func (l *learnStep) ProcessElement(ctx context.Context, total countsElement) (signal []byte, err error) {
 	defer markError(ctx, &err)
 	settings, err := extractSettingsOf(ctx, l.Work)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return rulesFile, putLearnt(ctx, l.Work, rulesFile, total.all.Learn(settings.Custom))
+	return nil, putLearnt(ctx, l.Work, rulesFile, total.all.Learn(settings.Custom))
 }
 
 // sampleStep samples the sentences of a part.
 type sampleStep struct{ Work workFolder }
 
-func (s *sampleStep) ProcessElement(ctx context.Context, part int, learntFile string) (key int, total sampleElement, err error) {
+func (s *sampleStep) ProcessElement(ctx context.Context, part int) (key int, total sampleElement, err error) {
 	defer markError(ctx, &err)
-	e, err := extractorOf(ctx, s.Work, learntFile)
+	e, err := extractorOf(ctx, s.Work, rulesFile)
 	if err != nil {
 		return 0, total, err
 	}
@@ -185,36 +184,39 @@ func (s *sampleStep) ProcessElement(ctx context.Context, part int, learntFile st
 // adaptStep trains the networks over the encoder, on the sample of the whole corpus.
 type adaptStep struct{ Work workFolder }
 
-func (a *adaptStep) ProcessElement(ctx context.Context, total sampleElement) (file string, err error) {
+func (a *adaptStep) ProcessElement(ctx context.Context, total sampleElement) (signal []byte, err error) {
 	defer markError(ctx, &err)
 	settings, err := extractSettingsOf(ctx, a.Work)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	e, err := extractorOf(ctx, a.Work, rulesFile)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	encoder, err := encoderOf(ctx, a.Work)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if e, err = e.Adapt(ctx, encoder, total.all, settings.Labels...); err != nil {
-		return "", err
+		return nil, err
 	}
 	// This worker goes on with e itself, which need not encode the sample's sentences again.
 	_, _ = extractors.get(a.Work.path(networksFile), func() (*extractor.Extractor, error) { return e, nil })
-	return networksFile, putLearnt(ctx, a.Work, networksFile, e.Learnt())
+	return nil, putLearnt(ctx, a.Work, networksFile, e.Learnt())
 }
 
 // resolveStep finds the mentions of a part, and keeps them in a file.
-type resolveStep struct{ Work workFolder }
+type resolveStep struct {
+	Work       workFolder
+	LearntFile string
+}
 
-func (r *resolveStep) ProcessElement(ctx context.Context, part int, learntFile string) (err error) {
+func (r *resolveStep) ProcessElement(ctx context.Context, part int) (done int, err error) {
 	defer markError(ctx, &err)
-	e, err := extractorOf(ctx, r.Work, learntFile)
+	e, err := extractorOf(ctx, r.Work, r.LearntFile)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var all []foundReview
 	err = mapParsed(ctx, r.Work, part, func(shard extractor.Shard) ([]foundReview, error) {
@@ -226,9 +228,9 @@ func (r *resolveStep) ProcessElement(ctx context.Context, part int, learntFile s
 		return encoded, err
 	}, func(shard []foundReview) { all = append(all, shard...) })
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return r.Work.put(ctx, partName(mentionParts, part), all)
+	return part, r.Work.put(ctx, partName(mentionParts, part), all)
 }
 
 // putLearnt writes what was learnt as JSON, in which form a model holds it too.

@@ -168,10 +168,17 @@ func decode[T any](data []byte) (value T, err error) {
 	return value, err
 }
 
-// partNumbers returns the numbers from 0 to parts−1. They pass through a shuffle, which spreads them over the workers.
-func partNumbers(s beam.Scope, parts int) beam.PCollection {
+// partNumbers returns the numbers from 0 to parts−1, once the one element of signal has come. They pass
+// through a shuffle, which spreads them over the workers. A side input would keep a core of Prism spinning.
+func partNumbers(s beam.Scope, parts int, signal beam.PCollection) beam.PCollection {
 	s = s.Scope("Spread")
-	return beam.ParDo(s, keyOf, beam.GroupByKey(s, beam.ParDo(s, &numberParts{parts}, beam.Impulse(s))))
+	return beam.ParDo(s, keyOf, beam.GroupByKey(s, beam.ParDo(s, &numberParts{parts}, signal)))
+}
+
+// finish takes the numbers of the parts that a last step has done. Prism spins while a step with no output runs.
+func finish(s beam.Scope, done beam.PCollection) {
+	s = s.Scope("Finish")
+	beam.ParDo(s, keyOf, beam.GroupByKey(s, beam.AddFixedKey(s, done)))
 }
 
 type numberParts struct{ Parts int }
