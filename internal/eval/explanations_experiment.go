@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/aspects/extract"
@@ -20,8 +21,9 @@ type Experiment struct {
 	library *baseline.Library
 	model   *seer.Model
 	tree    *hierarchy.Tree
-	// extractor reads generated text.
-	extractor *extract.Extractor
+	// extractor reads generated text, and ruleClaims is readClaims, which only such text needs.
+	extractor  *extract.Extractor
+	ruleClaims func() map[claim]corpus.Split
 	// sentences has each review's that hold a mention. texts has its whole text, or
 	// for a profile those sentences.
 	sentences  [][]baseline.Sentence
@@ -52,7 +54,7 @@ func NewExperiment(ctx context.Context, model *seer.Model) (e *Experiment, err e
 	if err := folder.Decode(bundle.Extractor, &learnt); err != nil {
 		return nil, err
 	}
-	e.extractor = extract.New(learnt)
+	e.extractor, e.ruleClaims = extract.New(learnt), sync.OnceValue(e.readClaims)
 	e.sentences = baseline.Reviews(e.Corpus, e.Corpus.Mentions)
 	if err := e.readItems(ctx, folder.Store(bundle.All)); err != nil {
 		return nil, err

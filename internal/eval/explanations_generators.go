@@ -1,12 +1,15 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/generate"
+	"github.com/seer-toolkit/seer/internal/parallel"
 )
 
 // generator returns the method of a text generator.
@@ -47,7 +50,7 @@ func (e *Experiment) generate(ctx context.Context, g *generate.Generator, asked 
 
 // read finds the claims of a sentence that has no labels, by the rules of extraction.
 func (e *Experiment) read(text string) baseline.Sentence {
-	s := baseline.Sentence{Text: text, Polarities: map[string]int{}}
+	s := baseline.Sentence{Text: text, Polarities: map[string]int{}, Unlabelled: true}
 	for _, m := range e.extractor.Mentions(text) {
 		// The rules name an aspect in the singular, and a profile may not.
 		if forms := e.tree.Forms(m.Aspect); len(forms) > 0 {
@@ -55,4 +58,26 @@ func (e *Experiment) read(text string) baseline.Sentence {
 		}
 	}
 	return s
+}
+
+// readClaims returns what the rules read in the reviews' sentences, with the first split that has each
+// claim. The rules and the labels often differ, so by the labels alone even a copied sentence could be unattested.
+func (e *Experiment) readClaims() map[claim]corpus.Split {
+	byReview := make([][]claim, len(e.sentences))
+	parallel.For(len(byReview), func(r int) {
+		for _, s := range e.sentences[r] {
+			for aspect, polarity := range e.read(s.Text).Polarities {
+				byReview[r] = append(byReview[r], claim{e.Corpus.Reviews[r].Item, aspect, cmp.Compare(polarity, 0)})
+			}
+		}
+	})
+	splits := map[claim]corpus.Split{}
+	for r, claims := range byReview {
+		for _, c := range claims {
+			if split, known := splits[c]; !known || e.Corpus.Reviews[r].Split < split {
+				splits[c] = e.Corpus.Reviews[r].Split
+			}
+		}
+	}
+	return splits
 }

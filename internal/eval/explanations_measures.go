@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/seer-toolkit/seer/aspects/hierarchy"
+	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/internal/eval/baseline"
 	"github.com/seer-toolkit/seer/internal/explain/match"
 	"github.com/seer-toolkit/seer/internal/explain/wording"
@@ -98,7 +99,7 @@ func polarityOf(s baseline.Sentence, aspects []string) (sum int, made bool) {
 func (m *scorer) score(a Answer) Answer {
 	words := metrics.Words(a.Text())
 	s := map[Measure]float64{RougeL: metrics.RougeL(words, m.referenceWords), Answered: indicator(len(a.Sentences) > 0)}
-	s[Attested], s[AttestedInTrain] = m.attested(a.Sentences, m.claims), m.attested(a.Sentences, m.trainClaims)
+	s[Attested], s[AttestedInTrain] = m.attested(a.Sentences, m.claims, corpus.Test), m.attested(a.Sentences, m.trainClaims, corpus.Train)
 	if m.Demand == nil {
 		s[Similarity], s[FMR] = m.similarity(a.Sentences), m.featureMatchingRatio(a.Sentences)
 	} else {
@@ -167,13 +168,21 @@ func (m *scorer) featureMatchingRatio(sentences []baseline.Sentence) float64 {
 }
 
 // attested returns the share of the sentences' distinct claims that are among those made, under any name of the aspect.
-func (m *scorer) attested(sentences []baseline.Sentence, made map[claim]bool) float64 {
+// A claim that the rules read is also attested if they read it in a review, of the splits up to the last.
+func (m *scorer) attested(sentences []baseline.Sentence, made map[claim]bool, last corpus.Split) float64 {
 	seen, attested := map[claim]bool{}, 0
 	for _, s := range sentences {
+		isMade := func(c claim) bool {
+			if made[c] || !s.Unlabelled {
+				return made[c]
+			}
+			split, read := m.ruleClaims()[c]
+			return read && split <= last
+		}
 		for aspect, polarity := range s.Polarities {
 			if c := (claim{m.Item, aspect, cmp.Compare(polarity, 0)}); c.sign != 0 && !seen[c] {
 				seen[c] = true
-				if made[c] || slices.ContainsFunc(m.names(aspect), func(name string) bool { return made[claim{c.item, name, c.sign}] }) {
+				if isMade(c) || slices.ContainsFunc(m.names(aspect), func(name string) bool { return isMade(claim{c.item, name, c.sign}) }) {
 					attested++
 				}
 			}

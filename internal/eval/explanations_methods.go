@@ -156,7 +156,7 @@ func (e *Experiment) prepare(ctx context.Context, opts ExplanationOptions, s *Ex
 			})
 		} else if m.kind != "" {
 			fits.Go(func() (err error) {
-				m.generator, err = generate.Train(ctx, e.Corpus, generate.Tuned(m.kind), opts.Seed)
+				m.generator, err = generate.Train(ctx, e.Corpus, generate.Tuned(m.kind), opts.Seed, opts.Log)
 				return err
 			})
 		}

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -47,13 +48,13 @@ type search struct {
 }
 
 // decode gives each search its best sentence. They all advance a token at a time, as one batch.
-func (g *Generator) decode(searches []*search) error {
+func (g *Generator) decode(ctx context.Context, searches []*search) error {
 	for _, s := range searches {
 		s.open = []hypothesis{{tokens: []int32{boundary}}}
 	}
 	var logits nn.Matrix
 	for searches = slices.Clone(searches); len(searches) > 0; {
-		if err := g.network.step(&logits, searches); err != nil {
+		if err := cmp.Or(g.network.step(&logits, searches), ctx.Err()); err != nil {
 			return err
 		}
 		row := 0

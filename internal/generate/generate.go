@@ -4,13 +4,13 @@
 package generate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
 	"sync"
 
 	"github.com/seer-toolkit/seer/corpus"
+	"github.com/seer-toolkit/seer/internal/progress"
 )
 
 // Kind names a generator.
@@ -34,18 +34,22 @@ type Settings struct {
 	Epochs, Batch int
 	// Rate is the first learning rate, which falls to zero in a straight line.
 	Rate, WeightDecay, Dropout float64
-	// IDDropout is how often training takes an attribute for unknown, so that one that is has a meaning.
+	// IDDropout is how often training takes an attribute for unknown, so that new users and items have a trained embedding.
 	IDDropout float64
 	Decoding
 }
 
 // Tuned returns the settings that did best on the validation reviews of the music profile.
 func Tuned(kind Kind) Settings {
-	return Settings{
-		Kind: kind, Embedding: 64, Hidden: 128, References: 2, Epochs: 6, Batch: 32,
-		Rate: 0.006, WeightDecay: 0.05, Dropout: 0.15, IDDropout: 0.3,
-		Decoding: Decoding{Beam: 3, MinTokens: 8, NoRepeat: 3},
+	s := Settings{
+		Kind: kind, Embedding: 64, Hidden: 64, References: 2, Epochs: 4, Batch: 32,
+		Rate: 0.02, WeightDecay: 0.05, Dropout: 0.1, IDDropout: 0.3,
+		Decoding: Decoding{Beam: 5, MinTokens: 8, NoRepeat: 3},
 	}
+	if kind == APRef2Seq {
+		s.Beam = 3
+	}
+	return s
 }
 
 // Summary says how a generator was trained.
@@ -66,15 +70,14 @@ type Generator struct {
 	Summary  Summary
 	settings Settings
 	data     *dataset
-	seed     uint64
 
 	busy    sync.Mutex
 	network *network
 }
 
 // Train fits a generator to the sentences of c's train mentions, and keeps the epoch that
-// is best on validation. It uses one thread.
-func Train(ctx context.Context, c *corpus.Corpus, s Settings, seed uint64) (*Generator, error) {
+// is best on validation. It uses one thread. The log may be nil.
+func Train(ctx context.Context, c *corpus.Corpus, s Settings, seed uint64, log *progress.Log) (*Generator, error) {
 	data := newDataset(c, s)
 	if len(data.train) == 0 {
 		return nil, errors.New(string(s.Kind) + " has nothing to learn from: no train review gives an opinion")
@@ -84,9 +87,9 @@ func Train(ctx context.Context, c *corpus.Corpus, s Settings, seed uint64) (*Gen
 	if err != nil {
 		return nil, err
 	}
-	g := &Generator{settings: s, data: data, seed: seed, network: n}
+	g := &Generator{settings: s, data: data, network: n}
 	g.Summary = Summary{Sentences: len(data.train), LeftOut: data.leftOut, Words: len(data.vocabulary.tokens)}
-	if err := g.fit(ctx, random); err != nil {
+	if err := g.fit(ctx, random, log.Step("training "+string(s.Kind), "sentences")); err != nil {
 		return nil, errors.Join(err, g.Close())
 	}
 	return g, nil
@@ -127,7 +130,7 @@ func (g *Generator) Write(ctx context.Context, requests []Request) ([][]string, 
 		if len(searches) == 0 {
 			return texts, nil
 		}
-		if err := cmp.Or(ctx.Err(), g.decode(searches)); err != nil {
+		if err := g.decode(ctx, searches); err != nil {
 			return nil, err
 		}
 		for _, s := range searches {

@@ -44,7 +44,7 @@ func small(kind Kind) Settings {
 
 func trained(tb testing.TB, c *corpus.Corpus, s Settings) *Generator {
 	tb.Helper()
-	g, err := Train(tb.Context(), c, s, 1)
+	g, err := Train(tb.Context(), c, s, 1, nil)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -124,7 +124,7 @@ func TestTheSearchAgreesWithTheLoss(t *testing.T) {
 	for _, e := range g.data.validation[:5] {
 		searches = append(searches, &search{prompt: e.prompt})
 	}
-	if err := g.decode(searches); err != nil {
+	if err := g.decode(t.Context(), searches); err != nil {
 		t.Fatal(err)
 	}
 	for _, s := range searches {
@@ -143,12 +143,12 @@ func TestALargeCorpusIsSampled(t *testing.T) {
 }
 
 func TestTrainingSaysWhyItStops(t *testing.T) {
-	if _, err := Train(t.Context(), &corpus.Corpus{}, Tuned(Att2Seq), 1); err == nil || !strings.Contains(err.Error(), "no train review") {
+	if _, err := Train(t.Context(), &corpus.Corpus{}, Tuned(Att2Seq), 1, nil); err == nil || !strings.Contains(err.Error(), "no train review") {
 		t.Errorf("an empty corpus gives %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Train(ctx, shop(), Tuned(Att2Seq), 1); !errors.Is(err, context.Canceled) {
+	if _, err := Train(ctx, shop(), Tuned(Att2Seq), 1, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled context gives %v", err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // fit trains with AdamW, and leaves the network with the weights of its best epoch.
-func (g *Generator) fit(ctx context.Context, random *rand.Rand) error {
+func (g *Generator) fit(ctx context.Context, random *rand.Rand, progress func(done, total int)) error {
 	s, train, params := g.settings, g.data.train, g.network.graph.Params()
 	optimiser, best, seen := g.network.optimiser(s), make([][]float32, len(params)), 0
 	for epoch := 1; epoch <= s.Epochs; epoch++ {
@@ -27,6 +27,7 @@ func (g *Generator) fit(ctx context.Context, random *rand.Rand) error {
 			optimiser.SetTableRate(rate)
 			optimiser.Step()
 			seen += len(batch)
+			progress(seen, s.Epochs*len(train))
 		}
 		perplexity, err := g.network.perplexity(g.data.validation, s.Batch)
 		if err != nil {

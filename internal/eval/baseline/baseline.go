@@ -41,6 +41,8 @@ type Sentence struct {
 	Edit *Edit
 	// Filled says that it takes a place of the demand that nothing could meet.
 	Filled bool
+	// Unlabelled says that its Polarities are as the rules of extraction read it, since a generator wrote it.
+	Unlabelled bool
 }
 
 // Edit is the replacement of one opinion in a reviewer's sentence.
