@@ -65,11 +65,14 @@ const notRun = "not run"
 
 func (f *results) data() table {
 	opinions := map[string]bool{}
-	for _, m := range f.corpus.Mentions {
+	for _, m := range f.reviews.Mentions {
 		opinions[m.Opinion] = true
 	}
 	n := f.Manifest.Counts
 	t := table{Title: "The data", Note: "Over all reviews. A sentence counts once for each opinion in it.", Columns: thisModel}
+	if f.reviews.Sample != nil {
+		t.Note += " The distinct opinions are those of the sample."
+	}
 	add := func(name string, ours int) {
 		theirs := f.published(name, func(n eval.Figure) string { return humanize.Commaf(float64(n)) }, "data")
 		t.Rows = append(t.Rows, row{Name: name, Cells: []cell{{Text: count(ours)}}, Published: theirs})
@@ -106,7 +109,8 @@ func (f *results) solvers() table {
 
 func (f *results) deltas() table {
 	t := table{
-		Title: "ROUGE-L by the way δ is measured", Columns: thisModel, Note: "δ is the distance between two sentences. All rows are of the paper's method.",
+		Title: "ROUGE-L by the way δ is measured", Columns: thisModel,
+		Note:    "δ is the distance between two sentences. All rows are of the paper's method. `seer report --methods seer-paper-sse,seer-paper-esim` runs the last two.",
 		reasons: []eval.Reasons{{"deltas": f.Stated.Methods[eval.PaperILP].Reasons[string(eval.RougeL)]}},
 	}
 	for _, delta := range []term{
@@ -148,8 +152,11 @@ func (f *results) comparison(title string, measures ...eval.Measure) table {
 	for i, m := range measures {
 		keys[i], t.Columns[i].Meaning = string(m), ""
 	}
-	for _, name := range []string{"att2seq", "expansionnet", "ap-ref2seq"} { // the report runs only the default methods
-		t.Rows = append(t.Rows, row{Name: name, Meaning: "a text generator", Class: "absent", Cells: slices.Repeat([]cell{{Text: notRun}}, len(measures))})
+	for _, name := range []string{"att2seq", "expansionnet", "ap-ref2seq"} {
+		if f.Stated.Methods[name] == nil {
+			t.Rows = append(t.Rows, row{Name: name, Meaning: "a text generator", Class: "absent", Cells: slices.Repeat([]cell{{Text: notRun}}, len(measures))})
+			t.Note = "A generator is trained and run only if it is named: `seer report --methods att2seq,expansionnet,ap-ref2seq`."
+		}
 	}
 	for i, r := range t.Rows {
 		t.Rows[i].Published = f.published(r.Name, eval.Figure.String, keys...)
