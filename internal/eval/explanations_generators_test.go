@@ -44,7 +44,7 @@ func TestSlowGeneratorsOnTheSample(t *testing.T) {
 	}
 	for _, name := range opts.Methods[1:] {
 		v := s.Methods[name].Values
-		if t.Log(v, s.Generators[name]); !(v[Coverage] > 0.8 && v[Coverage] > s.Methods["att2seq"].Values[Coverage] && v[Attested] > 0.5) || s.Generators[name].Perplexity < 1 {
+		if !(v[Coverage] > 0.95 && v[Coverage] > s.Methods["att2seq"].Values[Coverage] && v[Attested] > 0.75) || s.Generators[name].Perplexity < 1 {
 			t.Errorf("%s has %v after %+v", name, v, s.Generators[name])
 		}
 	}
