@@ -45,10 +45,8 @@ func (l *loader) readExtraction(ctx context.Context, name string, file io.Reader
 		return records.ErrDamaged
 	}
 	s := &l.Summary
-	for _, id := range s.SharedIDs {
-		if l.opts.Forgotten != nil && l.opts.Forgotten(id, "", "") {
-			return fmt.Errorf("the user %.60q is to be forgotten, but the extraction has their reviews as anonymous ones; remove them from the raw reviews, and extract again", id)
-		}
+	if err := l.checkSharedIDs(); err != nil {
+		return err
 	}
 	s.Extraction, s.Dropped.Forgotten, l.ByTime = name, s.Dropped.Forgotten+forgotten, s.ByTime
 	if l.opts.MinReviews > 1 {
@@ -63,6 +61,26 @@ func (l *loader) readExtraction(ctx context.Context, name string, file io.Reader
 	maps.DeleteFunc(findings.Titles, func(item, _ string) bool { return !items[item] })
 	findings.Mentions = spooled(l.spool, mentions)
 	records.Set(l.Input, findings)
+	return nil
+}
+
+// checkSharedIDs fails if an anonymous review may be a forgotten one. An extraction no longer says whose it was.
+func (l *loader) checkSharedIDs() error {
+	if l.opts.Forgotten == nil {
+		return nil
+	}
+	checked := map[string]bool{}
+	for _, r := range l.Reviews {
+		if r.User != "" || checked[r.Item] {
+			continue
+		}
+		checked[r.Item] = true
+		for _, id := range l.Summary.SharedIDs {
+			if l.opts.Forgotten(id, r.Item, "") {
+				return fmt.Errorf("a review by the user %.60q is to be forgotten, but the extraction has theirs as anonymous ones; remove it from the raw reviews, and extract again", id)
+			}
+		}
+	}
 	return nil
 }
 

@@ -94,6 +94,9 @@ func (tr *trainer) fingerprint() (o fingerprint, err error) {
 			digest.Write(line)
 		}
 	}
+	if tr.data.shards > 1 { // only the first has been encoded
+		digest.Write(fmt.Appendln(nil, tr.data.mentions.Checksum()))
+	}
 	if start := tr.opts.Init; start != nil {
 		digest.Write(start.ONNX)
 	}

@@ -148,7 +148,7 @@ func (f *fit) run(ctx context.Context, dir string) error {
 		Parts: bundle.Parts{Removals: f.removals},
 	}
 	maps.Copy(f.model.Settings, f.Settings)
-	if err := f.inTurn(ctx, f.followExtraction, f.readTitles, f.findMentions, f.organiseAspects); err != nil {
+	if err := f.inTurn(ctx, f.readTitles, f.followExtraction, f.findMentions, f.organiseAspects); err != nil {
 		return err
 	}
 	// Writing the reviews takes one core, as does much of the fitting, so they run together.

@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
 
 	"github.com/seer-toolkit/seer/internal/extraction"
@@ -32,7 +33,7 @@ func (f *fit) followExtraction(context.Context) error {
 	}
 	if f.Items == "" {
 		f.model.Titles = findings.Titles
-	} else if !f.extractionHasTitles() {
+	} else if !maps.Equal(f.model.Titles, findings.Titles) {
 		f.log.Printf("the titles are shown, but do not change the extraction's mentions; give --items to extract too")
 	}
 	return nil

@@ -23,6 +23,7 @@ func (f *fit) findMentions(ctx context.Context) (err error) {
 		err = errors.New("labelled sentences cannot change a profile, whose mentions are extracted already; give them to seer extract, or train on the raw reviews")
 	default:
 		err = f.replaceMentions(f.mentions.Renumbered(f.in.Renumbered))
+		f.in.Renumbered = nil
 	}
 	if err = cmp.Or(err, f.mentions.Flush(), f.unattached.Flush()); err != nil {
 		return err

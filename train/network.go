@@ -88,6 +88,9 @@ func trainNetwork(ctx context.Context, c stored, sentiment sentimentFunc, opts N
 	if stopped != nil && (!errors.Is(stopped, ErrDiverged) || len(tr.Curve) == 0) {
 		return nil, stopped
 	}
+	if shards := tr.data.shards; len(tr.Curve) < shards {
+		opts.log().Printf("network: %d of the %d shards were not read; --epochs %[2]d --patience %[2]d reads them all", shards-len(tr.Curve), shards)
+	}
 	trained, err := tr.finish(ctx)
 	if err != nil {
 		return nil, err
@@ -115,9 +118,6 @@ func prepareTrainer(ctx context.Context, c stored, sentiment sentimentFunc, opts
 	}
 	if data.shards > 1 {
 		opts.log().Printf("network: the %d train mentions are cut into %d shards, and each epoch reads the next one", mentions, data.shards)
-	}
-	if data.shards > opts.Epochs {
-		opts.log().Printf("network: %d epochs leave %d shards unread; --epochs %d reads them all", opts.Epochs, data.shards-opts.Epochs, data.shards)
 	}
 	tr, err := newTrainer(data, opts)
 	if err != nil || known == nil {

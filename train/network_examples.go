@@ -72,7 +72,7 @@ func (d *dataset) readHistories(ctx context.Context, heldOut []example) ([]examp
 	if d.shards == 1 {
 		return d.train, nil
 	}
-	d.train, d.incidental = nil, nil // to make room
+	d.train, d.incidental = nil, nil                   // to make room
 	users, items := map[string]int{}, map[string]int{} // how many more reviews each may have
 	for _, ex := range heldOut {
 		users[ex.review.User], items[ex.review.Item] = maxHistoryReviews, maxHistoryReviews

@@ -136,7 +136,8 @@ func (s NetworkSettings) checkRanges() error {
 }
 
 // defaultSettings returns a recipe's settings for the number of train mentions in an epoch.
-func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
+// The rate follows batch, which is 0 unless the user chose one.
+func defaultSettings(recipe asc2v.Recipe, mentions, batch int) NetworkSettings {
 	if recipe == asc2v.Paper {
 		return NetworkSettings{
 			Shape:  asc2v.Shape{Recipe: recipe, Embedding: 300, LSTM: 600, Hidden: 1200},
@@ -150,14 +151,15 @@ func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 		// Beyond this the rate falls with the square root of the mentions. At the full
 		// rate, the loss of a long run starts to climb again.
 		fullRateMentions = 40_000
-		// An epoch this long has steps enough with a batch four times as large, which two
-		// cores share well. Its rate is twice as high, by the square-root rule.
-		largeMentions = 100_000
+		// An epoch this long has steps enough with large batches, which two cores share well.
+		largeMentions, usualBatch, largeBatch = 100_000, 128, 512
 	)
-	batch, rate := min(128, max(8, mentions/stepsPerEpoch)), 0.002*min(1, math.Sqrt(fullRateMentions/float64(mentions)))
+	rate := 0.002 * min(1, math.Sqrt(fullRateMentions/float64(mentions)))
 	if mentions >= largeMentions {
-		batch, rate = 4*batch, 2*rate
+		batch = cmp.Or(batch, largeBatch)
+		rate *= math.Sqrt(float64(min(max(batch, usualBatch), largeBatch)) / usualBatch) // the square-root rule
 	}
+	batch = cmp.Or(batch, min(usualBatch, max(8, mentions/stepsPerEpoch)))
 	return NetworkSettings{
 		Shape:  asc2v.Shape{Recipe: asc2v.Fast, Embedding: 64, LSTM: 64, Hidden: 256},
 		Window: 5, Epochs: min(14, max(2, mentionBudget/mentions)), Patience: 3, Batch: batch,
@@ -167,7 +169,7 @@ func defaultSettings(recipe asc2v.Recipe, mentions int) NetworkSettings {
 
 // withDefaults returns s with every default in place.
 func (s NetworkSettings) withDefaults(mentions int) NetworkSettings {
-	d := defaultSettings(s.Recipe, mentions)
+	d := defaultSettings(s.Recipe, mentions, s.Batch)
 	return NetworkSettings{
 		Shape: asc2v.Shape{
 			Recipe: d.Recipe, Embedding: cmp.Or(s.Embedding, d.Embedding), LSTM: cmp.Or(s.LSTM, d.LSTM), Hidden: cmp.Or(s.Hidden, d.Hidden),

@@ -154,7 +154,7 @@ func (tr *trainer) step(positions []position, random *rand.Rand) (loss float64, 
 
 func (tr *trainer) diverged(epoch int) error {
 	return fmt.Errorf("network, epoch %d: %w, since the weights overflowed; lower the learning rate from %v (the recipe's is %v)",
-		epoch, ErrDiverged, tr.opts.Rate, defaultSettings(tr.opts.Recipe, len(tr.data.train)).Rate)
+		epoch, ErrDiverged, tr.opts.Rate, defaultSettings(tr.opts.Recipe, tr.data.sentences/tr.data.shards, tr.opts.Batch).Rate)
 }
 
 // updateAverage is called after each step, with the steps left in the epoch. The Paper

@@ -22,6 +22,9 @@ func runOrReplay(ctx context.Context, in *corpus.Input, opts Options, emit func(
 	if err != nil {
 		return nil, err
 	}
+	if len(opts.Labels) > 0 {
+		return nil, errors.New("labelled sentences cannot change an extraction; give them only to extract, or train on the raw reviews")
+	}
 	if what := opts.unmetBy(learnt); what != "" {
 		return nil, fmt.Errorf("the extraction was not made with %s, and cannot be changed; extract again, or train on the raw reviews", what)
 	}
@@ -42,8 +45,6 @@ func (o Options) unmetBy(learnt Learnt) string {
 	switch {
 	case !reflect.ValueOf(o.Custom).IsZero() && !reflect.DeepEqual(o.Custom, learnt.Custom):
 		return "this lexicon"
-	case len(o.Labels) > 0 && (learnt.Networks == nil || !learnt.Networks.Tagger.Labelled):
-		return "labelled sentences"
 	case o.Encoder != nil && learnt.Encoder != nil && o.Encoder.Info().Checksum != learnt.Encoder.Checksum:
 		return fmt.Sprintf("the encoder %s (checksum %.12s)", o.Encoder.Info().Name, o.Encoder.Info().Checksum)
 	}

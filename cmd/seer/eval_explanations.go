@@ -12,8 +12,8 @@ import (
 	"github.com/seer-toolkit/seer/internal/bundle"
 	"github.com/seer-toolkit/seer/internal/cmdline"
 	"github.com/seer-toolkit/seer/internal/eval"
-	"github.com/seer-toolkit/seer/internal/pairs"
 	"github.com/seer-toolkit/seer/internal/generate"
+	"github.com/seer-toolkit/seer/internal/pairs"
 )
 
 func evalExplanationsCommand() *cli.Command {

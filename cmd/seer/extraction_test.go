@@ -74,6 +74,18 @@ func TestAnExtractionBringsNoForgottenReviewBack(t *testing.T) {
 	succeed(t, "eval", "sentiment", "--model", model)
 }
 
+func TestAnExtractionCannotHideAForgottenReviewAmongAnonymousOnes(t *testing.T) {
+	file, model := filepath.Join(t.TempDir(), "x.seer"), filepath.Join(t.TempDir(), "model")
+	reviews := kettleReviews() + "sam,k1,2,1600000100,The lid is flimsy.\n"
+	succeed(t, "train", fileWith(t, "reviews.csv", reviews), "--out", model, "--epochs", "1")
+	succeed(t, "forget", "--model", model, "--user", "sam", "--item", "k1")
+	for i, part := range []string{"lid", "handle", "spout", "cord", "base"} { // so many that the id is taken to be shared
+		reviews += fmt.Sprintf("sam,k2,5,160000020%d,The %s is sturdy.\n", i, part)
+	}
+	succeed(t, "extract", fileWith(t, "later.csv", reviews), "--out", file)
+	refuse(t, exitFailed, []string{"train", file, "--out", model}, `a review by the user "sam" is to be forgotten`)
+}
+
 func TestAnExtractionThatCannotBeUsed(t *testing.T) {
 	raw, out := fileWith(t, "reviews.csv", kettleReviews()), filepath.Join(t.TempDir(), "out.seer")
 	succeed(t, "extract", raw, "--out", out)

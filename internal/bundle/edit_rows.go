@@ -36,11 +36,17 @@ func (w *rowWriter) addReviews(added *Record, texts []string, leastID int) error
 			return err
 		}
 	}
-	stated, statedErr := mentionfile.From(added.Mentions)
+	stated, err := mentionfile.From(added.Mentions)
+	if err != nil {
+		return err
+	}
 	defer stated.Close()
-	implied, impliedErr := mentionfile.From(added.Implied)
+	implied, err := mentionfile.From(added.Implied)
+	if err != nil {
+		return err
+	}
 	defer implied.Close()
-	if err := cmp.Or(statedErr, impliedErr, w.writeReviews(added.Reviews, first)); err != nil {
+	if err := w.writeReviews(added.Reviews, first); err != nil {
 		return err
 	}
 	return w.writeSentences(&Reviews{Reviews: added.Reviews, Mentions: stated, Implied: implied}, first, first<<sentenceIDBits)

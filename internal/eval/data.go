@@ -13,11 +13,15 @@ import (
 	"github.com/seer-toolkit/seer/corpus"
 	"github.com/seer-toolkit/seer/infer"
 	"github.com/seer-toolkit/seer/internal/bundle"
+	"github.com/seer-toolkit/seer/internal/encode"
 )
 
 // DefaultSample is about the most reviews of a model that are read to evaluate it. They have some
 // thousands of test reviews, and more would narrow the intervals little for the time that they take.
 const DefaultSample = 100_000
+
+// reviewsPerItem sets the fewest items of a sample, so that a few bestsellers cannot decide its scores.
+const reviewsPerItem = 1000
 
 // Data is the reviews of a model that it is evaluated on, with their sentences.
 type Data struct {
@@ -40,8 +44,8 @@ type Sample struct {
 	ModelReviews int `json:"model_reviews"`
 
 	items, users map[string]bool
-	// aspects and opinions are those of all train reviews.
-	aspects, opinions []string
+	// vocabulary has the aspects and opinions of all train reviews.
+	vocabulary *encode.Vocabulary
 }
 
 // String tells a user of the sample.
@@ -73,7 +77,7 @@ func Load(ctx context.Context, folder *bundle.Bundle, limit int) (*Data, error) 
 		})
 		if s.Reviews = len(places); s.Items == s.ModelItems {
 			d.Sample = nil
-		} else if err := s.readNames(folder); err != nil {
+		} else if err := s.readVocabulary(folder); err != nil {
 			return nil, err
 		}
 	}
@@ -103,7 +107,8 @@ func (d *Data) Discussed() Figure {
 	return Figure(len(discussed)) / Figure(items)
 }
 
-// drawSample takes items in the order of their ids' hashes, until they bring limit reviews with them.
+// drawSample takes items in the order of their ids' hashes, until they bring limit reviews with them,
+// of which one is a test review.
 func drawSample(reviews []corpus.Review, limit int) *Sample {
 	byItem, trainReviews := map[string][]int32{}, map[string]int{}
 	for i, r := range reviews {
@@ -112,16 +117,18 @@ func drawSample(reviews []corpus.Review, limit int) *Sample {
 		}
 	}
 	s, size := &Sample{ModelItems: len(byItem), ModelReviews: len(reviews), items: map[string]bool{}, users: map[string]bool{}}, 0
+	tested := false
 	for _, item := range slices.SortedFunc(maps.Keys(byItem), func(a, b string) int {
 		return cmp.Or(cmp.Compare(xxhash.Sum64String(a), xxhash.Sum64String(b)), cmp.Compare(a, b))
 	}) {
-		if size >= limit {
+		if size >= limit && len(s.items) >= limit/reviewsPerItem && tested {
 			break
 		}
 		s.items[item] = true
 		for _, i := range byItem[item] { // each review is counted once, whether its user or its item brings it first
 			switch r := &reviews[i]; {
 			case r.Split != corpus.Train:
+				tested = tested || r.Split == corpus.Test
 				if size++; r.User != "" && !s.users[r.User] {
 					s.users[r.User], size = true, size+trainReviews[r.User]
 				}
@@ -134,16 +141,12 @@ func drawSample(reviews []corpus.Review, limit int) *Sample {
 	return s
 }
 
-func (s *Sample) readNames(folder *bundle.Bundle) error {
+func (s *Sample) readVocabulary(folder *bundle.Bundle) error {
 	tables, err := infer.ReadTables(folder.Bytes(bundle.Vocabulary))
 	if err != nil {
 		return err
 	}
-	sentiment, err := folder.Sentiment(bundle.TrainOnly)
-	if err != nil {
-		return err
-	}
-	s.aspects, s.opinions = sentiment.Aspects(), tables.Opinions()
+	s.vocabulary = &tables.Vocabulary
 	return nil
 }
 
@@ -153,14 +156,22 @@ func (s *Sample) hasHistory(user string) bool { return s == nil || s.users[user]
 // scored is c.Scored, but an aspect or an opinion counts if any train review of the model has it.
 // Asking that of the sample alone would leave out the rare ones, which are the hardest.
 func (s *Sample) scored(c *corpus.Corpus, split corpus.Split) []corpus.Mention {
-	at := slices.IndexFunc(c.Mentions, func(m corpus.Mention) bool { return c.Reviews[m.Review].Split == corpus.Train })
-	if s == nil || at < 0 {
+	if s == nil {
 		return c.Scored(split)
 	}
-	// Each name is given a copy of a train mention to stand in.
-	more := make([]corpus.Mention, max(len(s.aspects), len(s.opinions)))
-	for i := range more {
-		more[i] = corpus.Mention{Review: c.Mentions[at].Review, Aspect: s.aspects[i%len(s.aspects)], Opinion: s.opinions[i%len(s.opinions)]}
+	// Scorable is given no names, so that it judges only the user and the item.
+	nameless := func(m corpus.Mention) corpus.Mention { return corpus.Mention{Review: m.Review} }
+	known := c.Scorable(func(yield func(corpus.Mention) bool) {
+		for i := 0; i < len(c.Mentions) && yield(nameless(c.Mentions[i])); {
+			i++
+		}
+	})
+	var scored []corpus.Mention
+	for _, m := range c.Mentions {
+		_, isOpinion := s.vocabulary.Opinion(s.vocabulary.Word(m.Opinion))
+		if c.Reviews[m.Review].Split == split && known(nameless(m)) && isOpinion && s.vocabulary.Aspect(m.Aspect) != encode.Unknown {
+			scored = append(scored, m)
+		}
 	}
-	return (&corpus.Corpus{Reviews: c.Reviews, Mentions: slices.Concat(c.Mentions, more), ByTime: c.ByTime}).Scored(split)
+	return scored
 }

@@ -1,12 +1,14 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -21,7 +23,9 @@ import (
 const (
 	// The fit reads up to maxFitReviews validation reviews, and stops once their items have had maxFitSentences.
 	maxFitReviews, maxFitSentences = 3000, 50_000
-	fitCacheBytes                  = 16 << 20
+	// However large the items are, it reads this many.
+	minFitItems   = 10
+	fitCacheBytes = 16 << 20
 	// ridge is added to the diagonal of the features' correlations.
 	ridge = 0.05
 	// defaultRequests is how many validation requests the default weights are worth.
@@ -45,7 +49,10 @@ func FitRelevance(ctx context.Context, folder *bundle.Bundle, input []corpus.Rev
 		}
 	}
 	reviews = metrics.EvenlySpaced(reviews, maxFitReviews)
-	slices.SortStableFunc(reviews, func(a, b *corpus.Review) int { return strings.Compare(a.Item, b.Item) })
+	// By a hash of the item, so that those read before the limit are a random choice.
+	slices.SortStableFunc(reviews, func(a, b *corpus.Review) int {
+		return cmp.Compare(xxhash.Sum64String(a.Item), xxhash.Sum64String(b.Item))
+	})
 
 	// The reviews are taken an item at a time, so few need to be kept.
 	e.items, e.users = newCache(fitCacheBytes, e.readItem), newCache(fitCacheBytes, e.readUser)
@@ -55,7 +62,7 @@ func FitRelevance(ctx context.Context, folder *bundle.Bundle, input []corpus.Rev
 		automatic.merge(&c.automatic)
 		stated.merge(&c.stated)
 		if c.item != lastItem {
-			read, lastItem = read+c.itemSentences, c.item
+			read, lastItem = read+min(c.itemSentences, maxFitSentences/minFitItems), c.item
 		}
 		if read += c.userReviews; read > maxFitSentences {
 			return enough

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/crc32"
 	"iter"
 	"slices"
 	"sync/atomic"
@@ -24,8 +25,9 @@ const blockReviews = 512
 type File struct {
 	spool *scratch.Spool
 	// starts has where each review's mentions start in spool, up to the last that has any.
-	starts []int64
-	count  int
+	starts   []int64
+	count    int
+	checksum uint32
 	codec
 	// pending has the mentions of the last review, which may get more.
 	pending []corpus.Mention
@@ -116,6 +118,7 @@ func (f *File) writePending() {
 	if len(f.pending) > 0 {
 		f.buffer = f.encode(f.buffer[:0], f.pending, f.count-len(f.pending))
 		f.spool.Add(f.buffer)
+		f.checksum = crc32.Update(f.checksum, crc32.IEEETable, f.buffer)
 		f.pending = f.pending[:0]
 	}
 }
@@ -126,17 +129,17 @@ func (f *File) Flush() error {
 	return f.spool.Flush()
 }
 
-// Close frees the file. It does nothing to a nil File.
+// Close frees the file.
 func (f *File) Close() error {
-	if f == nil {
-		return nil
-	}
 	f.starts = nil
 	return f.spool.Close()
 }
 
 // Len returns the number of mentions.
 func (f *File) Len() int { return f.count }
+
+// Checksum returns one of all the mentions that have been flushed.
+func (f *File) Checksum() uint32 { return f.checksum }
 
 // extent returns where the mentions of the reviews from one up to another are.
 func (f *File) extent(from, to int) scratch.Extent {

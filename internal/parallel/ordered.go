@@ -50,7 +50,10 @@ func Ordered[In, Out any](ctx context.Context, inputs iter.Seq[In], work func(In
 // Ranges cuts 0 to n−1 into ranges [from, to) of the given size, as inputs for Ordered.
 func Ranges(n, size int) iter.Seq[[2]int] {
 	return func(yield func([2]int) bool) {
-		for from := 0; from < n && yield([2]int{from, min(n, from+size)}); from += size {
+		for from := 0; from < n; from += size {
+			if !yield([2]int{from, min(n, from+size)}) {
+				return
+			}
 		}
 	}
 }
