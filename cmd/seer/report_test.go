@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -89,12 +88,10 @@ func TestReproduceOnTheSample(t *testing.T) {
 
 func TestSlowReproduceOnMusic(t *testing.T) {
 	tables, _ := reproduce(t, realdata.Path(t, "music"))
-	for _, want := range []string{"| sentences | 22,756 |", "| opinions | 1,354 |", "| efm coverage | 100.00 |", "| random | 34.3"} {
+	// The paper's method covers less than random does, by two sentences that seer withholds for their swearing.
+	for _, want := range []string{"| sentences | 22,756 |", "| opinions | 1,354 |", "| efm coverage | 100.00 |", "| random | 34.31 |", "| efm seer-paper-ilp | 34.26 |"} {
 		if !strings.Contains(tables, want) {
 			t.Errorf("%q is not in\n%s", want, tables)
 		}
-	}
-	if !regexp.MustCompile(`\| efm seer-paper-ilp \| 34\.(2[5-9]|3[0-4]) `).MatchString(tables) {
-		t.Errorf("the paper's method does not cover 34.3%%, to one decimal, in\n%s", tables)
 	}
 }
