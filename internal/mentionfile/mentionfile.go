@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/crc32"
 	"iter"
 	"slices"
 	"sync/atomic"
@@ -24,9 +25,12 @@ const blockReviews = 512
 type File struct {
 	spool *scratch.Spool
 	// starts has where each review's mentions start in spool, up to the last that has any.
-	starts []int64
-	count  int
+	starts   []int64
+	count    int
+	checksum uint32
 	codec
+	// pending has the mentions of the last review, which may get more.
+	pending []corpus.Mention
 	buffer  []byte
 	failure atomic.Pointer[error]
 }
@@ -100,31 +104,42 @@ func (f *File) Add(m corpus.Mention) error {
 	if m.Review < len(f.starts)-1 {
 		return errors.New("the mentions are not in the order of their reviews")
 	}
-	if f.buffer = f.buffer[:0]; m.Review >= len(f.starts) {
-		f.buffer = f.startReview(f.buffer, f.count)
+	if m.Review >= len(f.starts) {
+		f.writePending()
 	}
 	for len(f.starts) <= m.Review {
 		f.starts = append(f.starts, f.spool.Size())
 	}
-	f.buffer, f.count = f.encode(f.buffer, &m), f.count+1
-	f.spool.Add(f.buffer)
+	f.pending, f.count = append(f.pending, m), f.count+1
 	return f.spool.Err()
 }
 
-// Flush makes all that was added readable.
-func (f *File) Flush() error { return f.spool.Flush() }
-
-// Close frees the file. It does nothing to a nil File.
-func (f *File) Close() error {
-	if f == nil {
-		return nil
+func (f *File) writePending() {
+	if len(f.pending) > 0 {
+		f.buffer = f.encode(f.buffer[:0], f.pending, f.count-len(f.pending))
+		f.spool.Add(f.buffer)
+		f.checksum = crc32.Update(f.checksum, crc32.IEEETable, f.buffer)
+		f.pending = f.pending[:0]
 	}
+}
+
+// Flush ends the adding, and makes all that was added readable.
+func (f *File) Flush() error {
+	f.writePending()
+	return f.spool.Flush()
+}
+
+// Close frees the file.
+func (f *File) Close() error {
 	f.starts = nil
 	return f.spool.Close()
 }
 
 // Len returns the number of mentions.
 func (f *File) Len() int { return f.count }
+
+// Checksum returns one of all the mentions that have been flushed.
+func (f *File) Checksum() uint32 { return f.checksum }
 
 // extent returns where the mentions of the reviews from one up to another are.
 func (f *File) extent(from, to int) scratch.Extent {
