@@ -12,7 +12,7 @@ import (
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
-	"github.com/klauspost/compress/snappy"
+	"github.com/klauspost/compress/s2"
 
 	"github.com/seer-toolkit/seer"
 	"github.com/seer-toolkit/seer/internal/batch"
@@ -159,7 +159,7 @@ func (a *answerStep) ProcessElement(ctx context.Context, _ int, next func(*[]byt
 	var buffer []byte
 	for part, answers := range byPart {
 		buffer = bincode.Append(buffer[:0], answers.fields)
-		emit(part, snappy.Encode(nil, buffer))
+		emit(part, compress(buffer))
 	}
 	return nil
 }
@@ -173,7 +173,7 @@ func (c *collectStep) ProcessElement(ctx context.Context, part int, next func(*[
 	var buffer []byte
 	for encoded := []byte(nil); next(&encoded); {
 		var more answerList
-		if buffer, err = snappy.Decode(buffer, encoded); err != nil || !bincode.Decode(buffer, more.fields) {
+		if buffer, err = s2.Decode(buffer, encoded); err != nil || !bincode.Decode(buffer, more.fields) {
 			return 0, errDamagedElement
 		}
 		answers = append(answers, more...)

@@ -17,7 +17,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	"github.com/google/renameio/v2"
-	"github.com/klauspost/compress/snappy"
+	"github.com/klauspost/compress/s2"
 	"github.com/urfave/cli/v2"
 
 	"github.com/seer-toolkit/seer/internal/parallel"
@@ -87,7 +87,7 @@ func (w workFolder) put(ctx context.Context, name string, value any) error {
 	if err != nil {
 		return err
 	}
-	if data = snappy.Encode(nil, data); !isRemote(string(w)) {
+	if data = compress(data); !isRemote(string(w)) {
 		return renameio.WriteFile(w.path(name), data, 0o600, renameio.WithTempDir(string(w)))
 	}
 	store, err := storeOf(string(w))
@@ -107,7 +107,7 @@ func get[T any](ctx context.Context, w workFolder, name string) (value T, err er
 	if err != nil {
 		return value, fmt.Errorf("reading a work file, which the launcher and all workers must see under one path (--temp_location says where): %w", err)
 	}
-	if data, err = snappy.Decode(nil, data); err == nil {
+	if data, err = s2.Decode(nil, data); err == nil {
 		value, err = decode[T](data)
 	}
 	if err != nil {
@@ -155,6 +155,11 @@ func getParts[T any](ctx context.Context, w workFolder, series string, parts int
 		}
 		return err
 	})
+}
+
+// compress uses the quickest codec of the library that seer has already.
+func compress(data []byte) []byte {
+	return s2.Encode(nil, data) //nolint:staticcheck // its successor is another dependency, and these bytes last only for a job
 }
 
 func encode(value any) ([]byte, error) {
