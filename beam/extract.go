@@ -103,6 +103,7 @@ func extractTo(c *cli.Context, w io.Writer) (_ *cmdline.ExtractReport, err error
 	if err := findMentions(c, work, in, opts.Titles, settings); err != nil {
 		return nil, err
 	}
+	opts.Labels = nil // the workers have learnt from them, and a replay takes none
 	return cmdline.WriteExtraction(c, w, in, opts)
 }
 
