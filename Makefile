@@ -35,8 +35,9 @@ test-slow: setup
 	go test -run '^TestSlow' ./cmd/seer ./internal/eval ./internal/extractor
 
 # Runs both Beam pipelines on Prism. beam/scripts has the benchmark, and the test on a Spark cluster.
+# lint-beam vets them, so vet need not go through all of Beam here too.
 test-beam: setup
-	go -C beam test ./...
+	go -C beam test -vet=off ./...
 
 # Times the networks beside PyTorch's. $SEER_PYTHON is a Python with torch and onnx; without
 # it, one is set up from conda-forge under bin/, by micromamba, mamba or conda.
