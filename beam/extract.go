@@ -103,6 +103,7 @@ func extractTo(c *cli.Context, w io.Writer) (_ *cmdline.ExtractReport, err error
 	if err := findMentions(c, work, in, opts.Titles, settings); err != nil {
 		return nil, err
 	}
+	opts.Labels = nil // the workers have learnt from them, and a replay takes none
 	return cmdline.WriteExtraction(c, w, in, opts)
 }
 
@@ -155,7 +156,7 @@ func findMentions(c *cli.Context, work workFolder, in *corpus.Input, titles map[
 	if settings.Encoder != "" {
 		learntFile = networksFile
 	}
-	if err := runPipeline(c, func(s beam.Scope) { extractPipeline(s, work, parts, settings.Encoder != "") }); err != nil {
+	if err := runPipeline(c, func(s beam.Scope) { extractPipeline(s, work, parts, learntFile) }); err != nil {
 		return err
 	}
 	findings := &records.Findings{Titles: titles}

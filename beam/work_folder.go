@@ -87,7 +87,7 @@ func (w workFolder) put(ctx context.Context, name string, value any) error {
 	if err != nil {
 		return err
 	}
-	if data = s2.Encode(nil, data); !isRemote(string(w)) {
+	if data = compress(data); !isRemote(string(w)) {
 		return renameio.WriteFile(w.path(name), data, 0o600, renameio.WithTempDir(string(w)))
 	}
 	store, err := storeOf(string(w))
@@ -157,6 +157,11 @@ func getParts[T any](ctx context.Context, w workFolder, series string, parts int
 	})
 }
 
+// compress uses the quickest codec of the library that seer has already.
+func compress(data []byte) []byte {
+	return s2.Encode(nil, data) //nolint:staticcheck // its successor is another dependency, and these bytes last only for a job
+}
+
 func encode(value any) ([]byte, error) {
 	var data bytes.Buffer
 	err := gob.NewEncoder(&data).Encode(value)
@@ -168,10 +173,17 @@ func decode[T any](data []byte) (value T, err error) {
 	return value, err
 }
 
-// partNumbers returns the numbers from 0 to parts−1. They pass through a shuffle, which spreads them over the workers.
-func partNumbers(s beam.Scope, parts int) beam.PCollection {
+// partNumbers returns the numbers from 0 to parts−1, once the one element of signal has come. They pass
+// through a shuffle, which spreads them over the workers. A side input would keep a core of Prism spinning.
+func partNumbers(s beam.Scope, parts int, signal beam.PCollection) beam.PCollection {
 	s = s.Scope("Spread")
-	return beam.ParDo(s, keyOf, beam.GroupByKey(s, beam.ParDo(s, &numberParts{parts}, beam.Impulse(s))))
+	return beam.ParDo(s, keyOf, beam.GroupByKey(s, beam.ParDo(s, &numberParts{parts}, signal)))
+}
+
+// finish takes the numbers of the parts that a last step has done. Prism spins while a step with no output runs.
+func finish(s beam.Scope, done beam.PCollection) {
+	s = s.Scope("Finish")
+	beam.ParDo(s, keyOf, beam.GroupByKey(s, beam.AddFixedKey(s, done)))
 }
 
 type numberParts struct{ Parts int }
