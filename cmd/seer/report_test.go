@@ -89,7 +89,7 @@ func TestReproduceOnTheSample(t *testing.T) {
 func TestSlowReproduceOnMusic(t *testing.T) {
 	tables, _ := reproduce(t, realdata.Path(t, "music"))
 	// The paper's method covers less than random does, by two sentences that seer withholds for their swearing.
-	for _, want := range []string{"| sentences | 22,756 |", "| opinions | 1,354 |", "| efm coverage | 100.00 |", "| random | 34.31 |", "| efm seer-paper-ilp | 34.26 |"} {
+	for _, want := range []string{"| sentences | 22,756 |", "| opinions | 1,354 |", "| efm coverage | 100.00 |", "| random | 34.31 ‡ |", "| efm seer-paper-ilp | 34.26 |"} {
 		if !strings.Contains(tables, want) {
 			t.Errorf("%q is not in\n%s", want, tables)
 		}
