@@ -27,8 +27,9 @@ func (m *mterModel) fibre(p, q int) []float32 {
 func (m *mterModel) contract(user, item *Params) (sums [maxRank]float64) {
 	for p, x := range user.row(m.meanUser) {
 		for q, y := range item.row(m.meanItem) {
-			for r, g := range m.fibre(p, q) {
-				sums[r] += float64(x) * float64(y) * float64(g)
+			fibre, weight := m.fibre(p, q), float64(x)*float64(y)
+			for r := range sums[:len(fibre)] {
+				sums[r] += weight * float64(fibre[r])
 			}
 		}
 	}

@@ -6,6 +6,9 @@ import "github.com/seer-toolkit/seer/internal/metrics"
 // score is log odds already, so its penalty is stronger.
 const logitRidge, scoreRidge = 30, 2
 
+// calibrationReviews is the most train reviews that a calibration reads, which is ample for its two numbers.
+const calibrationReviews = 10_000
+
 // Validation holds a model's scores on the validation reviews.
 type Validation struct {
 	// Triples counts the (user, item, aspect) with a verdict. AUC is of z on those.
@@ -59,7 +62,7 @@ func calibrate(m model, d *dataset, heldOut []review) calibration {
 		return calibration{slope: 1}.fitted(verdicts, logitRidge)
 	}
 	if len(verdicts) == 0 {
-		verdicts = rawVerdicts(m, d, d.reviews)
+		verdicts = rawVerdicts(m, d, metrics.EvenlySpaced(d.reviews, calibrationReviews))
 	}
 	if t, ok := m.(*zTable); ok {
 		return t.zScale.fitted(verdicts, scoreRidge)

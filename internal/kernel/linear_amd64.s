@@ -79,9 +79,23 @@ lanes:
 	IMULQ   R11, reg;        \
 	ADDQ    R10, reg
 
+// EACH applies a step to the five lanes' worth of a row of 40: its offset, and its part of num and of den.
+#define EACH(step) \
+	step(0, Y4, Y9);   \
+	step(32, Y5, Y10); \
+	step(64, Y6, Y11); \
+	step(96, Y7, Y12); \
+	step(128, Y8, Y13)
+
+#define LOAD(at, num, den) VMOVUPS at(R8), num; VMOVUPS at(R9), den
+#define PREDICT(at, num, den) VMOVUPS at(SI), Y1; VFMADD231PS at(DI), Y1, Y0
+#define ADD(at, num, den) VMOVUPS at(DI), Y1; VFMADD231PS Y1, Y2, num; VFMADD231PS Y1, Y0, den
+#define SAVE(at, num, den) VMOVUPS num, at(R8); VMOVUPS den, at(R9)
+
 // GradientParts takes two cells at a time, which halves the traffic to num and den. An
 // odd last cell is paired with itself at weight zero. It prefetches the rows of the
 // cells six and seven on, up to the slice's capacity, which are the next call's.
+// Rows of 40, as most of EFM's are, have a loop of their own that keeps num and den in registers.
 TEXT ·GradientParts(SB), NOSPLIT, $0-128
 	FALLBACK(·gradientPartsGo(SB))
 	MOVQ x_base+0(FP), SI
@@ -95,7 +109,35 @@ TEXT ·GradientParts(SB), NOSPLIT, $0-128
 	MOVQ cells_len+112(FP), DX
 	MOVQ cells_cap+120(FP), R15
 	LEAQ -64(BX)(R15*8), R15 // the last place with eight cells from it on
-	JMP  more
+	CMPQ CX, $40
+	JNE  more
+	EACH(LOAD)
+	JMP  more40
+
+cell40:
+	CMPQ BX, R15
+	JGT  predict40
+	ROW(56, R13)
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+
+predict40:
+	ROW(0, DI)
+	VBROADCASTSS 4(BX), Y2
+	VXORPS       Y0, Y0, Y0
+	EACH(PREDICT)
+	SUM
+	EACH(ADD)
+	ADDQ         $8, BX
+	DECQ         DX
+
+more40:
+	TESTQ DX, DX
+	JGT   cell40
+	EACH(SAVE)
+	VZEROUPPER
+	RET
 
 pair:
 	MOVQ R10, R13

@@ -36,11 +36,12 @@ type batch struct {
 	rows          []int32
 	weights       []float32
 	values, grads []float32
+	prefetched    float32
 }
 
 // newBatch returns a batch of n rows, whose matrices are padded for kernel.Product.
 func (t *table) newBatch(n int) *batch {
-	b := &batch{t, make([]int32, n), make([]float32, n), make([]float32, padded(n)*width), make([]float32, padded(n)*width)}
+	b := &batch{t, make([]int32, n), make([]float32, n), make([]float32, padded(n)*width), make([]float32, padded(n)*width), 0}
 	t.batches = append(t.batches, b)
 	t.sums = append(t.sums, make([]float32, n*width)...)
 	return b
@@ -51,11 +52,13 @@ func padded(rows int) int {
 }
 
 // gather copies the rows into values. As a loop of its own it lets the
-// processor wait for many cache misses at once.
+// processor wait for many cache misses at once. It also reads one of each row's
+// squares, only to bring those into the cache for the update.
 func (b *batch) gather() {
 	for k, row := range b.rows {
-		value := b.table.rows[row].value
-		*(*[width]float32)(at(b.values, k)) = value
+		r := &b.table.rows[row]
+		value := r.value
+		*(*[width]float32)(at(b.values, k)), b.prefetched = value, r.squares[0]
 	}
 }
 
